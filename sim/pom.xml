@@ -44,6 +44,10 @@
           <groupId>org.djutils</groupId>
           <artifactId>djutils-stats</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>jakarta.annotation</groupId>
+          <artifactId>jakarta.annotation-api</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>

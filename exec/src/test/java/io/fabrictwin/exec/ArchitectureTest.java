@@ -1,0 +1,51 @@
+package io.fabrictwin.exec;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("io.fabrictwin");
+
+    @Test
+    void modulesImportOnlyWhatTheDesignAllows() {
+        var rule = layeredArchitecture().consideringOnlyDependenciesInLayers().withOptionalLayers(true);
+        for (String module : new String[] {"model", "sim", "hardware", "validation", "reports", "exec"}) {
+            rule.layer(module).definedBy("io.fabrictwin." + module + "..");
+        }
+        rule.whereLayer("model").mayNotAccessAnyLayer();
+        rule.whereLayer("sim").mayOnlyAccessLayers("model");
+        rule.whereLayer("hardware").mayOnlyAccessLayers("model");
+        rule.whereLayer("validation").mayOnlyAccessLayers("model");
+        rule.whereLayer("reports").mayOnlyAccessLayers("model", "validation");
+        rule.ensureAllClassesAreContainedInArchitecture().check(PRODUCT);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("io.fabrictwin.(**)")
+                .should()
+                .beFreeOfCycles()
+                .allowEmptyShould(true)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noEngineKnowsAWorkload() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.fabrictwin.sim..", "io.fabrictwin.hardware..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.fabrictwin.model.workload..")
+                .allowEmptyShould(true)
+                .check(PRODUCT);
+    }
+}
