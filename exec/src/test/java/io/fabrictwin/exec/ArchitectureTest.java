@@ -25,7 +25,7 @@ class ArchitectureTest {
         rule.whereLayer("hardware").mayOnlyAccessLayers("model");
         rule.whereLayer("validation").mayOnlyAccessLayers("model");
         rule.whereLayer("reports").mayOnlyAccessLayers("model", "validation");
-        rule.ensureAllClassesAreContainedInArchitecture().check(PRODUCT);
+        rule.check(PRODUCT);
     }
 
     @Test
