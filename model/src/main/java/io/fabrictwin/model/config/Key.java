@@ -1,0 +1,34 @@
+package io.fabrictwin.model.config;
+
+import io.fabrictwin.model.BadInputException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A study key: its dotted name, type, default and meaning. The schema and the reference page are made from these.
+ *
+ * @param fallback the default, as a user would write it; null when there is none
+ */
+public record Key<T>(
+        String name, ValueType<T> type, @Nullable String fallback, String doc) {
+    public static <T> Key<T> of(String name, ValueType<T> type, String fallback, String doc) {
+        return new Key<>(name, type, fallback, doc);
+    }
+
+    /** A key with no default: {@link Settings#get} demands it, and {@link Settings#find} does not. */
+    public static <T> Key<T> of(String name, ValueType<T> type, String doc) {
+        return new Key<>(name, type, null, doc);
+    }
+
+    public T parse(Node node) {
+        try {
+            return type.reader().apply(node, name);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(node.origin() + ": " + name + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** The value as a cell of results.csv. */
+    public String cell(Node node) {
+        return type.toCell(parse(node));
+    }
+}

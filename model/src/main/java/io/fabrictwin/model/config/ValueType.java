@@ -1,0 +1,61 @@
+package io.fabrictwin.model.config;
+
+import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Time;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * How a key's value is read and written.
+ *
+ * @param shape what editors, schemas and the fitter need to know of the type
+ * @param description for the reference page: "size", "whole number from 1 to 8"
+ * @param choices the allowed words of a {@link Shape#CHOICE}
+ * @param reader may raise {@link IllegalArgumentException} with the mend; {@link Key#parse} adds the place
+ * @param writer gives text that {@code reader} reads back
+ */
+public record ValueType<T>(
+        Shape shape,
+        String description,
+        List<String> choices,
+        BiFunction<Node, String, T> reader,
+        Function<T, String> writer) {
+    public enum Shape {
+        TEXT,
+        PATH,
+        CHOICE,
+        FLAG,
+        INTEGER,
+        NUMBER,
+        SIZE,
+        RATE,
+        TIME,
+        LIST,
+        MAPPING
+    }
+
+    /** The value as a cell of results.csv: sizes in bytes, rates in bytes per second, times in microseconds. */
+    public String toCell(T value) {
+        if (value instanceof Number number) {
+            if (shape == Shape.TIME) {
+                return Numbers.plain(Time.toMicros(number.doubleValue()), 15);
+            }
+            if (shape == Shape.SIZE) {
+                return number.toString();
+            }
+            if (shape == Shape.RATE && Double.isFinite(number.doubleValue())) {
+                return Numbers.plain(number.doubleValue(), 12);
+            }
+        }
+        return writer.apply(value);
+    }
+
+    /** Puts back the unit that {@link #toCell} left out. Text that has a unit stays as it is. */
+    public String fromCell(String cell) {
+        if (!cell.matches("[\\d.]+([eE][+-]?\\d+)?")) {
+            return cell;
+        }
+        return cell + (shape == Shape.TIME ? "us" : shape == Shape.RATE ? "B/s" : "");
+    }
+}

@@ -1,0 +1,91 @@
+package io.fabrictwin.model.hardware;
+
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.units.Numbers;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Alike nodes of GPUs and NICs, and the network between them. Rank r is GPU r mod gpusPerNode of its node. */
+public record Cluster(
+        int nodes,
+        int gpusPerNode,
+        int nicsPerGpu,
+        int gpusPerNic,
+        double hostMemoryRate,
+        Gpu gpu,
+        Interconnect interconnect,
+        Nic nic,
+        Network network) {
+    public static final Key<Integer> NODES =
+            Key.of("cluster.nodes", Types.integer(1, Limits.RANKS), "1", "Nodes in the cluster.");
+    public static final Key<Integer> GPUS_PER_NODE = Key.of(
+            "cluster.gpus_per_node",
+            Types.integer(1, 128),
+            "1",
+            "GPUs in use in each node. Each keeps its NICs when this changes.");
+    public static final Key<Integer> NICS_PER_GPU =
+            Key.of("cluster.nics_per_gpu", Types.integer(1, 16), "1", "NICs that belong to each GPU.");
+    public static final Key<Integer> GPUS_PER_NIC =
+            Key.of("cluster.gpus_per_nic", Types.integer(1, 128), "1", "GPUs that share those NICs.");
+    public static final Key<Double> HOST_MEMORY_RATE = Key.of(
+            "cluster.host.memory_rate",
+            Types.RATE,
+            "unlimited",
+            "Bandwidth of a node's host memory, reads and writes together.");
+
+    public static List<Key<?>> keys() {
+        List<Key<?>> own = List.of(NODES, GPUS_PER_NODE, NICS_PER_GPU, GPUS_PER_NIC, HOST_MEMORY_RATE);
+        return Stream.of(own, Gpu.KEYS, Interconnect.KEYS, Nic.KEYS, Network.KEYS)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    public static Cluster from(Settings settings) {
+        int nodes = settings.get(NODES);
+        int gpus = settings.get(GPUS_PER_NODE);
+        if ((long) nodes * gpus > Limits.RANKS) {
+            throw settings.error(
+                    NODES,
+                    nodes + " nodes of " + gpus + " GPUs are past the limit of " + Numbers.grouped(Limits.RANKS)
+                            + " ranks; use fewer");
+        }
+        return new Cluster(
+                nodes,
+                gpus,
+                settings.get(NICS_PER_GPU),
+                settings.get(GPUS_PER_NIC),
+                settings.get(HOST_MEMORY_RATE),
+                Gpu.from(settings),
+                Interconnect.from(settings),
+                Nic.from(settings),
+                Network.from(settings));
+    }
+
+    public int ranks() {
+        return nodes * gpusPerNode;
+    }
+
+    public int nodeOf(int rank) {
+        return rank / gpusPerNode;
+    }
+
+    public int gpuOf(int rank) {
+        return rank % gpusPerNode;
+    }
+
+    public boolean sameNode(int rank, int peer) {
+        return nodeOf(rank) == nodeOf(peer);
+    }
+
+    public int nicsPerNode() {
+        return (gpusPerNode + gpusPerNic - 1) / gpusPerNic * nicsPerGpu;
+    }
+
+    /** The index in its node of one of a rank's NICs. Slots wrap round. */
+    public int nicOf(int rank, int slot) {
+        return gpuOf(rank) / gpusPerNic * nicsPerGpu + slot % nicsPerGpu;
+    }
+}

@@ -1,0 +1,201 @@
+package io.fabrictwin.model.hardware;
+
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.units.Rate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * Numbers a cluster's shared resources and finds routes through them. Nothing is stored per node.
+ *
+ * <p>Node n owns the ids from {@code n * perNode()}, laid out alike in every node; uplinks come after the last node's.
+ */
+public final class Fabric {
+    private static final int TX = 0;
+    private static final int RX = 1;
+    private static final int GPU_MEMORY = 0;
+    private static final int GPU_PCIE = 1;
+    private static final int GPU_LINKS = 3;
+    private static final int NIC_PCIE = 0;
+    private static final int NIC_PORT = 2;
+    private static final int NIC_PIPELINES = 4;
+
+    private final Cluster cluster;
+    private final long seed;
+    private final List<Resource> node = new ArrayList<>();
+    private final int perGpu;
+    private final int perNic;
+    private final int leavesPerGroup;
+    private final int leaves;
+    private final int uplinksPerLeaf;
+    private final double uplinkRate;
+
+    /** The seed feeds the switches' hash. */
+    public Fabric(Cluster cluster, long seed) {
+        this.cluster = cluster;
+        this.seed = seed;
+        IntStream.range(0, cluster.gpusPerNode()).forEach(this::addGpu);
+        perGpu = node.size() / cluster.gpusPerNode();
+        perNic = NIC_PIPELINES + 2 * cluster.nic().pipelines();
+        IntStream.range(0, cluster.nicsPerNode()).forEach(this::addNic);
+        node.add(new Resource(ResourceKind.HOST_MEMORY, "memory", cluster.hostMemoryRate()));
+
+        Network network = cluster.network();
+        leavesPerGroup = network.topology() == Network.Topology.RAIL ? cluster.nicsPerNode() : 1;
+        int groups = (cluster.nodes() + network.nodesPerLeaf() - 1) / network.nodesPerLeaf();
+        leaves = groups * leavesPerGroup;
+        double ports =
+                (double) network.nodesPerLeaf() * cluster.nicsPerNode() / leavesPerGroup / network.oversubscription();
+        uplinksPerLeaf = network.routing() == Network.Routing.HASH ? (int) Math.ceil(ports) : 1;
+        uplinkRate = ports * cluster.nic().portRate() / uplinksPerLeaf;
+    }
+
+    private void addGpu(int index) {
+        String name = "gpu" + index;
+        node.add(new Resource(
+                ResourceKind.GPU_MEMORY, name + "/memory", cluster.gpu().memoryRate()));
+        addBothWays(ResourceKind.PCIE, name + "/pcie", cluster.gpu().pcieRate());
+        Interconnect links = cluster.interconnect();
+        if (links.kind() == Interconnect.Kind.NVSWITCH) {
+            addBothWays(ResourceKind.NVLINK, name + "/nvlink", links.rate());
+        } else if (links.kind() == Interconnect.Kind.XGMI) {
+            for (int peer = 0; peer < cluster.gpusPerNode(); peer++) {
+                node.add(new Resource(ResourceKind.XGMI, name + "/xgmi" + peer, links.rate()));
+            }
+        }
+    }
+
+    private void addNic(int index) {
+        Nic nic = cluster.nic();
+        addBothWays(ResourceKind.PCIE, "nic" + index + "/pcie", nic.pcieRate());
+        addBothWays(ResourceKind.PORT, "nic" + index + "/port", nic.portRate());
+        for (int pipeline = 0; pipeline < nic.pipelines(); pipeline++) {
+            addBothWays(ResourceKind.PIPELINE, "nic" + index + "/pipeline" + pipeline, nic.pipelineRate());
+        }
+    }
+
+    private void addBothWays(ResourceKind kind, String name, double rate) {
+        node.add(new Resource(kind, name + "/tx", rate));
+        node.add(new Resource(kind, name + "/rx", rate));
+    }
+
+    public int perNode() {
+        return node.size();
+    }
+
+    public int size() {
+        return firstUplink() + 2 * leaves * uplinksPerLeaf;
+    }
+
+    public ResourceKind kind(int id) {
+        return id < firstUplink() ? node.get(id % perNode()).kind() : ResourceKind.UPLINK;
+    }
+
+    public double rate(int id) {
+        return id < firstUplink() ? node.get(id % perNode()).rate() : uplinkRate;
+    }
+
+    public String name(int id) {
+        if (id < firstUplink()) {
+            return "node" + id / perNode() + "/" + node.get(id % perNode()).name();
+        }
+        int link = (id - firstUplink()) / 2;
+        return "leaf" + link / uplinksPerLeaf + "/uplink" + link % uplinksPerLeaf
+                + ((id - firstUplink()) % 2 == TX ? "/tx" : "/rx");
+    }
+
+    /** Why one node's routes and rates do not stand for every node's, if they do not. */
+    public Optional<String> asymmetry() {
+        return leaves > 1 ? Optional.of("the nodes hang from several leaves") : Optional.empty();
+    }
+
+    /** The id of a pipeline's sending side, which also names its serial stage. */
+    public int pipeline(Endpoint end) {
+        return nic(end) + NIC_PIPELINES + 2 * end.pipeline();
+    }
+
+    /** From NIC to NIC. {@code flow} tells apart the queue pairs between two ranks, for the switches' hash. */
+    public Route network(Endpoint from, Endpoint to, int flow) {
+        IntStream.Builder ids = IntStream.builder();
+        for (int way = TX; way <= RX; way++) {
+            Endpoint end = way == TX ? from : to;
+            addLimiting(ids, memory(end.rank(), end.memory()));
+            if (end.memory() == Memory.GPU) {
+                addLimiting(ids, gpu(end.rank()) + GPU_PCIE + way);
+            }
+            addLimiting(ids, nic(end) + NIC_PCIE + way);
+            ids.add(pipeline(end) + way).add(nic(end) + NIC_PORT + way);
+        }
+        long latency = cluster.nic().latency();
+        if (leaf(from) != leaf(to)) {
+            long key = ((seed * 31 + from.rank()) * Limits.RANKS + to.rank()) * 65_537 + flow;
+            int spine = new SplittableRandom(key).nextInt(uplinksPerLeaf);
+            ids.add(uplink(leaf(from), spine) + TX).add(uplink(leaf(to), spine) + RX);
+            latency += 2 * cluster.network().hopLatency();
+        }
+        return new Route(ids.build().toArray(), latency);
+    }
+
+    /** Loads and stores between two memories of one node. A copy within one memory lists it twice. */
+    public Route direct(int from, Memory fromMemory, int to, Memory toMemory) {
+        IntStream.Builder ids = IntStream.builder();
+        addLimiting(ids, memory(from, fromMemory));
+        addLimiting(ids, memory(to, toMemory));
+        boolean peers = from != to && fromMemory == Memory.GPU && toMemory == Memory.GPU;
+        if (peers && cluster.interconnect().kind() == Interconnect.Kind.XGMI) {
+            addLimiting(ids, gpu(from) + GPU_LINKS + cluster.gpuOf(to));
+        } else if (peers || fromMemory != toMemory) {
+            int link = peers && cluster.interconnect().kind() == Interconnect.Kind.NVSWITCH ? GPU_LINKS : GPU_PCIE;
+            if (fromMemory == Memory.GPU) {
+                addLimiting(ids, gpu(from) + link + TX);
+            }
+            if (toMemory == Memory.GPU) {
+                addLimiting(ids, gpu(to) + link + RX);
+            }
+        }
+        return new Route(
+                ids.build().toArray(), from == to ? 0 : cluster.interconnect().latency());
+    }
+
+    /** One GPU's side of an in-switch reduction or multicast: towards the switch, or back from it. */
+    public Route toSwitch(int rank, boolean sending) {
+        IntStream.Builder ids = IntStream.builder();
+        addLimiting(ids, memory(rank, Memory.GPU));
+        addLimiting(ids, gpu(rank) + GPU_LINKS + (sending ? TX : RX));
+        return new Route(ids.build().toArray(), cluster.interconnect().latency());
+    }
+
+    public int memory(int rank, Memory memory) {
+        return memory == Memory.GPU ? gpu(rank) + GPU_MEMORY : (cluster.nodeOf(rank) + 1) * perNode() - 1;
+    }
+
+    private void addLimiting(IntStream.Builder ids, int id) {
+        if (rate(id) != Rate.UNLIMITED) {
+            ids.add(id);
+        }
+    }
+
+    private int gpu(int rank) {
+        return cluster.nodeOf(rank) * perNode() + cluster.gpuOf(rank) * perGpu;
+    }
+
+    private int nic(Endpoint end) {
+        return cluster.nodeOf(end.rank()) * perNode() + cluster.gpusPerNode() * perGpu + end.nic() * perNic;
+    }
+
+    private int leaf(Endpoint end) {
+        return cluster.nodeOf(end.rank()) / cluster.network().nodesPerLeaf() * leavesPerGroup
+                + end.nic() % leavesPerGroup;
+    }
+
+    private int firstUplink() {
+        return cluster.nodes() * perNode();
+    }
+
+    private int uplink(int leaf, int spine) {
+        return firstUplink() + 2 * (leaf * uplinksPerLeaf + spine);
+    }
+}

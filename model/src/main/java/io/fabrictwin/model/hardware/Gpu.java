@@ -1,0 +1,23 @@
+package io.fabrictwin.model.hardware;
+
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.config.Types;
+import java.util.List;
+
+/** One GPU. The keys say what each field means. */
+public record Gpu(long memory, double memoryRate, double pcieRate) {
+    public static final Key<Long> MEMORY = Key.of("cluster.gpu.memory", Types.size(1), "1PiB", "Memory of one GPU.");
+    public static final Key<Double> MEMORY_RATE = Key.of(
+            "cluster.gpu.memory_rate",
+            Types.RATE,
+            "unlimited",
+            "Bandwidth of one GPU's memory, reads and writes together.");
+    public static final Key<Double> PCIE_RATE =
+            Key.of("cluster.gpu.pcie_rate", Types.RATE, "unlimited", "Payload rate of one GPU's PCIe link, each way.");
+    static final List<Key<?>> KEYS = List.of(MEMORY, MEMORY_RATE, PCIE_RATE);
+
+    static Gpu from(Settings settings) {
+        return new Gpu(settings.get(MEMORY), settings.get(MEMORY_RATE), settings.get(PCIE_RATE));
+    }
+}

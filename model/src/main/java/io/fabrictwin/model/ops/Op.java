@@ -1,0 +1,284 @@
+package io.fabrictwin.model.ops;
+
+/**
+ * One operation of a lane: a flyweight that a {@link Script} fills and an engine reads, so that a plan of millions of
+ * transfers allocates nothing. Each method named after an {@link OpKind} clears the op first; ranges are set afterwards.
+ *
+ * <p>Signals and counters are one array of 64-bit flags a rank, all starting at 0. Ranks are absolute.
+ */
+public final class Op {
+    public static final int NONE = -1;
+
+    private static final int AGGREGATE = 1;
+    private static final int RELAXED = 2;
+    private static final int EXACT = 4;
+    private static final int STORE = 8;
+    private static final int IN_SWITCH = 16;
+    private static final int OVERHEAD = 32;
+
+    private final Range source = new Range();
+    private final Range target = new Range();
+    private final Range addend = new Range();
+    private OpKind kind = OpKind.SKIP;
+    private int context;
+    private int peer;
+    private int signal;
+    private int counter;
+    private int legs;
+    private int flags;
+    private long value;
+    private Dtype dtype = Dtype.FP32;
+    private Epilogue epilogue = Epilogue.NONE;
+
+    private Op start(OpKind kind, long value) {
+        this.kind = kind;
+        this.value = value;
+        context = NONE;
+        peer = NONE;
+        signal = NONE;
+        counter = NONE;
+        legs = 1;
+        flags = 0;
+        source.clear();
+        target.clear();
+        addend.clear();
+        return this;
+    }
+
+    /** Nothing: for an index at which a script has no work. */
+    public Op skip() {
+        return start(OpKind.SKIP, 0);
+    }
+
+    /** An asynchronous write through the NIC, from a local source into the peer's target. Both may be empty. */
+    public Op put(int context, int peer) {
+        return start(OpKind.PUT, 1).through(context, peer);
+    }
+
+    /** An asynchronous read through the NIC, from the peer's source into a local target. */
+    public Op get(int context, int peer) {
+        return start(OpKind.GET, 1).through(context, peer);
+    }
+
+    /** Waits until the context's rung WQEs have completed. */
+    public Op flush(int context) {
+        return start(OpKind.FLUSH, 0).through(context, NONE);
+    }
+
+    /** Adds 1 to a flag of a rank in this node, after the lane's earlier accesses. Leg i goes to rank peer + i. */
+    public Op notify(int peer, int signal) {
+        return start(OpKind.NOTIFY, 1).through(NONE, peer).signal(signal);
+    }
+
+    /** Waits until a local flag is at least {@code total}. Leg i waits for flag signal + i. */
+    public Op await(int signal, long total) {
+        return start(OpKind.WAIT, total).signal(signal);
+    }
+
+    /** Loads the source, in this node. Like every direct access it blocks the lane, and its legs run side by side. */
+    public Op read() {
+        return start(OpKind.READ, 0);
+    }
+
+    /** Stores new values into the target, in this node. */
+    public Op write() {
+        return start(OpKind.WRITE, 0);
+    }
+
+    /** Copies each leg's source to that leg's target, in this node. */
+    public Op copy() {
+        return start(OpKind.COPY, 0);
+    }
+
+    /** Stores into one target the sum of every leg's source and of the addend, if any. Sums are in fp32. */
+    public Op reduce(Dtype dtype) {
+        this.dtype = dtype;
+        epilogue = Epilogue.NONE;
+        return start(OpKind.REDUCE, 0);
+    }
+
+    /** Work that takes this long in every engine. */
+    public Op compute(long picoseconds) {
+        return start(OpKind.COMPUTE, picoseconds);
+    }
+
+    /** The cost of a library's own software, which only the simulator spends. */
+    public Op overhead(long picoseconds) {
+        return compute(picoseconds).flag(OVERHEAD, true);
+    }
+
+    /** Makes a local dynamic buffer live, with this size. */
+    public Op alloc(int rank, int buffer, long bytes) {
+        return start(OpKind.ALLOC, 0).into(rank, buffer, 0, bytes);
+    }
+
+    /** Releases a local buffer: any access not ordered before this is a use after free. */
+    public Op free(int rank, int buffer) {
+        return start(OpKind.FREE, 0).into(rank, buffer, 0, 0);
+    }
+
+    /** Meets every lane of this rank and stream, as a kernel boundary does. */
+    public Op join() {
+        return start(OpKind.JOIN, 0);
+    }
+
+    /** Ends the lane's part in a round, and waits for nothing. The round ends when its job's last lane passes. */
+    public Op round() {
+        return start(OpKind.ROUND, 0);
+    }
+
+    /** Passes the job's milestone of this index, whose time is that of the last lane to pass it. */
+    public Op milestone(int index) {
+        return start(OpKind.MILESTONE, index);
+    }
+
+    public Op from(int rank, int buffer, long offset, long bytes) {
+        source.set(rank, buffer, offset, bytes);
+        return this;
+    }
+
+    public Op into(int rank, int buffer, long offset, long bytes) {
+        target.set(rank, buffer, offset, bytes);
+        return this;
+    }
+
+    public Op plus(int rank, int buffer, long offset, long bytes) {
+        addend.set(rank, buffer, offset, bytes);
+        return this;
+    }
+
+    /** The peer's flag that grows by 1 once a put's bytes have landed. */
+    public Op signal(int signal) {
+        this.signal = signal;
+        return this;
+    }
+
+    /** The local flag that grows by 1 once a put or get has completed. */
+    public Op counter(int counter) {
+        this.counter = counter;
+        return this;
+    }
+
+    /** Gives a notify, wait or direct access several legs; see {@link Range#perLeg}. */
+    public Op legs(int legs) {
+        this.legs = legs;
+        return this;
+    }
+
+    /** Leaves the doorbell to a later post. */
+    public Op aggregate(boolean on) {
+        return flag(AGGREGATE, on);
+    }
+
+    /** Lets a notify overtake the lane's earlier writes to peers. */
+    public Op relaxed(boolean on) {
+        return flag(RELAXED, on);
+    }
+
+    /** Lets a wait pass only while the flag equals the total. */
+    public Op exact(boolean on) {
+        return flag(EXACT, on);
+    }
+
+    /** Has the node's switch sum a reduction's legs, or multicast a copy's. */
+    public Op inSwitch(boolean on) {
+        return flag(IN_SWITCH, on);
+    }
+
+    /** Makes a notify store this value rather than add 1. */
+    public Op store(long value) {
+        this.value = value;
+        return flag(STORE, true);
+    }
+
+    /** Finishes a reduction row by row; {@link #value} is then the row's width in elements. */
+    public Op epilogue(Epilogue epilogue, long rowElements) {
+        this.epilogue = epilogue;
+        value = rowElements;
+        return this;
+    }
+
+    private Op through(int context, int peer) {
+        this.context = context;
+        this.peer = peer;
+        return this;
+    }
+
+    private Op flag(int flag, boolean on) {
+        flags = on ? flags | flag : flags & ~flag;
+        return this;
+    }
+
+    public OpKind kind() {
+        return kind;
+    }
+
+    public Range source() {
+        return source;
+    }
+
+    public Range target() {
+        return target;
+    }
+
+    public Range addend() {
+        return addend;
+    }
+
+    public int context() {
+        return context;
+    }
+
+    public int peer() {
+        return peer;
+    }
+
+    public int signal() {
+        return signal;
+    }
+
+    public int counter() {
+        return counter;
+    }
+
+    public int legs() {
+        return legs;
+    }
+
+    /** A wait's total, a notify's amount, a compute's picoseconds, a milestone's index or an epilogue's row width. */
+    public long value() {
+        return value;
+    }
+
+    public Dtype dtype() {
+        return dtype;
+    }
+
+    public Epilogue epilogue() {
+        return epilogue;
+    }
+
+    public boolean isAggregate() {
+        return (flags & AGGREGATE) != 0;
+    }
+
+    public boolean isRelaxed() {
+        return (flags & RELAXED) != 0;
+    }
+
+    public boolean isExact() {
+        return (flags & EXACT) != 0;
+    }
+
+    public boolean isStore() {
+        return (flags & STORE) != 0;
+    }
+
+    public boolean isInSwitch() {
+        return (flags & IN_SWITCH) != 0;
+    }
+
+    public boolean isOverhead() {
+        return (flags & OVERHEAD) != 0;
+    }
+}

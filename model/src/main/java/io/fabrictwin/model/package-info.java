@@ -1,0 +1,5 @@
+/** What every module shares: the two kinds of error, the limits and the version. */
+@NullMarked
+package io.fabrictwin.model;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package io.fabrictwin.model.plan;
+
+import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.hardware.Fabric;
+import io.fabrictwin.model.ops.Lane;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * Hardware, buffers, queue pairs and lanes: all that an engine needs. Immutable, and small however many ops it has.
+ *
+ * @param flags the names of each rank's signals and counters, by index: "signal s"
+ * @param lanesByRank makes a rank's lanes on demand; an unused rank has none
+ * @param repeats how often all of it runs, each time from the start: flags at 0, queues empty, a barrier between
+ * @param byExecutor whether our executor posts, in place of a library whose overhead ops then cost nothing
+ * @param notes what the workload chose or assumed, a sentence each
+ */
+public record Plan(
+        Cluster cluster,
+        List<Job> jobs,
+        List<Buffer> buffers,
+        List<String> flags,
+        List<Context> contexts,
+        Wiring wiring,
+        IntFunction<List<Lane>> lanesByRank,
+        int repeats,
+        Noise noise,
+        boolean byExecutor,
+        List<String> notes,
+        List<Attachment> attachments) {
+    public int ranks() {
+        return cluster.ranks();
+    }
+
+    public List<Lane> lanes(int rank) {
+        return lanesByRank.apply(rank);
+    }
+
+    public Fabric fabric() {
+        return new Fabric(cluster, noise.seed());
+    }
+}

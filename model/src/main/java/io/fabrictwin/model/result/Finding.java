@@ -1,0 +1,20 @@
+package io.fabrictwin.model.result;
+
+import java.util.List;
+
+/**
+ * A hang, race or shortage, in a user's words.
+ *
+ * @param summary one sentence: who waits for what, or which two accesses collide
+ * @param steps the counterexample, in order
+ */
+public record Finding(Status status, String summary, List<Step> steps) {
+    /**
+     * One line of a sequence diagram.
+     *
+     * @param actor a lane or a NIC: "rank 0 block 3"
+     * @param towards the actor that an arrow goes to; empty for none
+     * @param culprit whether this is one of the colliding accesses or stuck waits
+     */
+    public record Step(String actor, String action, String towards, boolean culprit) {}
+}

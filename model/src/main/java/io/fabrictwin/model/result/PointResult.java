@@ -1,0 +1,16 @@
+package io.fabrictwin.model.result;
+
+import java.util.List;
+
+/**
+ * One point's outcome.
+ *
+ * @param coordinates the arm and the swept keys' cells
+ * @param label the point in a user's words: "post, workload.ending=flush"
+ */
+public record PointResult(Row coordinates, String label, Outcome outcome) {
+    /** The point's rows of results.csv. */
+    public List<Row> rows() {
+        return outcome.rows().stream().map(coordinates::with).toList();
+    }
+}

@@ -1,0 +1,17 @@
+package io.fabrictwin.model.workload;
+
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Settings;
+import java.util.List;
+
+/** A kind of work, written once as ops so that every engine has it. */
+public interface Workload {
+    /** The value of {@code workload.kind} that selects it. */
+    String kind();
+
+    /** The keys that only this workload reads, those for its own costs under {@code cluster} included. */
+    List<Key<?>> keys();
+
+    /** Adds one job with its buffers, flags, connections and lanes. */
+    void compile(Settings settings, PlanBuilder plan);
+}

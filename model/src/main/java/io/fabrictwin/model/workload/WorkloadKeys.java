@@ -1,0 +1,25 @@
+package io.fabrictwin.model.workload;
+
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.hardware.Memory;
+import java.util.List;
+
+/** Keys that most workloads share. */
+public final class WorkloadKeys {
+    public static final Key<Long> BYTES = Key.of(
+            "workload.bytes",
+            Types.size(1),
+            "The size of the workload's unit of work; each kind's page says what that is.");
+    public static final Key<Integer> ROUNDS = Key.of(
+            "workload.rounds", Types.integer(1, Limits.ROUNDS), "1", "Timed rounds. `time_us` is the median round.");
+    public static final Key<Memory> MEMORY = Key.of(
+            "workload.memory",
+            Types.choice(Memory.class),
+            "gpu",
+            "Where the buffers live. By default on the GPU, if the engine has one.");
+    public static final List<Key<?>> KEYS = List.of(BYTES, ROUNDS, MEMORY);
+
+    private WorkloadKeys() {}
+}
