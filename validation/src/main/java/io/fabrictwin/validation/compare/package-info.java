@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.validation.compare;
+
+import org.jspecify.annotations.NullMarked;

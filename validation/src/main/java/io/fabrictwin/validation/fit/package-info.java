@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.validation.fit;
+
+import org.jspecify.annotations.NullMarked;

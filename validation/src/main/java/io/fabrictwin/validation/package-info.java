@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.validation;
+
+import org.jspecify.annotations.NullMarked;
