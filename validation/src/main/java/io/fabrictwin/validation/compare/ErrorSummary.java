@@ -3,6 +3,7 @@ package io.fabrictwin.validation.compare;
 import io.fabrictwin.model.units.Numbers;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import org.apache.commons.math3.stat.descriptive.rank.Median;
 
 /** The median and the worst of some points' errors, both without their sign, in percent. */
