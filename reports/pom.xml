@@ -43,6 +43,18 @@
       <artifactId>graphics2d</artifactId>
       <version>3.0.3</version>
     </dependency>
+    <!-- For its font files alone: charts look the same on every host, even one with no fonts. -->
+    <dependency>
+      <groupId>com.formdev</groupId>
+      <artifactId>flatlaf-fonts-roboto</artifactId>
+      <version>2.137</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.formdev</groupId>
+          <artifactId>flatlaf</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.fabrictwin</groupId>
       <artifactId>fabric-twin-sim</artifactId>
