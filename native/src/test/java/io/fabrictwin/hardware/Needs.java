@@ -1,0 +1,28 @@
+package io.fabrictwin.hardware;
+
+import io.fabrictwin.hardware.bridge.BackEnd;
+import io.fabrictwin.hardware.bridge.Library;
+import io.fabrictwin.hardware.bridge.NativeBuild;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Assumptions;
+
+/** Skips a test on a host that lacks what it needs. With CI=true it fails instead, so that CI skips nothing. */
+public final class Needs {
+    private Needs() {}
+
+    public static Library backEnd(BackEnd backEnd) {
+        for (String name : List.of(NativeBuild.FACADE, backEnd.toString())) {
+            NativeBuild.build(name, NativeBuild.folder(), Map.of()).ifPresent(lack -> that(false, lack));
+        }
+        return backEnd.load();
+    }
+
+    public static void that(boolean present, String lack) {
+        if ("true".equals(System.getenv("CI"))) {
+            Assertions.assertTrue(present, lack);
+        }
+        Assumptions.assumeTrue(present, lack);
+    }
+}
