@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.model.workload.custom;
+
+import org.jspecify.annotations.NullMarked;
