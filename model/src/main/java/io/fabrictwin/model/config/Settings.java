@@ -1,6 +1,7 @@
 package io.fabrictwin.model.config;
 
 import io.fabrictwin.model.BadInputException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -53,9 +54,12 @@ public final class Settings {
         return setting(key.name()).map(setting -> key.parse(setting.value()));
     }
 
+    /** Relative to the study; a path typed as an argument may also be relative to the working folder. */
     public Path path(Key<String> key) {
         try {
-            return folder.resolve(get(key));
+            Path typed = Path.of(get(key));
+            Path besideStudy = folder.resolve(typed);
+            return originOf(key).line() == 0 && !Files.exists(besideStudy) && Files.exists(typed) ? typed : besideStudy;
         } catch (InvalidPathException e) {
             throw error(key, "not a path: " + e.getReason());
         }

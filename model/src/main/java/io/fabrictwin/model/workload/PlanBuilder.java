@@ -18,6 +18,7 @@ import io.fabrictwin.model.policy.Peers;
 import io.fabrictwin.model.policy.PipelineBinding;
 import io.fabrictwin.model.policy.SoftwareCosts;
 import io.fabrictwin.model.policy.Transports;
+import io.fabrictwin.model.result.Columns;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,7 +28,7 @@ import java.util.stream.IntStream;
 
 /** Collects what workloads add, handing out indices, so that several workloads can share one plan. */
 public final class PlanBuilder {
-    private final Settings settings;
+    private final Settings shared;
     private final Cluster cluster;
     private final List<Job> jobs = new ArrayList<>();
     private final List<Buffer> buffers = new ArrayList<>();
@@ -37,10 +38,13 @@ public final class PlanBuilder {
     private final List<IntFunction<List<Lane>>> lanes = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final List<Attachment> attachments = new ArrayList<>();
+    private Settings settings;
+    private String jobName = "";
     private int ginContexts;
     private int repeats = 1;
 
     public PlanBuilder(Settings settings) {
+        this.shared = settings;
         this.settings = settings;
         this.cluster = Cluster.from(settings);
     }
@@ -49,9 +53,17 @@ public final class PlanBuilder {
         return cluster;
     }
 
+    /** Compiles one of several workloads that run at once, with settings of its own. */
+    public void add(String name, Workload workload, Settings own) {
+        jobName = name;
+        settings = own;
+        workload.compile(own, this);
+        settings = shared;
+    }
+
     /** Returns the index that the job's lanes carry. */
     public int job(Job job) {
-        jobs.add(job);
+        jobs.add(job.with(Columns.JOB, jobName));
         return jobs.size() - 1;
     }
 

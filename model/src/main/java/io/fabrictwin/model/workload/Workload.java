@@ -12,6 +12,11 @@ public interface Workload {
     /** The keys that only this workload reads, those for its own costs under {@code cluster} included. */
     List<Key<?>> keys();
 
+    /** Starts of the names of hardware keys that cannot affect it, so that setting one gets a warning. */
+    default List<String> ignores() {
+        return List.of();
+    }
+
     /** Adds one job with its buffers, flags, connections and lanes. */
     void compile(Settings settings, PlanBuilder plan);
 }

@@ -1,0 +1,79 @@
+package io.fabrictwin.model.result;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.Version;
+import io.fabrictwin.model.config.Origin;
+import io.fabrictwin.model.config.TextFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads and writes run.json, and the single points that a sweep keeps as it goes. */
+public final class RunJson {
+    public static final String FILE = "run.json";
+
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+            .build();
+
+    private RunJson() {}
+
+    public static void write(Run run, Writer out) throws IOException {
+        MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, run);
+    }
+
+    /** @param path a results folder, or its run.json */
+    public static Run read(Path path) {
+        Path file = Files.isDirectory(path) ? path.resolve(FILE) : path;
+        try {
+            JsonNode tree = MAPPER.readTree(TextFiles.read(file, Limits.DATA_BYTES));
+            for (String key : List.of("format_version", "format", "version")) {
+                if (tree.path(key).isIntegralNumber()) {
+                    Version.requireReadable(file.toString(), tree.path(key).asLong());
+                }
+            }
+            if (!tree.isObject()) {
+                throw new BadInputException(
+                        file + ": this is not the record of a run; name a folder that the twin wrote");
+            }
+            return MAPPER.treeToValue(tree, Run.class);
+        } catch (JsonProcessingException e) {
+            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+            throw new BadInputException(
+                    new Origin(file.toString(), line)
+                            + ": this record of a run is damaged or cut short; run the study again",
+                    e);
+        }
+    }
+
+    /** On one line. */
+    public static String toText(PointResult point) {
+        try {
+            return MAPPER.writeValueAsString(point);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Empty for text that was cut short. */
+    public static Optional<PointResult> toPoint(String text) {
+        try {
+            return Optional.ofNullable(MAPPER.readValue(text, PointResult.class));
+        } catch (JsonProcessingException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package io.fabrictwin.model.study;
+
+import io.fabrictwin.model.config.Node;
+import io.fabrictwin.model.config.Setting;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Defaults for a study's {@code cluster} keys, with those of the profiles that it extends beneath.
+ *
+ * @param calibrations each file's {@code calibration} section, from the deepest base upward; the validation module reads them
+ */
+public record Profile(String name, String description, List<Setting> settings, List<Node> calibrations) {
+    /** This profile with another's values laid over it. */
+    Profile under(Profile top) {
+        Map<String, Setting> both = new LinkedHashMap<>();
+        Stream.concat(settings.stream(), top.settings.stream()).forEach(setting -> both.put(setting.key(), setting));
+        return new Profile(
+                top.name,
+                top.description.isEmpty() ? description : top.description,
+                List.copyOf(both.values()),
+                Stream.concat(calibrations.stream(), top.calibrations.stream()).toList());
+    }
+}
