@@ -19,14 +19,18 @@ import io.fabrictwin.model.ops.OpKind;
  * </ol>
  *
  * <p>The NIC sees a WQE once it is rung. It reads the source, lands the bytes and then the signal, and completes after
- * the peer's acknowledgement. Flush rings each of the context's queues up to its turn if {@code flushRings}, and then
- * waits for each in turn to be {@link #drained}.
+ * the peer's acknowledgement. The source is in use from the post until the bytes have landed. Flush rings each of the
+ * context's queues up to its turn if {@code flushRings}, and then waits for each in turn to be {@link #drained}.
+ *
+ * <p>In-order delivery is RC's order, among the WQEs of one context to one peer: each starts after the earlier puts have
+ * landed, a get also after the earlier gets, and all complete in order. A put may overtake an earlier get.
  *
  * @param sharedEndpoints a context has one send queue for data and one for each counter, each reaching every peer (EFA);
- *     otherwise it has one for each peer (RC)
+ *     otherwise it has one for each peer (RC). Separate endpoints could not keep an order, so in-order delivery has one
  * @param signalsApart a signal is an atomic of its own, chained behind the payload
  * @param aggregates whether the aggregate flag defers the doorbell; a proxy ignores it
  * @param maxBatch the most WQEs between doorbells; 0 means no limit
+ * @param payloadsOvertake software keeps signals and completions in order, above a fabric on which payloads are not
  */
 public record PostingRules(
         Delivery delivery,
@@ -37,8 +41,36 @@ public record PostingRules(
         boolean flushRings,
         int depth,
         int maxBatch,
-        long maxWrite) {
+        long maxWrite,
+        boolean payloadsOvertake) {
     private static final int DATA_ENDPOINT = 0;
+
+    public PostingRules(
+            Delivery delivery,
+            boolean sharedEndpoints,
+            boolean signalsApart,
+            boolean aggregates,
+            EmptyPut emptyPut,
+            boolean flushRings,
+            int depth,
+            int maxBatch,
+            long maxWrite) {
+        this(
+                delivery,
+                sharedEndpoints,
+                signalsApart,
+                aggregates,
+                emptyPut,
+                flushRings,
+                depth,
+                maxBatch,
+                maxWrite,
+                false);
+    }
+
+    public boolean inOrder() {
+        return delivery == Delivery.IN_ORDER;
+    }
 
     /** How many WQEs a put or get posts: none if it is dropped. */
     public long wqes(Op op) {
@@ -61,7 +93,7 @@ public record PostingRules(
         wqe.counter = last ? op.counter() : Op.NONE;
         wqe.queue = queue(op.peer(), wqe.counter);
         // Where the tail could overtake the rest, it is held back until the rest has completed.
-        boolean unordered = delivery == Delivery.ANY_ORDER || sharedEndpoints;
+        boolean unordered = !inOrder();
         boolean announces = op.signal() != Op.NONE || op.counter() != Op.NONE;
         wqe.drains = unordered && announces && last && index > 0 ? queue(op.peer(), Op.NONE) : Op.NONE;
         wqe.chained = !last && !unordered && depth > index + 1;
@@ -72,7 +104,7 @@ public record PostingRules(
         if (!sharedEndpoints) {
             return peer;
         }
-        return counter == Op.NONE ? DATA_ENDPOINT : 1 + counter;
+        return counter == Op.NONE || inOrder() ? DATA_ENDPOINT : 1 + counter;
     }
 
     /** Whether writing this slot would stage more WQEs than the NIC allows between doorbells. */
@@ -82,6 +114,11 @@ public record PostingRules(
 
     public boolean hasRoom(long slot, long completed) {
         return slot + 1 - completed <= depth;
+    }
+
+    /** A chain is cut where it fills the queue, or the chains of several lanes could leave no room for any one's end. */
+    public boolean rings(Wqe wqe, long slot, long rung) {
+        return rings(wqe.aggregate, slot, rung) || (wqe.chained && slot + 1 - rung >= depth);
     }
 
     public boolean rings(boolean aggregate, long slot, long rung) {
