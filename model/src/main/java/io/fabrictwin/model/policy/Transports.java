@@ -71,7 +71,8 @@ public final class Transports {
                 direct && settings.get(FLUSH_RINGS),
                 nic.sendQueueDepth(),
                 nic.maxBatch(),
-                nic.maxWrite());
+                nic.maxWrite(),
+                backend == Backend.EFA && !direct && nic.delivery() == Delivery.ANY_ORDER);
         return priced(settings, backend, posting, rules, direct ? 0 : ginRingDepth(settings));
     }
 
@@ -100,7 +101,8 @@ public final class Transports {
                 false,
                 nic.sendQueueDepth(),
                 nic.maxBatch(),
-                nic.maxWrite());
+                nic.maxWrite(),
+                false);
     }
 
     private static int ginRingDepth(Settings settings) {

@@ -1,0 +1,42 @@
+package io.fabrictwin.exec.cli;
+
+import io.fabrictwin.exec.output.FileNames;
+import io.fabrictwin.exec.output.OutputFolder;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code --out}. By default a command writes beside {@code simulate}'s folder: {@code out/NAME-check}. */
+public final class OutOption {
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "The folder to write to. Default: under out/, named after the study.")
+    @Nullable
+    Path folder;
+
+    /** For a command that writes results.csv. */
+    public OutputFolder results(String name, String command) {
+        return OutputFolder.forResults(path(name, command), false);
+    }
+
+    /** For measurements, which nothing overwrites: each gets a new default folder. */
+    public OutputFolder measurements(String name, String command) {
+        Path path = path(name, command);
+        for (int n = 2; folder == null && OutputFolder.holdsResults(path); n++) {
+            path = path(name, command + "-" + n);
+        }
+        return OutputFolder.forResults(path, true);
+    }
+
+    /** For a command that writes only a report or a comparison, which may join results already there. */
+    public OutputFolder report(String name, String command) {
+        return OutputFolder.forReport(path(name, command));
+    }
+
+    private Path path(String name, String command) {
+        return folder != null
+                ? folder
+                : Path.of("out", FileNames.safe(name) + (command.equals("simulate") ? "" : "-" + command));
+    }
+}

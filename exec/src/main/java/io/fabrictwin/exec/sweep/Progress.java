@@ -1,0 +1,14 @@
+package io.fabrictwin.exec.sweep;
+
+/** Hears how far a sweep is, from any of its threads but one at a time. */
+@FunctionalInterface
+public interface Progress {
+    Progress SILENT = (done, total) -> {};
+
+    void update(int done, int total);
+
+    /** An earlier, interrupted run had finished this many points. */
+    default void resumed(int done, int total) {
+        update(done, total);
+    }
+}
