@@ -1,0 +1,206 @@
+package io.fabrictwin.validation.measured;
+
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Node;
+import io.fabrictwin.model.config.Origin;
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.policy.Transports;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.ResultsCsv;
+import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Rate;
+import io.fabrictwin.model.units.Size;
+import io.fabrictwin.model.units.Time;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/** A measured table: our own results.csv, or one that a person typed or a spreadsheet saved. */
+final class MeasuredTable {
+    private static final String SEPARATORS = ",;\t|";
+    private static final int MOST_TITLE_LINES = 200;
+    private static final Set<String> BLANKS = Set.of("", "-", "n/a", "na", "nan", "null", "#n/a");
+    private static final Key<Status> STATUS = Key.of(Columns.STATUS.name(), Types.choice(Status.class), "");
+    private static final Key<Integer> RANKS = Key.of(Columns.RANKS.name(), Types.integer(1, Limits.RANKS), "");
+
+    private record Line(List<String> cells, int number) {}
+
+    private final Sink sink;
+    private final List<String> header;
+    private final List<String> columns;
+    private final Notation notation;
+
+    private MeasuredTable(List<Line> lines, Sink sink) {
+        this.sink = sink;
+        header = lines.get(0).cells();
+        columns = TableColumns.names(header, sink.at(lines.get(0).number()));
+        notation = Notation.of(lines.stream().flatMap(line -> line.cells().stream()));
+    }
+
+    /** Returns false if the text has no header of a measured table. */
+    static boolean read(String text, Sink sink) {
+        List<String> top = text.lines().limit(MOST_TITLE_LINES).toList();
+        for (int skipped = 0; skipped < top.size(); skipped++) {
+            Optional<CSVFormat> format = formatOfHeader(top.get(skipped));
+            if (format.isPresent()) {
+                List<Line> lines = split(text, skipped, format.get(), sink);
+                MeasuredTable table = new MeasuredTable(lines, sink);
+                lines.stream().skip(1).forEach(table::accept);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The separator that gives a header the most columns. */
+    private static Optional<CSVFormat> formatOfHeader(String line) {
+        Optional<CSVFormat> best = Optional.empty();
+        int most = 0;
+        for (char separator : SEPARATORS.toCharArray()) {
+            CSVFormat format = CSVFormat.DEFAULT
+                    .builder()
+                    .setDelimiter(separator)
+                    .setIgnoreEmptyLines(false)
+                    .setIgnoreSurroundingSpaces(separator != '\t')
+                    .setTrailingData(true)
+                    .get();
+            List<String> cells = cellsOf(line, format);
+            if (cells.size() > most && TableColumns.isHeader(cells)) {
+                most = cells.size();
+                best = Optional.of(format);
+            }
+        }
+        return best;
+    }
+
+    private static List<String> cellsOf(String line, CSVFormat format) {
+        try (CSVParser parser = CSVParser.parse(line, format)) {
+            return parser.stream().findFirst().map(CSVRecord::toList).orElse(List.of());
+        } catch (IOException | UncheckedIOException e) {
+            return List.of(); // a title or a log's line, with a stray quote
+        }
+    }
+
+    private static List<Line> split(String text, int skipped, CSVFormat format, Sink sink) {
+        String body = text.lines().skip(skipped).collect(Collectors.joining("\n"));
+        List<Line> lines = new ArrayList<>();
+        int number = skipped + 1;
+        try (CSVParser parser = CSVParser.parse(body, format)) {
+            for (CSVRecord record : parser) {
+                List<String> cells = record.stream()
+                        .map(cell ->
+                                ResultsCsv.unguard(cell.replace('\u00a0', ' ').strip()))
+                        .toList();
+                lines.add(new Line(cells, number));
+                number = skipped + 1 + (int) parser.getCurrentLineNumber();
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw sink.at(number).error("a quote opens here and never closes; close or remove it");
+        }
+        return lines;
+    }
+
+    private void accept(Line line) {
+        List<String> cells = line.cells();
+        Origin origin = sink.at(line.number());
+        boolean ruler = cells.stream().allMatch(cell -> cell.matches("[-:=]*"));
+        if (ruler || cells.get(0).startsWith("#") || cells.equals(header)) {
+            return;
+        }
+        if (cells.stream().skip(columns.size()).anyMatch(cell -> !cell.isEmpty())) {
+            throw origin.error("this row has " + cells.size() + " cells, but the header has " + columns.size()
+                    + "; write numbers with a decimal point, and quote text that holds the separator");
+        }
+        Map<String, String> filled = new LinkedHashMap<>();
+        for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
+            if (!columns.get(i).isEmpty() && !BLANKS.contains(cells.get(i).toLowerCase(Locale.ROOT))) {
+                filled.put(columns.get(i), cells.get(i));
+            }
+        }
+        boolean timed = filled.containsKey(Columns.TIME_US.name()) || filled.containsKey(Columns.GB_PER_S.name());
+        if (!timed && !filled.containsKey(Columns.STATUS.name())) {
+            sink.warn(origin, "this row has no time_us or gb_per_s, so it is left out");
+            return;
+        }
+        filled.replaceAll((column, cell) -> clean(column, cell, origin));
+        sink.add(new Measurement(withProvenance(Row.ofCells(filled)), origin));
+    }
+
+    /** An import renames the engine, so what the engine implies moves to cells of its own. */
+    private static Row withProvenance(Row row) {
+        String engine = row.find(Columns.ENGINE).orElse(Measurements.ENGINE).toLowerCase(Locale.ROOT);
+        if (engine.equals(Measurements.ENGINE)) {
+            return row;
+        }
+        Row posted = engine.equals("native") ? PairRows.cell(Transports.POSTER, Transports.Poster.EXECUTOR) : Row.EMPTY;
+        return row.with(Measurement.MEASURED_BY, engine).with(posted);
+    }
+
+    private String clean(String column, String cell, Origin origin) {
+        try {
+            return switch (column) {
+                case "time_us" -> positive(micros(notation.plain(cell, false)), cell);
+                case "gb_per_s" -> positive(gigabytesPerSecond(notation.plain(cell, false)), cell);
+                case "bus_gb_per_s" -> Numbers.plain(gigabytesPerSecond(notation.plain(cell, false)), 10);
+                case "bytes" -> String.valueOf(bytes(notation.plain(cell, true)));
+                case "ranks" -> RANKS.cell(new Node.Scalar(notation.plain(cell, true), origin));
+                case "status" -> STATUS.cell(new Node.Scalar(cell, origin));
+                default -> Measurement.isKey(column) ? notation.plain(cell, false) : cell;
+            };
+        } catch (IllegalArgumentException e) {
+            throw origin.error(column + ": " + e.getMessage());
+        }
+    }
+
+    private double micros(String text) {
+        if (hasUnit(text)) {
+            return Time.toMicros(Time.parse(text));
+        }
+        String unit = TableColumns.timeUnit(header.get(columns.indexOf(Columns.TIME_US.name())));
+        return number(text) * Time.toMicros(Time.parse("1" + unit));
+    }
+
+    private static double gigabytesPerSecond(String text) {
+        return hasUnit(text) ? Rate.parse(text) / 1e9 : number(text);
+    }
+
+    private static boolean hasUnit(String text) {
+        return text.matches(".*\\d.*\\p{L}");
+    }
+
+    private static double number(String text) {
+        if (!text.matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,2})?")) {
+            throw new IllegalArgumentException("'" + text + "' is not a number; correct it, or leave the cell empty");
+        }
+        return Double.parseDouble(text);
+    }
+
+    private static String positive(double figure, String cell) {
+        if (!(figure > 0 && Double.isFinite(figure))) {
+            throw new IllegalArgumentException("'" + cell + "' must be above 0; correct it, or leave the cell empty");
+        }
+        return Numbers.plain(figure, 10);
+    }
+
+    private static long bytes(String text) {
+        if (text.matches("\\d\\.\\d+[eE]\\+?\\d{1,2}") && new BigDecimal(text).scale() < 0) {
+            throw new IllegalArgumentException("'" + text
+                    + "' has lost digits, as in a narrow spreadsheet column; write it in full, or as in 64MiB");
+        }
+        return Size.parse(text);
+    }
+}

@@ -1,0 +1,72 @@
+package io.fabrictwin.validation.measured;
+
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Origin;
+import io.fabrictwin.model.plan.Noise;
+import io.fabrictwin.model.result.Column;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Status;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.zip.CRC32;
+
+/** One measured row. A column with a study key's name says how the point was run. */
+public record Measurement(Row row, Origin origin) {
+    /** The benchmark, or the engine of ours, that the figure came from. */
+    public static final Column<String> MEASURED_BY = Column.text("measured_by");
+
+    /** The file that the figure was first read from. */
+    public static final Column<String> SOURCE = Column.text("source");
+
+    /** A reason to distrust the figure. */
+    public static final Column<String> CAVEAT = Column.text("caveat");
+
+    public static final String DEFAULT_ARM = "default";
+
+    static final Column<String> KIND = Column.text("workload.kind");
+
+    /** The column of a study key. */
+    static Column<String> of(Key<?> key) {
+        return Column.text(key.name());
+    }
+
+    /** Whether a column has a study key's name, or stands for one as {@code bytes} does. */
+    public static boolean isKey(String column) {
+        return column.contains(".") || column.equals(Noise.SEED.name()) || column.equals(Columns.BYTES.name());
+    }
+
+    public String arm() {
+        return row.find(Columns.ARM).orElse(DEFAULT_ARM);
+    }
+
+    public Status status() {
+        return row.find(Columns.STATUS).orElse(Status.OK);
+    }
+
+    /** Whether one of our own models made the figure, so that it measures nothing. */
+    public boolean isSimulated() {
+        return row.find(MEASURED_BY)
+                .filter(by -> by.equals("sim") || by.equals("check"))
+                .isPresent();
+    }
+
+    /** Recognises the figure in any file and format, without giving it away. */
+    public String fingerprint() {
+        CRC32 sum = new CRC32();
+        String time = row.find(Columns.TIME_US)
+                .or(() -> row.find(Columns.GB_PER_S))
+                .map(String::valueOf)
+                .orElse("");
+        sum.update(
+                (arm().toLowerCase(Locale.ROOT) + " " + row.find(Columns.BYTES).orElse(0L) + " " + time)
+                        .getBytes(StandardCharsets.UTF_8));
+        return HexFormat.of().toHexDigits((int) sum.getValue());
+    }
+
+    Measurement with(UnaryOperator<Row> change) {
+        return new Measurement(change.apply(row), origin);
+    }
+}

@@ -1,0 +1,114 @@
+package io.fabrictwin.validation.measured;
+
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Status;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/** One run of nccl-tests: what its preamble and footer say, its rows, and what they imply where the preamble is lost. */
+final class NcclSweep {
+    private static final int MOST_INFERRED_RANKS = 4096;
+
+    final List<NcclRow> rows = new ArrayList<>();
+    final Map<Integer, String> hostOfRank = new HashMap<>();
+    String op = "";
+    Row environment = Row.EMPTY;
+    boolean hasFooter;
+    boolean failed;
+
+    void handOver(Sink sink) {
+        NcclRow largest =
+                rows.stream().max(Comparator.comparingLong(NcclRow::bytes)).orElseThrow();
+        List<String> told = new ArrayList<>();
+        List<String> untold = new ArrayList<>();
+        Row shared = Row.EMPTY.with(Measurement.KIND, CollectiveRows.KIND);
+        String name = op.isEmpty() ? impliedOp(largest) : op;
+        if (name.isEmpty()) {
+            untold.add("the op");
+        } else {
+            shared = shared.with(CollectiveRows.OP, name);
+            told.add(name + (op.isEmpty() ? " (from its columns)" : ""));
+        }
+        // An excerpt may list only some ranks.
+        boolean listed = !hostOfRank.isEmpty() && Collections.max(hostOfRank.keySet()) == hostOfRank.size() - 1;
+        OptionalInt implied = impliedRanks(name, largest);
+        listed &= implied.isEmpty() || implied.getAsInt() <= hostOfRank.size();
+        if (listed) {
+            int nodes = new HashSet<>(hostOfRank.values()).size();
+            shared = shared.with(CollectiveRows.layout(hostOfRank.size(), nodes));
+            told.add(hostOfRank.size() + " ranks on " + nodes + (nodes == 1 ? " node" : " nodes"));
+        } else if (implied.isPresent()) {
+            shared = shared.with(Columns.RANKS, (long) implied.getAsInt());
+            told.add(implied.getAsInt() + " ranks (from its sizes and bandwidths)");
+            untold.add("the nodes");
+        } else {
+            untold.add("the ranks and nodes");
+        }
+        environment.cells().forEach((key, value) -> told.add(key + "=" + value));
+        sink.note("nccl-tests" + (told.isEmpty() ? "" : "; the log gives " + String.join(", ", told))
+                + (untold.isEmpty() ? "" : "; the study must give " + String.join(", ", untold)));
+        List<Measurement> measurements = measurements(shared.with(environment));
+        CollectiveRows.warnOfWrongResults(measurements, sink);
+        sink.addAll(measurements, hasFooter ? "" : "the table has no footer, so the log may have been cut short");
+    }
+
+    private List<Measurement> measurements(Row shared) {
+        boolean allWrong = failed && rows.stream().noneMatch(NcclRow::wrong);
+        List<Measurement> measurements = new ArrayList<>();
+        for (NcclRow printed : rows) {
+            Row row = shared.with(Columns.STATUS, printed.wrong() || allWrong ? Status.RACE : Status.OK)
+                    .with(Columns.BYTES, printed.bytes())
+                    .with(Columns.TIME_US, printed.time().value())
+                    .with(Columns.BUS_GB_PER_S, printed.busBandwidth().value())
+                    .with(Measurement.MEASURED_BY, "nccl-tests")
+                    .with(CollectiveRows.DATATYPE, printed.type());
+            if (printed.inPlaceTime().isPresent()) {
+                row = row.with(
+                        CollectiveRows.IN_PLACE_TIME_US, printed.inPlaceTime().getAsDouble());
+            }
+            measurements.add(new Measurement(row, printed.origin()));
+        }
+        return measurements;
+    }
+
+    /** Empty where the columns fit more than one op. */
+    private static String impliedOp(NcclRow row) {
+        boolean reduces = !row.reduction().isEmpty() && !row.reduction().equals("none");
+        boolean rooted = row.root().orElse(-1) >= 0;
+        if (row.parts() > 1) {
+            if (rooted) {
+                return "";
+            }
+            return reduces ? "reduce-scatter" : row.uncheckedInPlace() ? "all-to-all" : "all-gather";
+        }
+        if (rooted) {
+            return reduces ? "reduce" : "broadcast";
+        }
+        if (row.uncheckedInPlace()) {
+            return "send-recv";
+        }
+        return reduces && (!row.admitsBusFactor(1) || row.root().isPresent()) ? "all-reduce" : "";
+    }
+
+    private OptionalInt impliedRanks(String name, NcclRow largest) {
+        if (largest.parts() > 1 && largest.parts() <= Limits.RANKS) {
+            return OptionalInt.of((int) largest.parts());
+        }
+        if (!name.equals("all-reduce")) {
+            return OptionalInt.empty();
+        }
+        int[] fitting = IntStream.rangeClosed(2, MOST_INFERRED_RANKS)
+                .filter(ranks -> rows.stream().allMatch(row -> row.admitsBusFactor(2.0 * (ranks - 1) / ranks)))
+                .toArray();
+        return fitting.length == 1 ? OptionalInt.of(fitting[0]) : OptionalInt.empty();
+    }
+}

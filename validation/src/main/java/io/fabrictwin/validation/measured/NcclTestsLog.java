@@ -1,0 +1,129 @@
+package io.fabrictwin.validation.measured;
+
+import io.fabrictwin.model.config.Origin;
+import io.fabrictwin.model.result.Column;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The tables of nccl-tests and rccl-tests, old and new. */
+final class NcclTestsLog implements LogReader {
+    private static final Pattern STARTING = Pattern.compile("#\\s*Collective test starting:\\s*(?:\\S*/)?(\\S+)");
+    private static final Pattern PREAMBLE = Pattern.compile("#\\s*nThread\\b.*");
+    private static final Pattern RANK =
+            Pattern.compile("#\\s*Rank\\s+(\\d{1,7})\\s+(?:Group\\s+\\d+\\s+)?Pid\\s+\\d+\\s+on\\s+(\\S+).*");
+    private static final Pattern HEADER = Pattern.compile("(?i)#?\\s*(size\\s+count\\s+type\\s.*busbw.*)");
+    private static final Pattern VERDICT = Pattern.compile("#\\s*Out of bounds values\\s*:\\s*(\\d+).*");
+    private static final Pattern FOOTER = Pattern.compile("#\\s*(?:Avg bus bandwidth|Collective test concluded).*");
+    private static final Pattern VARIABLE = Pattern.compile("\\b(NCCL_ALGO|NCCL_PROTO) set by environment to (\\S+)");
+
+    /** The library logs to the same stream, even between the halves of a row. */
+    private static final Pattern LIBRARY =
+            Pattern.compile("(?:[A-Za-z][\\w.-]{0,80}+:\\d+:\\d+ \\[\\d+\\].*)?NCCL (?:INFO|WARN).*");
+
+    private final Sink sink;
+    private NcclSweep sweep = new NcclSweep();
+    private List<String> header = List.of();
+    private String unfinished = "";
+    private Origin unfinishedAt;
+
+    NcclTestsLog(Sink sink) {
+        this.sink = sink;
+        unfinishedAt = sink.at(0);
+    }
+
+    @Override
+    public boolean claims(String line) {
+        return NcclRow.startsAt(line)
+                || Stream.of(STARTING, PREAMBLE, HEADER)
+                        .anyMatch(start -> start.matcher(line).matches());
+    }
+
+    @Override
+    public void accept(String whole, Origin origin) {
+        String line = whole;
+        if (whole.contains("NCCL ")) {
+            Matcher variable = VARIABLE.matcher(whole);
+            if (variable.find()) {
+                sweep.environment = sweep.environment.with(Column.text("env." + variable.group(1)), variable.group(2));
+            }
+            line = LIBRARY.matcher(whole).replaceFirst("").strip();
+        }
+        if (NcclRow.startsAt(line)) {
+            dropUnfinished();
+            if (sweep.hasFooter) {
+                close();
+            }
+            unfinishedAt = origin;
+            extend(line);
+        } else if (!unfinished.isEmpty()
+                && Printed.isNumber(Printed.fields(line).get(0))) {
+            extend(unfinished + " " + line);
+        } else {
+            acceptComment(line);
+        }
+    }
+
+    private void extend(String row) {
+        Optional<NcclRow> parsed = NcclRow.parse(row, header, unfinishedAt);
+        unfinished = parsed.isPresent() ? "" : row;
+        if (parsed.isPresent() && parsed.get().time().value() > 0) {
+            sweep.rows.add(parsed.get());
+        } else if (parsed.isPresent()) {
+            sink.warn(unfinishedAt, "this row has a time of 0, so it is left out");
+        }
+    }
+
+    private void acceptComment(String line) {
+        Matcher starting = STARTING.matcher(line);
+        Matcher rank = RANK.matcher(line);
+        Matcher columns = HEADER.matcher(line);
+        Matcher verdict = VERDICT.matcher(line);
+        if (starting.matches()) {
+            close();
+            sweep.op = CollectiveRows.op(starting.group(1));
+        } else if (PREAMBLE.matcher(line).matches()) {
+            closeIfBegun();
+            sweep.hostOfRank.clear();
+        } else if (rank.matches()) {
+            closeIfBegun();
+            sweep.hostOfRank.put(Integer.valueOf(rank.group(1)), rank.group(2));
+        } else if (columns.matches()) {
+            closeIfBegun();
+            header = Printed.fields(columns.group(1).toLowerCase(Locale.ROOT));
+        } else if (verdict.matches()) {
+            sweep.failed = !verdict.group(1).equals("0");
+            sweep.hasFooter = true;
+        } else if (FOOTER.matcher(line).matches()) {
+            sweep.hasFooter = true;
+        }
+    }
+
+    private void closeIfBegun() {
+        if (!sweep.rows.isEmpty() || sweep.hasFooter) {
+            close();
+        }
+    }
+
+    private void dropUnfinished() {
+        if (!unfinished.isEmpty()) {
+            sink.warn(unfinishedAt, "this row is cut short or garbled, so it is left out");
+            unfinished = "";
+        }
+    }
+
+    @Override
+    public void close() {
+        dropUnfinished();
+        if (!sweep.rows.isEmpty()) {
+            sweep.handOver(sink);
+        } else if (!sweep.op.isEmpty() || !sweep.hostOfRank.isEmpty()) {
+            sink.warn(sink.at(0), "a run of nccl-tests was cut short before its first row");
+        }
+        sweep = new NcclSweep();
+        header = List.of();
+    }
+}
