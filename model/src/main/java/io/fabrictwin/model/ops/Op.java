@@ -39,6 +39,8 @@ public final class Op {
         counter = NONE;
         legs = 1;
         flags = 0;
+        dtype = Dtype.FP32;
+        epilogue = Epilogue.NONE;
         source.clear();
         target.clear();
         addend.clear();
@@ -92,9 +94,7 @@ public final class Op {
 
     /** Stores into one target the sum of every leg's source and of the addend, if any. Sums are in fp32. */
     public Op reduce(Dtype dtype) {
-        this.dtype = dtype;
-        epilogue = Epilogue.NONE;
-        return start(OpKind.REDUCE, 0);
+        return start(OpKind.REDUCE, 0).elements(dtype);
     }
 
     /** Work that takes this long in every engine. */
@@ -162,6 +162,12 @@ public final class Op {
     /** Gives a notify, wait or direct access several legs; see {@link Range#perLeg}. */
     public Op legs(int legs) {
         this.legs = legs;
+        return this;
+    }
+
+    /** The type of a direct access's elements, for engines that check values. */
+    public Op elements(Dtype dtype) {
+        this.dtype = dtype;
         return this;
     }
 

@@ -1,0 +1,129 @@
+package io.fabrictwin.sim.event;
+
+import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.units.Time;
+import java.util.Arrays;
+import java.util.concurrent.CancellationException;
+
+/**
+ * Simulated time, in picoseconds. An instant goes in waves: the due timers fire, then the woken actors act, until neither
+ * is left. Only then does the instant settle, so that all its changes cost one solve.
+ */
+public final class Clock {
+    private static final long HORIZON = 100 * Time.MAX;
+    private static final int INTERRUPT_PERIOD = 1 << 12;
+
+    private final Agenda agenda = new Agenda();
+    private Actor[] actors = new Actor[16];
+    private int actorCount;
+    private int[] woken = new int[16];
+    private int[] acting = new int[16];
+    private int wokenCount;
+    private boolean wokenInOrder = true;
+    private long now;
+    private int steps;
+
+    public long now() {
+        return now;
+    }
+
+    public void after(long delay, Timer timer) {
+        agenda.schedule(timer, later(delay));
+    }
+
+    public void at(long time, Timer timer) {
+        agenda.schedule(timer, time);
+    }
+
+    /** The time after a delay, refused where a {@code long} would soon overflow. */
+    public long later(long delay) {
+        if (delay > HORIZON - now) {
+            throw pastHorizon();
+        }
+        return now + delay;
+    }
+
+    public static BadInputException pastHorizon() {
+        return new BadInputException(
+                "the simulated time passes the limit of 100 days; use smaller sizes, fewer rounds or faster rates");
+    }
+
+    public void cancel(Timer timer) {
+        agenda.cancel(timer);
+    }
+
+    int nextActorId() {
+        if (actorCount == actors.length) {
+            actors = Arrays.copyOf(actors, 2 * actorCount);
+        }
+        return actorCount++;
+    }
+
+    public void wake(Actor actor) {
+        if (actor.ready) {
+            return;
+        }
+        actor.ready = true;
+        if (actors[actor.id] == null) {
+            actors[actor.id] = actor;
+        }
+        if (wokenCount == woken.length) {
+            woken = Arrays.copyOf(woken, 2 * wokenCount);
+        }
+        wokenInOrder &= wokenCount == 0 || woken[wokenCount - 1] < actor.id;
+        woken[wokenCount++] = actor.id;
+    }
+
+    /**
+     * Runs until nothing is pending.
+     *
+     * @param settle runs once nothing else is due now, and may set timers
+     * @param leave runs just before time moves on
+     */
+    public void run(Runnable settle, Runnable leave) {
+        Kernel.ofThread().drain(agenda, () -> advance(settle, leave));
+    }
+
+    private void advance(Runnable settle, Runnable leave) {
+        while (!isDue() && wokenCount > 0) {
+            act();
+        }
+        if (isDue()) {
+            return;
+        }
+        settle.run();
+        if (!agenda.isEmpty() && !isDue()) {
+            leave.run();
+            now = agenda.first().time;
+        }
+        heedInterrupt();
+    }
+
+    private boolean isDue() {
+        return !agenda.isEmpty() && agenda.first().time == now;
+    }
+
+    private void act() {
+        int[] wave = woken;
+        int count = wokenCount;
+        if (!wokenInOrder) {
+            Arrays.sort(wave, 0, count);
+        }
+        woken = acting;
+        acting = wave;
+        wokenCount = 0;
+        wokenInOrder = true;
+        for (int i = 0; i < count; i++) {
+            Actor actor = actors[wave[i]];
+            actor.ready = false;
+            actor.act();
+        }
+    }
+
+    /** Cheap enough to call for every step of a long loop. */
+    public void heedInterrupt() {
+        if (++steps % INTERRUPT_PERIOD == 0 && Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("the simulation was interrupted");
+        }
+    }
+}

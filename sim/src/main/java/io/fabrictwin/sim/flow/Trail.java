@@ -1,0 +1,58 @@
+package io.fabrictwin.sim.flow;
+
+/**
+ * The critical path that led to a lane or a transfer, as time by cause. Whoever had to wait takes over the trail of what
+ * released it, so the trail of a job's last event adds up to the job's time.
+ */
+public final class Trail {
+    private static final Cause[] CAUSES = Cause.values();
+
+    private final long[] spent = new long[CAUSES.length];
+    private long end;
+
+    /** Blames the time from the trail's end until {@code time} on a cause. */
+    public void reach(long time, Cause cause) {
+        if (time > end) {
+            spent[cause.ordinal()] += time - end;
+            end = time;
+        }
+    }
+
+    /** Takes over the other trail if that ends later. */
+    public void follow(Trail other) {
+        if (other.end > end) {
+            copy(other);
+        }
+    }
+
+    public void copy(Trail other) {
+        System.arraycopy(other.spent, 0, spent, 0, spent.length);
+        end = other.end;
+    }
+
+    /** Adds, so many times over, what a trail gained between two moments. */
+    public void extend(Trail from, Trail to, long times) {
+        for (int i = 0; i < spent.length; i++) {
+            spent[i] += times * (to.spent[i] - from.spent[i]);
+        }
+        end += times * (to.end - from.end);
+    }
+
+    public long end() {
+        return end;
+    }
+
+    public long spent(Cause cause) {
+        return spent[cause.ordinal()];
+    }
+
+    public Cause largest() {
+        Cause largest = Cause.LATENCY;
+        for (Cause cause : CAUSES) {
+            if (spent(cause) > spent(largest)) {
+                largest = cause;
+            }
+        }
+        return largest;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.sim.flow;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.sim.fold;
+
+import org.jspecify.annotations.NullMarked;

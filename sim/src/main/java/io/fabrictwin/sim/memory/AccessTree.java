@@ -1,0 +1,108 @@
+package io.fabrictwin.sim.memory;
+
+import org.jspecify.annotations.Nullable;
+
+/** The open accesses to one buffer: a treap by first byte, in which each node knows how far its subtree reaches. */
+final class AccessTree {
+    private @Nullable Access root;
+    private long added;
+
+    @Nullable
+    Access any() {
+        return root;
+    }
+
+    void add(Access access) {
+        access.tree = this;
+        access.serial = ++added;
+        long mixed = added * 0x9E3779B97F4A7C15L;
+        access.priority = (int) ((mixed ^ mixed >>> 29) * 0xBF58476D1CE4E5B9L >>> 32);
+        access.reach = access.end;
+        root = insert(root, access);
+    }
+
+    void remove(Access access) {
+        root = delete(root, access);
+        access.tree = null;
+        access.left = null;
+        access.right = null;
+    }
+
+    /** An open access that shares a byte with this one and is not ordered with it. */
+    @Nullable
+    Access collision(Access access) {
+        return root == null ? null : search(root, access);
+    }
+
+    private static @Nullable Access search(@Nullable Access top, Access access) {
+        for (Access node = top; node != null && node.reach > access.start; node = node.right) {
+            Access found = search(node.left, access);
+            if (found != null || node.start >= access.end) {
+                return found;
+            }
+            if (node.order != access.order && node.overlaps(access)) {
+                return node;
+            }
+        }
+        return null;
+    }
+
+    private static boolean precedes(Access a, Access b) {
+        return a.start < b.start || (a.start == b.start && a.serial < b.serial);
+    }
+
+    private static Access insert(@Nullable Access node, Access access) {
+        if (node == null) {
+            return access;
+        }
+        if (precedes(access, node)) {
+            Access child = insert(node.left, access);
+            if (child.priority > node.priority) {
+                node.left = child.right;
+                child.right = updated(node);
+                return updated(child);
+            }
+            node.left = child;
+        } else {
+            Access child = insert(node.right, access);
+            if (child.priority > node.priority) {
+                node.right = child.left;
+                child.left = updated(node);
+                return updated(child);
+            }
+            node.right = child;
+        }
+        node.reach = Math.max(node.reach, access.end);
+        return node;
+    }
+
+    private static @Nullable Access delete(@Nullable Access node, Access access) {
+        if (node == null || node == access) {
+            return merge(access.left, access.right);
+        }
+        if (precedes(access, node)) {
+            node.left = delete(node.left, access);
+        } else {
+            node.right = delete(node.right, access);
+        }
+        return updated(node);
+    }
+
+    private static @Nullable Access merge(@Nullable Access low, @Nullable Access high) {
+        if (low == null || high == null) {
+            return low == null ? high : low;
+        }
+        if (low.priority > high.priority) {
+            low.right = merge(low.right, high);
+            return updated(low);
+        }
+        high.left = merge(low, high.left);
+        return updated(high);
+    }
+
+    private static Access updated(Access node) {
+        long reach = node.left == null ? node.end : Math.max(node.end, node.left.reach);
+        node.reach = node.right == null ? reach : Math.max(reach, node.right.reach);
+        return node;
+    }
+}

@@ -1,0 +1,205 @@
+package io.fabrictwin.sim.telemetry;
+
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.hardware.Fabric;
+import io.fabrictwin.model.hardware.ResourceKind;
+import io.fabrictwin.model.plan.Context;
+import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Telemetry;
+import io.fabrictwin.model.units.Time;
+import io.fabrictwin.sim.fold.NodeFold;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up a finished simulation's tallies by resource, by context and by pair of ranks, and makes telemetry.csv's rows. */
+public final class Usage {
+    /** Nodes are listed until they hold this many ranks, and then only the busiest. */
+    public static final int LISTED_RANKS = 64;
+
+    private static final int MOST_PAIRS = 1 << 15;
+
+    private final Plan plan;
+    private final Fabric fabric;
+    private final NodeFold fold;
+    private final @Nullable Tally[] byResource;
+    private final Map<Long, Tally> byContext = new HashMap<>();
+    private final Map<Long, Long> byPair = new HashMap<>();
+
+    public Usage(Plan plan, Fabric fabric, NodeFold fold) {
+        this.plan = plan;
+        this.fabric = fabric;
+        this.fold = fold;
+        byResource = new Tally[fabric.size()];
+    }
+
+    /** The totals of a resource, to add to. */
+    public Tally resource(int id) {
+        int standIn = fold.standIn(fabric, id);
+        Tally tally = byResource[standIn];
+        if (tally == null) {
+            tally = new Tally();
+            byResource[standIn] = tally;
+        }
+        return tally;
+    }
+
+    /** The totals of a rank's posts on a context, to add to. */
+    public Tally context(int rank, int context) {
+        return byContext.computeIfAbsent(key(rank, context), key -> new Tally());
+    }
+
+    public void traffic(int from, int to, long bytes) {
+        if (bytes > 0 && from != to && hasFewPairs()) {
+            int shift = from - fold.standIn(from);
+            byPair.merge(key(from - shift, Math.floorMod(to - shift, plan.ranks())), bytes, Long::sum);
+        }
+    }
+
+    private boolean hasFewPairs() {
+        return (long) byPair.size() * fold.copies() <= MOST_PAIRS;
+    }
+
+    private static long key(int high, int low) {
+        return (long) high * Integer.MAX_VALUE + low;
+    }
+
+    public List<Telemetry.Traffic> traffic(long rounds) {
+        if (!hasFewPairs()) {
+            return List.of();
+        }
+        Map<Long, Long> pairs = byPair;
+        NodeFold nodes = fold;
+        return new LazyList<>(() -> pairs.entrySet().stream()
+                .flatMap(pair -> IntStream.range(0, nodes.copies())
+                        .map(copy -> copy * nodes.ranks())
+                        .mapToObj(shift -> new Telemetry.Traffic(
+                                (int) (pair.getKey() / Integer.MAX_VALUE) + shift,
+                                ((int) (pair.getKey() % Integer.MAX_VALUE) + shift) % (nodes.ranks() * nodes.copies()),
+                                perRound(pair.getValue(), rounds))))
+                .sorted(Comparator.comparingInt(Telemetry.Traffic::from).thenComparingInt(Telemetry.Traffic::to))
+                .toList());
+    }
+
+    public static long perRound(long total, long rounds) {
+        return (total + rounds / 2) / rounds;
+    }
+
+    public Optional<String> note() {
+        return listedNodes() == plan.cluster().nodes()
+                ? Optional.empty()
+                : Optional.of(
+                        "Telemetry lists the first " + listedNodes() + " nodes, the busiest node and the uplinks.");
+    }
+
+    private int listedNodes() {
+        return Math.min(
+                plan.cluster().nodes(),
+                Math.max(2, LISTED_RANKS / plan.cluster().gpusPerNode()));
+    }
+
+    /** @param time the whole run's, in picoseconds */
+    public List<Row> counters(long rounds, long time) {
+        return new LazyList<>(() -> {
+            List<Row> rows = new ArrayList<>();
+            int perNode = fabric.perNode();
+            int gpus = plan.cluster().gpusPerNode();
+            int[] nodes = IntStream.concat(IntStream.range(0, listedNodes()), IntStream.of(busiestNode(time)))
+                    .distinct()
+                    .toArray();
+            IntStream.concat(
+                            Arrays.stream(nodes).flatMap(node -> IntStream.range(node * perNode, (node + 1) * perNode)),
+                            IntStream.range(plan.cluster().nodes() * perNode, fabric.size()))
+                    .forEach(id -> resourceRow(id, rounds, time).ifPresent(rows::add));
+            Arrays.stream(nodes)
+                    .flatMap(node -> IntStream.range(node * gpus, (node + 1) * gpus))
+                    .forEach(rank -> addViews(rank, rounds, time, rows));
+            return rows;
+        });
+    }
+
+    private int busiestNode(long time) {
+        int busiest = 0;
+        double most = 0;
+        for (int id = 0; id < fold.ranks() / plan.cluster().gpusPerNode() * fabric.perNode(); id++) {
+            Tally tally = byResource[id];
+            if (tally != null && utilisation(id, tally, time) > most) {
+                most = utilisation(id, tally, time);
+                busiest = id / fabric.perNode();
+            }
+        }
+        return busiest;
+    }
+
+    private double utilisation(int id, Tally tally, long time) {
+        return share(tally.wire, fabric.rate(id), time);
+    }
+
+    private static double share(long bytes, double rate, long time) {
+        return time == 0 ? 0 : Math.min(1, bytes / rate * Time.SECOND / time);
+    }
+
+    /** An idle pipeline beside a busy one is the point of the uDMA study, so it has a row. */
+    private Optional<Row> resourceRow(int id, long rounds, long time) {
+        Tally tally = byResource[fold.standIn(fabric, id)];
+        if (tally == null && (fabric.kind(id) != ResourceKind.PIPELINE || byContext.isEmpty())) {
+            return Optional.empty();
+        }
+        Tally totals = tally == null ? new Tally() : tally;
+        return Optional.of(
+                row(Types.word(fabric.kind(id)), fabric.name(id), totals, rounds, utilisation(id, totals, time)));
+    }
+
+    /** RCCL buckets by channel id, which mixes contexts with channels; the second view keeps them apart. */
+    private void addViews(int rank, long rounds, long time, List<Row> rows) {
+        double portRate = plan.cluster().nic().portRate();
+        SortedMap<Integer, Tally> channels = new TreeMap<>();
+        List<Row> contexts = new ArrayList<>();
+        long highestNet = -1;
+        for (Context context : plan.contexts()) {
+            highestNet = context.role() == Context.Role.NET ? Math.max(highestNet, context.channelId()) : highestNet;
+        }
+        for (int i = 0; i < plan.contexts().size(); i++) {
+            Context context = plan.contexts().get(i);
+            Tally tally = byContext.get(key(fold.standIn(rank), i));
+            if (tally != null) {
+                channels.computeIfAbsent(context.channelId(), id -> new Tally()).add(tally, 1);
+                contexts.add(row(
+                                "context",
+                                "rank" + rank + "/" + context.name(),
+                                tally,
+                                rounds,
+                                share(tally.wire, portRate, time))
+                        .with(Telemetry.CHANNEL_ID, (long) context.channelId())
+                        .with(Telemetry.NUM_CHANNELS, highestNet + 1));
+            }
+        }
+        long numChannels =
+                1L + plan.contexts().stream().mapToInt(Context::channelId).max().orElse(-1);
+        channels.forEach((id, tally) -> rows.add(
+                row("channel", "rank" + rank + "/channel" + id, tally, rounds, share(tally.wire, portRate, time))
+                        .with(Telemetry.CHANNEL_ID, (long) id)
+                        .with(Telemetry.NUM_CHANNELS, numChannels)));
+        rows.addAll(contexts);
+    }
+
+    private static Row row(String kind, String name, Tally tally, long rounds, double utilisation) {
+        return Row.EMPTY
+                .with(Telemetry.KIND, kind)
+                .with(Telemetry.RESOURCE, name)
+                .with(Telemetry.PAYLOAD_BYTES, perRound(tally.payload, rounds))
+                .with(Telemetry.WQES, perRound(tally.wqes, rounds))
+                .with(Columns.DOORBELLS, perRound(tally.doorbells, rounds))
+                .with(Telemetry.UTILISATION, utilisation);
+    }
+}

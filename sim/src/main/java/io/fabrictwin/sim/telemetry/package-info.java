@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.sim.telemetry;
+
+import org.jspecify.annotations.NullMarked;

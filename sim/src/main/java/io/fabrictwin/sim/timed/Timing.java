@@ -1,0 +1,24 @@
+package io.fabrictwin.sim.timed;
+
+import io.fabrictwin.model.result.Finding;
+import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.result.Telemetry;
+import io.fabrictwin.sim.flow.Trail;
+import java.util.List;
+
+/**
+ * What one pass through a plan gave. Times are picoseconds.
+ *
+ * @param peakMemory the most that any GPU held
+ */
+public record Timing(
+        List<OfJob> jobs, long peakMemory, List<Finding> findings, Telemetry telemetry, List<String> notes) {
+    /**
+     * @param rounds each round's time; empty if the job did not finish or did not fit
+     * @param milestones -1 for one that no lane passed
+     * @param path the critical path to the job's end
+     * @param doorbells in one round, on all ranks, as is {@code wireBytes}
+     */
+    public record OfJob(
+            Status status, List<Long> rounds, List<Long> milestones, Trail path, long doorbells, long wireBytes) {}
+}
