@@ -7,8 +7,8 @@ cluster:
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}
   interconnect:
     kind: {value: xgmi, datasheet: AMD CDNA 4 white paper}
-    rate: {value: 76.8GB/s, datasheet: AMD CDNA 4 white paper}
-    latency: {value: 0.7us, assumed: not published}
+    rate: {value: 58GB/s, assumed: "three quarters of the 76.8 GB/s in the CDNA 4 white paper"}
+    latency: {value: 0.5us, assumed: "not published; AITER's barrier, one trip and its fences, takes 1.1 to 1.7 us"}
   nic:
     family: {value: ionic, datasheet: AMD Pollara 400}
     pipelines: {value: 2, datasheet: Linux ionic driver}

@@ -1,0 +1,144 @@
+package io.fabrictwin.model.workload.collective;
+
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.config.ValueType;
+import io.fabrictwin.model.policy.ChannelIds;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The keys of {@code workload.kind: collective}. A profile that sets none has one channel and no cost. */
+public final class CollectiveKeys {
+    private static final ValueType<Integer> CHANNEL_COUNT = Types.integer(1, ChannelIds.MAX_CHANNELS / 2);
+
+    public static final Key<Operation> OP =
+            Key.of("workload.op", Types.choice(Operation.class), "all-reduce", "The collective.");
+    static final Key<Integer> ROOT =
+            Key.of("workload.root", Types.integer(0, Limits.RANKS), "0", "The root of a broadcast or a reduce.");
+
+    static final Key<Filter> ALGO = Key.of(
+            "env.NCCL_ALGO",
+            Filter.of(Algorithm.values(), "CollnetDirect", "CollnetChain", "PAT"),
+            "The algorithms that the library may choose from.");
+    static final Key<Filter> PROTO =
+            Key.of("env.NCCL_PROTO", Filter.of(Protocol.values()), "The protocols that the library may choose from.");
+    static final Key<Integer> MIN_CHANNELS = Key.of(
+            "env.NCCL_MIN_NCHANNELS",
+            CHANNEL_COUNT,
+            "The fewest channels that the library sets up. Small messages still use fewer.");
+    static final Key<Integer> MAX_CHANNELS = Key.of(
+            "env.NCCL_MAX_NCHANNELS",
+            Types.integer(1, 1024),
+            "The most channels that the library sets up. It wins over the minimum.");
+    static final Key<Integer> MIN_CTAS = Key.of("env.NCCL_MIN_CTAS", CHANNEL_COUNT, "As `NCCL_MIN_NCHANNELS`.");
+    static final Key<Integer> MAX_CTAS = Key.of("env.NCCL_MAX_CTAS", MAX_CHANNELS.type(), "As `NCCL_MAX_NCHANNELS`.");
+    static final Key<Integer> CHANNELS_PER_NET_PEER = Key.of(
+            "env.NCCL_NCHANNELS_PER_NET_PEER",
+            CHANNEL_COUNT,
+            "Channels for each peer of an all-to-all or send-recv that spans nodes.");
+    static final Key<Integer> NVLS_ENABLE =
+            Key.of("env.NCCL_NVLS_ENABLE", Types.integer(0, 2), "2", "0 turns in-switch reduction off.");
+    static final Key<Integer> QPS = Key.of(
+            "env.NCCL_IB_QPS_PER_CONNECTION",
+            Types.integer(1, 128),
+            "Queue pairs that share each channel's traffic to a peer. By default 2 under IB-CAST, else 1.");
+
+    static final Key<Library> LIBRARY = Key.of(
+            "cluster.collectives.library",
+            Types.choice(Library.class),
+            "none",
+            "Whose rules choose the algorithm, protocol, channels and chunks. `none` takes Ring and Simple, and sends each step whole.");
+    static final Key<List<Integer>> ONE_NODE_CHANNELS = Key.of(
+            "cluster.collectives.channels.one_node",
+            Types.listOf(CHANNEL_COUNT),
+            "[1]",
+            "Channels in a job of one node, for 1, 2, 3, ... GPUs. The last entry holds for more.");
+    static final Key<List<Integer>> MULTI_NODE_CHANNELS = Key.of(
+            "cluster.collectives.channels.multi_node",
+            Types.listOf(CHANNEL_COUNT),
+            "[1]",
+            "Channels in a job of several nodes, for 1, 2, 3, ... GPUs a node. The last entry holds for more.");
+    static final Key<Long> LAUNCH = time("launch_cost", "Fixed cost of one call: the launch, and loading its work.");
+    static final Key<Long> NETWORK_LATENCY =
+            time("network_latency", "What the library's proxies add to a slice's way between nodes.");
+    static final Key<Long> FLUSH_LATENCY = time(
+            "simple.flush_latency", "What Simple adds to that: the fence before a send and the flush after a receive.");
+    static final Key<Long> ADVERTISED_LATENCY = time(
+            "advertised_latency",
+            "The latency that the NET plugin reports. It steers the library's choice, and costs nothing.");
+    static final Key<Integer> NVLS_CHANNELS =
+            Key.of("cluster.collectives.nvls.channels", CHANNEL_COUNT, "16", "Channels of NVLS and NVLSTree.");
+    static final Key<Double> NVLS_EFFICIENCY = Key.of(
+            "cluster.collectives.nvls.efficiency",
+            Types.number(0.01, 1),
+            "1",
+            "The share of a GPU's NVLink rate that in-switch reduction and multicast reach together.");
+    static final Key<Long> NVLS_SYNC = time(
+            "nvls.sync_cost",
+            "Time to gather a node's GPUs before the first in-switch operation, and again after the last.");
+    static final Key<Integer> P2P_CHANNELS = Key.of(
+            "cluster.collectives.p2p.channels",
+            CHANNEL_COUNT,
+            "1",
+            "Channels that a rank divides among its peers in a job of one node.");
+    static final Key<Integer> P2P_NETWORK_CHANNELS = Key.of(
+            "cluster.collectives.p2p.network_channels",
+            CHANNEL_COUNT,
+            "1",
+            "Channels for each peer in a job of several nodes.");
+    static final Key<Double> P2P_RATE = Key.of(
+            "cluster.collectives.p2p.channel_rate",
+            Types.RATE,
+            "unlimited",
+            "The most that one channel sends to peers in its node. Half of its threads receive meanwhile.");
+    static final Key<Double> P2P_NETWORK_RATE = Key.of(
+            "cluster.collectives.p2p.network_channel_rate",
+            Types.RATE,
+            "unlimited",
+            "The most that one channel sends to peers in other nodes, in the smaller chunks used there.");
+    static final Key<Long> P2P_PEER_COST =
+            time("p2p.peer_cost", "Time to set up the send and the receive of one peer.");
+
+    private CollectiveKeys() {}
+
+    static List<Key<?>> all() {
+        List<Key<?>> keys = new ArrayList<>(List.of(
+                OP,
+                ROOT,
+                ALGO,
+                PROTO,
+                MIN_CHANNELS,
+                MAX_CHANNELS,
+                MIN_CTAS,
+                MAX_CTAS,
+                CHANNELS_PER_NET_PEER,
+                NVLS_ENABLE,
+                QPS,
+                LIBRARY,
+                ONE_NODE_CHANNELS,
+                MULTI_NODE_CHANNELS,
+                LAUNCH,
+                NETWORK_LATENCY,
+                ADVERTISED_LATENCY));
+        for (Protocol protocol : Protocol.values()) {
+            keys.add(protocol.channelRate());
+            keys.add(protocol.stepCost());
+        }
+        keys.addAll(List.of(
+                FLUSH_LATENCY,
+                NVLS_CHANNELS,
+                NVLS_EFFICIENCY,
+                NVLS_SYNC,
+                P2P_CHANNELS,
+                P2P_NETWORK_CHANNELS,
+                P2P_RATE,
+                P2P_NETWORK_RATE,
+                P2P_PEER_COST));
+        return List.copyOf(keys);
+    }
+
+    private static Key<Long> time(String name, String doc) {
+        return Key.of("cluster.collectives." + name, Types.TIME, "0", doc);
+    }
+}

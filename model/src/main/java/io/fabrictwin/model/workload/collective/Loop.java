@@ -1,0 +1,70 @@
+package io.fabrictwin.model.workload.collective;
+
+import io.fabrictwin.model.ops.Dtype;
+import io.fabrictwin.model.ops.Script;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+
+/** Builds a rank's loop over slices, op by op. Each op is a function of the turn. */
+final class Loop {
+    private final int rank;
+    private final LongUnaryOperator bytes;
+    private final List<Script.Step> body = new ArrayList<>();
+
+    Loop(int rank, LongUnaryOperator bytes) {
+        this.rank = rank;
+        this.bytes = bytes;
+    }
+
+    /** A loop that takes a part's slices in turn, and then starts on them again. */
+    static Loop over(int rank, Part part, int slices) {
+        return new Loop(
+                rank, slices == 1 ? turn -> part.bytes() : turn -> Part.size(part.bytes(), turn % slices, slices));
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    long bytes(long turn) {
+        return bytes.applyAsLong(turn);
+    }
+
+    Loop add(Script.Step step) {
+        body.add(step);
+        return this;
+    }
+
+    /** Appends another loop's body, so that the two take their turns together. */
+    Loop add(Loop other) {
+        body.addAll(other.body);
+        return this;
+    }
+
+    Loop overhead(long picoseconds) {
+        return picoseconds == 0 ? this : add((turn, op) -> op.overhead(picoseconds));
+    }
+
+    Loop copy(Place from, int peer, Place into) {
+        return add((turn, op) -> {
+            long size = bytes(turn);
+            op.copy().from(rank, from.buffer(), from.at(turn), size).into(peer, into.buffer(), into.at(turn), size);
+        });
+    }
+
+    Loop sum(Place first, Place second, int peer, Place into) {
+        return add((turn, op) -> {
+            long size = bytes(turn);
+            op.reduce(Dtype.FP32)
+                    .from(rank, first.buffer(), first.at(turn), size)
+                    .plus(rank, second.buffer(), second.at(turn), size)
+                    .into(peer, into.buffer(), into.at(turn), size);
+        });
+    }
+
+    Script times(long turns) {
+        Script.Step[] steps = body.toArray(Script.Step[]::new);
+        return Script.loop(turns, steps.length, (turn, index, op) -> steps[index].fill(turn, op));
+    }
+}

@@ -1,0 +1,15 @@
+package io.fabrictwin.model.workload.collective;
+
+import java.util.function.LongUnaryOperator;
+
+/** Where in a buffer a loop's slice lies at each turn. */
+record Place(int buffer, LongUnaryOperator offset) {
+    /** The slices of a part, one a turn. */
+    static Place slices(int buffer, Part part, int slices) {
+        return new Place(buffer, turn -> part.offset() + Part.start(part.bytes(), turn, slices));
+    }
+
+    long at(long turn) {
+        return offset.applyAsLong(turn);
+    }
+}

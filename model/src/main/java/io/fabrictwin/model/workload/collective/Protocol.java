@@ -1,0 +1,44 @@
+package io.fabrictwin.model.workload.collective;
+
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Types;
+import java.util.Locale;
+
+/** How a receiver learns that bytes have come: from flags among them (LL, LL128), or from one behind a fence. */
+enum Protocol {
+    LL("LL"),
+    LL128("LL128"),
+    SIMPLE("Simple");
+
+    private final String ncclName;
+    private final Key<Double> channelRate;
+    private final Key<Long> stepCost;
+
+    Protocol(String ncclName) {
+        this.ncclName = ncclName;
+        String prefix = "cluster.collectives." + ncclName.toLowerCase(Locale.ROOT);
+        channelRate = Key.of(
+                prefix + ".channel_rate",
+                Types.RATE,
+                "unlimited",
+                "The most payload that one channel moves under " + ncclName + ".");
+        stepCost = Key.of(
+                prefix + ".step_cost",
+                Types.TIME,
+                "0",
+                "Time that a channel spends on each slice under " + ncclName + ", apart from moving it.");
+    }
+
+    Key<Double> channelRate() {
+        return channelRate;
+    }
+
+    Key<Long> stepCost() {
+        return stepCost;
+    }
+
+    @Override
+    public String toString() {
+        return ncclName;
+    }
+}

@@ -1,0 +1,91 @@
+package io.fabrictwin.model.workload.collective;
+
+import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.hardware.Interconnect;
+import io.fabrictwin.model.hardware.Network;
+import io.fabrictwin.model.units.Rate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The orders in which rings pass through a node's GPUs. A tree's chain inside a node follows the same orders.
+ *
+ * <p>Behind a switch any order does, so there is one ring for each NIC. On a full mesh the rings zigzag (0, 1, −1, 2,
+ * ...), which with an even count of GPUs loads every link alike.
+ */
+final class Rings {
+    private final Cluster cluster;
+    private final int gpus;
+    private final boolean mesh;
+    private final int[][] orders;
+
+    Rings(Cluster cluster) {
+        this.cluster = cluster;
+        gpus = cluster.gpusPerNode();
+        mesh = cluster.interconnect().kind() == Interconnect.Kind.XGMI && gpus > 1;
+        orders = cluster.nodes() > 1 ? throughNics() : insideNode();
+    }
+
+    private int[][] throughNics() {
+        return IntStream.iterate(0, first -> first < gpus, first -> first + cluster.gpusPerNic())
+                .mapToObj(first -> mesh
+                        ? zigzag(first, gpus)
+                        : IntStream.range(0, gpus).map(i -> (first + i) % gpus).toArray())
+                .toArray(int[][]::new);
+    }
+
+    /** Walecki's cycles: a zigzag through the other GPUs, closed by the last. An even count needs their reverses too. */
+    private int[][] insideNode() {
+        if (!mesh || gpus == 2) {
+            return new int[][] {IntStream.range(0, gpus).toArray()};
+        }
+        List<int[]> cycles = new ArrayList<>();
+        for (int first = 0; first < gpus - 1; first++) {
+            int[] cycle = Arrays.copyOf(zigzag(first, gpus - 1), gpus);
+            cycle[gpus - 1] = gpus - 1;
+            cycles.add(cycle);
+            if (gpus % 2 == 0) {
+                cycles.add(
+                        IntStream.range(0, gpus).map(i -> cycle[gpus - 1 - i]).toArray());
+            }
+        }
+        return cycles.toArray(int[][]::new);
+    }
+
+    private static int[] zigzag(int first, int count) {
+        return IntStream.range(0, count)
+                .map(i -> Math.floorMod(first + (i % 2 == 1 ? (i + 1) / 2 : -i / 2), count))
+                .toArray();
+    }
+
+    int count() {
+        return orders.length;
+    }
+
+    Ring ring(int index) {
+        return new Ring(cluster, orders[index], !alikeInEveryNode());
+    }
+
+    /** On rails, odd nodes run each ring backwards, so that it leaves one node and enters the next on the same rail. */
+    boolean alikeInEveryNode() {
+        return cluster.network().topology() != Network.Topology.RAIL || cluster.nicsPerNode() == cluster.nicsPerGpu();
+    }
+
+    /** The bus bandwidth that a node's own links allow the first {@code used} rings together. */
+    double linkRate(int used) {
+        if (gpus == 1) {
+            return Rate.UNLIMITED;
+        }
+        if (mesh) {
+            int ringsPerLink = gpus > 2 && (gpus % 2 == 0) == (cluster.nodes() == 1) ? 2 : 1;
+            return cluster.interconnect().rate() * Math.max(1, (double) used / ringsPerLink);
+        }
+        double link = cluster.interconnect().kind() == Interconnect.Kind.PCIE
+                ? cluster.gpu().pcieRate()
+                : cluster.interconnect().rate();
+        // Each GPU sends one of the rings to its NIC instead.
+        return cluster.nodes() > 1 && used == gpus ? link * gpus / (gpus - 1) : link;
+    }
+}

@@ -1,0 +1,146 @@
+package io.fabrictwin.model.workload.collective;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.plan.Plan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntBinaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CollectiveDataTest {
+    private static final String[] PROFILES = {"ideal", "mi355x-pollara", "h100-ib", "p5en-efa"};
+
+    @ParameterizedTest
+    @EnumSource(Operation.class)
+    void everyRankEndsWithTheRightDataRoundRings(Operation op) {
+        Random random = new Random(op.ordinal());
+        for (int i = 0; i < 16; i++) {
+            verify(random, PROFILES[i % 4], 1 + random.nextInt(4), 1 + random.nextInt(8), op, "Ring");
+        }
+    }
+
+    @Test
+    void everyRankEndsWithTheSumThroughTrees() {
+        Random random = new Random(1);
+        for (int nodes = 1; nodes <= 19; nodes++) {
+            verify(
+                    random,
+                    PROFILES[nodes % 4],
+                    nodes,
+                    1 + random.nextInt(nodes < 6 ? 8 : 2),
+                    Operation.ALL_REDUCE,
+                    "Tree");
+            verify(random, "h100-ib", nodes, 1, Operation.ALL_REDUCE, "Tree");
+        }
+    }
+
+    @Test
+    void everyRankEndsWithTheRightDataThroughTheSwitch() {
+        Random random = new Random(2);
+        for (int gpus = 3; gpus <= 8; gpus++) {
+            for (Operation op : List.of(Operation.ALL_REDUCE, Operation.ALL_GATHER, Operation.REDUCE_SCATTER)) {
+                verify(random, "h100-ib", 1, gpus, op, "NVLS");
+            }
+            verify(random, "h100-ib", 10 - gpus, gpus, Operation.ALL_REDUCE, "NVLSTree");
+        }
+    }
+
+    private static void verify(Random random, String profile, int nodes, int gpus, Operation op, String algorithm) {
+        int root = random.nextInt(nodes * gpus);
+        long bytes = 1 + (long) Math.pow(2, random.nextBoolean() ? 19 : 19 * random.nextDouble()) + random.nextInt(50);
+        String[] settings = {
+            "env.NCCL_ALGO=" + algorithm,
+            "env.NCCL_PROTO=" + (algorithm.startsWith("NVLS") ? "Simple" : Protocol.values()[random.nextInt(3)]),
+            "env." + (random.nextBoolean() ? "NCCL_MAX" : "NCCL_MIN") + "_NCHANNELS=" + (1 + random.nextInt(5)),
+            "cluster.network.topology=" + (random.nextBoolean() ? "flat" : "rail"),
+            "cluster.gpus_per_nic=" + (1 + random.nextInt(2)),
+            "cluster.nics_per_gpu=" + (1 + random.nextInt(2)),
+            "workload.root=" + root
+        };
+        String what =
+                List.of(profile, nodes, gpus, op, bytes, List.of(settings)).toString();
+        Plan plan = Plans.of(profile, nodes, gpus, op, bytes, settings);
+        Interpreter machine = new Interpreter(plan);
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            int owner = rank;
+            Arrays.setAll(machine.buffer(rank, "input"), i -> value(owner, i));
+        }
+        machine.run(random.nextLong());
+        int length = machine.buffer(0, "output").length;
+        int[] sums = new int[machine.buffer(0, "input").length];
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            int owner = rank;
+            Arrays.setAll(sums, i -> sums[i] + value(owner, i));
+        }
+        assertThat(4L * Math.max(length, sums.length)).as(what).isGreaterThan(bytes - 16L * plan.ranks());
+        IntBinaryOperator expected = expected(op, plan.ranks(), root, length, sums);
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            int owner = rank;
+            int[] output = machine.buffer(rank, "output");
+            int[] input = machine.buffer(rank, "input");
+            if (op != Operation.REDUCE || rank == root) {
+                assertThat(IntStream.range(0, length)
+                                .filter(i -> output[i] != expected.applyAsInt(owner, i))
+                                .findFirst())
+                        .as("first wrong element of rank %d in %s", rank, what)
+                        .isEmpty();
+            }
+            assertThat(IntStream.range(0, input.length).allMatch(i -> input[i] == value(owner, i)))
+                    .as(what)
+                    .isTrue();
+        }
+        if (plan.jobs().get(0).symmetry().nodes()) {
+            for (int rank = gpus; rank < plan.ranks(); rank++) {
+                assertThat(shape(plan, rank)).as(what).isEqualTo(shape(plan, rank - gpus));
+            }
+        }
+    }
+
+    private static IntBinaryOperator expected(Operation op, int ranks, int root, int length, int[] sums) {
+        int block = Math.max(1, length / ranks);
+        return switch (op) {
+            case ALL_REDUCE, REDUCE -> (rank, i) -> sums[i];
+            case ALL_GATHER -> (rank, i) -> value(i / block, i % block);
+            case REDUCE_SCATTER -> (rank, i) -> sums[rank * length + i];
+            case BROADCAST -> (rank, i) -> value(root, i);
+            case ALL_TO_ALL -> (rank, i) -> value(i / block, rank * block + i % block);
+            case SEND_RECV -> (rank, i) -> value((rank + ranks - 1) % ranks, i);
+        };
+    }
+
+    private static int value(int rank, int index) {
+        return (rank * 1_000_003 + index) * 0x9E3779B1 >>> 16;
+    }
+
+    /** What a declared symmetry promises to be the same in every node. */
+    private static List<List<Object>> shape(Plan plan, int rank) {
+        List<List<Object>> ops = new ArrayList<>();
+        Op op = new Op();
+        for (Lane lane : plan.lanes(rank)) {
+            for (long i = 0; i < lane.script().size(); i++) {
+                lane.script().op(i, op);
+                int peer = op.peer() != Op.NONE
+                        ? op.peer()
+                        : op.target().isEmpty() ? rank : op.target().rank();
+                ops.add(List.of(
+                        op.kind(),
+                        op.source().bytes(),
+                        op.signal(),
+                        op.value(),
+                        op.context(),
+                        op.legs(),
+                        lane.rate(),
+                        Math.floorMod(peer - rank, plan.ranks())));
+            }
+        }
+        return ops;
+    }
+}
