@@ -19,10 +19,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** A command's two streams and its own command line, as a mixin. Results go to out; progress and logs to err. */
+@Command
 public final class Console {
     private static final int MOST_NOTES = 12;
 

@@ -11,8 +11,8 @@ public interface Peers {
     /** The place of {@code peer} among those that {@code rank} sends to. */
     int sendOrder(int rank, int peer);
 
-    /** The place of {@code peer} among those that {@code rank} receives from. */
-    int receiveOrder(int rank, int peer);
+    /** The place of the sender among those that the receiver hears from. */
+    int receiveOrder(int receiver, int sender);
 
     /** A full mesh, made as GIN makes it: step i connects to rank + i and accepts from rank − i. */
     static Peers everyone(int ranks) {
@@ -41,8 +41,8 @@ public interface Peers {
         }
 
         @Override
-        public int receiveOrder(int rank, int peer) {
-            return Math.floorMod(rank - peer, ranks);
+        public int receiveOrder(int receiver, int sender) {
+            return Math.floorMod(receiver - sender, ranks);
         }
     }
 
@@ -63,8 +63,8 @@ public interface Peers {
         }
 
         @Override
-        public int receiveOrder(int rank, int peer) {
-            return place(from.apply(rank), rank, peer);
+        public int receiveOrder(int receiver, int sender) {
+            return place(from.apply(receiver), receiver, sender);
         }
 
         private static int place(int[] peers, int rank, int peer) {

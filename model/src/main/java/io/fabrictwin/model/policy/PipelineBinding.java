@@ -96,8 +96,8 @@ public final class PipelineBinding implements Wiring {
         Connection connection = connections.get(index);
         Start start = startsByRank.computeIfAbsent(rank, this::replay)[index];
         Peers peers = connection.peers();
-        long before =
-                order + (side == 0 ? Math.min(order, peers.receives(rank)) : Math.min(order + 1, peers.sends(rank)));
+        long before = (long) order
+                + (side == 0 ? Math.min(order, peers.receives(rank)) : Math.min(order + 1, peers.sends(rank)));
         long created = start.created() + before * connection.queuePairs() + qp;
         long chosen = choose(connection, start, qp, side, order);
         int pipeline = (int) ((chosen < 0 ? created : chosen) % cluster.nic().pipelines());

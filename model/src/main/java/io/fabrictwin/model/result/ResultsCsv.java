@@ -1,15 +1,14 @@
 package io.fabrictwin.model.result;
 
 import java.io.IOException;
-import java.util.Iterator;
+import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 
 /** Writes rows as CSV. A text cell that a spreadsheet would run as a formula gets a leading apostrophe. */
 public final class ResultsCsv {
@@ -34,37 +33,45 @@ public final class ResultsCsv {
     public static void write(List<String> first, List<Row> rows, Appendable out) throws IOException {
         Set<String> columns = new LinkedHashSet<>(first);
         rows.forEach(row -> columns.addAll(row.cells().keySet()));
-        print(List.copyOf(columns), rows.iterator(), out);
+        print(columns, out);
+        rows.forEach(row -> print(row, columns, out));
     }
 
     /** For a table too long to hold: its first row decides the columns. */
-    public static void write(Stream<Row> rows, Appendable out) throws IOException {
-        Iterator<Row> rest = rows.iterator();
-        if (rest.hasNext()) {
-            Row first = rest.next();
-            List<String> columns = List.copyOf(first.cells().keySet());
-            printRows(print(columns, List.of(first).iterator(), out), columns, rest);
-        }
+    public static void write(Stream<Row> rows, Appendable out) {
+        Set<String> columns = new LinkedHashSet<>();
+        rows.forEachOrdered(row -> {
+            if (columns.isEmpty()) {
+                columns.addAll(row.cells().keySet());
+                print(columns, out);
+            }
+            print(row, columns, out);
+        });
     }
 
-    private static CSVPrinter print(List<String> columns, Iterator<Row> rows, Appendable out) throws IOException {
-        CSVPrinter printer = new CSVPrinter(out, FORMAT);
-        printer.printRecord(columns.stream().map(ResultsCsv::guard).toList());
-        printRows(printer, columns, rows);
-        return printer;
+    private static void print(Row row, Set<String> columns, Appendable out) {
+        print(
+                columns.stream()
+                        .map(column -> row.cells().getOrDefault(column, ""))
+                        .toList(),
+                out);
     }
 
-    private static void printRows(CSVPrinter printer, List<String> columns, Iterator<Row> rows) throws IOException {
-        while (rows.hasNext()) {
-            Map<String, String> cells = rows.next().cells();
-            printer.printRecord(columns.stream()
-                    .map(column -> guard(cells.getOrDefault(column, "")))
-                    .toList());
+    private static void print(Collection<String> cells, Appendable out) {
+        try {
+            FORMAT.printRecord(out, cells.stream().map(ResultsCsv::guard).toArray());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
     private static String guard(String cell) {
-        return FORMULA.matcher(cell).matches() && !NUMBER.matcher(cell).matches() ? "'" + cell : cell;
+        return !cell.isEmpty()
+                        && !Character.isLetterOrDigit(cell.charAt(0))
+                        && FORMULA.matcher(cell).matches()
+                        && !NUMBER.matcher(cell).matches()
+                ? "'" + cell
+                : cell;
     }
 
     /** The text of a cell that this class wrote. */

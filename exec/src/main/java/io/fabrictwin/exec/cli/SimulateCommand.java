@@ -1,0 +1,95 @@
+package io.fabrictwin.exec.cli;
+
+import io.fabrictwin.exec.output.OutputFolder;
+import io.fabrictwin.exec.output.Publisher;
+import io.fabrictwin.exec.sweep.Journal;
+import io.fabrictwin.exec.sweep.Sweep;
+import io.fabrictwin.model.result.Run;
+import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.study.Study;
+import io.fabrictwin.sim.Simulator;
+import io.fabrictwin.sim.telemetry.ChromeTrace;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "simulate",
+        sortOptions = false,
+        description = "Time every arm and sweep point of a study.",
+        footer = {
+            "",
+            "An interrupted sweep resumes when it is run again with the same --out.",
+            "",
+            "Example:",
+            "  twin simulate examples/gin-udma.yaml --set 'workload.contexts=[1,2,4]'"
+        })
+public final class SimulateCommand implements Callable<Integer> {
+    @Mixin
+    Console console;
+
+    @Mixin
+    StudyOptions input;
+
+    @Mixin
+    OutOption out;
+
+    @Mixin
+    JobsOption jobs;
+
+    @Mixin
+    SlurmOptions slurm;
+
+    @Option(names = "--trace", description = "Also write trace.json, for Perfetto.")
+    boolean trace;
+
+    @Option(
+            names = "--no-folding",
+            description = "Simulate every round, step and node, even where they provably repeat.")
+    boolean noFolding;
+
+    @Override
+    public Integer call() {
+        Study study = input.load();
+        List<String> warnings = console.review(study);
+        OutputFolder folder = out.results(study.name(), "simulate");
+        Simulator simulator = new Simulator(!noFolding);
+        Journal journal = new Journal(folder.path(), "sim folding=" + !noFolding);
+        Sweep sweep = new Sweep(point -> point.evaluate(simulator), jobs.count(), console.progress("Simulating"));
+        if (slurm.isShard()) {
+            sweep.resume(slurm.shardOf(study.points()), journal);
+            return Exit.OK;
+        }
+        slurm.runElsewhere(study.points(), journal, folder.path(), console);
+        Run run = Run.of(
+                simulator.name(), console.command(), study.summary(), warnings, sweep.resume(study.points(), journal));
+        console.show(run);
+        Publisher.publish(run, folder, staging -> {
+            Publisher.attachments(study.points(), staging);
+            if (trace) {
+                writeTrace(study.points(), simulator, staging.resolve("trace.json"));
+            }
+        });
+        journal.discard();
+        console.wrote(folder);
+        return Exit.of(run);
+    }
+
+    private void writeTrace(List<Point> points, Simulator simulator, Path file) throws IOException {
+        Set<String> notes = new LinkedHashSet<>();
+        try (Writer writer = Files.newBufferedWriter(file);
+                ChromeTrace events = new ChromeTrace(writer, points.size())) {
+            points.forEach(point -> notes.addAll(
+                    simulator.trace(point.plan(), events, point.label()).notes()));
+        }
+        notes.stream().filter(note -> note.contains("trace")).forEach(note -> console.log("note: " + note));
+    }
+}
