@@ -35,7 +35,7 @@ final class Commands {
                         Class.forName(
                                 "io.fabrictwin.exec.cli." + name + "Command", false, Commands.class.getClassLoader()));
             } catch (ClassNotFoundException e) {
-                continue;
+                commands.remove(name);
             }
         }
         return commands;

@@ -50,18 +50,20 @@ public final class Twin {
     }
 
     /** Runs one command in this process and returns its exit status. */
-    public static int execute(PrintWriter out, PrintWriter err, String... args) {
+    public static int execute(PrintWriter out, PrintWriter err, String... typed) {
+        String[] args = typed.length == 0 || typed[0].equals("help") ? asHelp(typed) : typed;
         try {
-            return commandLine(args.length == 0 ? "" : args[0])
-                    .setOut(out)
-                    .setErr(err)
-                    .execute(args);
+            return commandLine(args[0]).setOut(out).setErr(err).execute(args);
         } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
             return Failures.report(e, err);
         } finally {
             out.flush();
             err.flush();
         }
+    }
+
+    private static String[] asHelp(String[] typed) {
+        return typed.length > 1 ? new String[] {typed[1], "--help"} : new String[] {"--help"};
     }
 
     /** Describes only the wanted command if there is one, since describing them all slows every start. */
@@ -73,9 +75,6 @@ public final class Twin {
                 twin.addSubcommand(name, type);
             }
         });
-        if (!commands.containsKey(wanted)) {
-            twin.addSubcommand(new CommandLine.HelpCommand());
-        }
         return twin.setExpandAtFiles(false)
                 .setInterpolateVariables(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
