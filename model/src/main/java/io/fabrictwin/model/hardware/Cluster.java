@@ -18,7 +18,8 @@ public record Cluster(
         Gpu gpu,
         Interconnect interconnect,
         Nic nic,
-        Network network) {
+        Network network,
+        Slowdown slowdown) {
     public static final Key<Integer> NODES =
             Key.of("cluster.nodes", Types.integer(1, Limits.RANKS), "1", "Nodes in the cluster.");
     public static final Key<Integer> GPUS_PER_NODE = Key.of(
@@ -38,7 +39,7 @@ public record Cluster(
 
     public static List<Key<?>> keys() {
         List<Key<?>> own = List.of(NODES, GPUS_PER_NODE, NICS_PER_GPU, GPUS_PER_NIC, HOST_MEMORY_RATE);
-        return Stream.of(own, Gpu.KEYS, Interconnect.KEYS, Nic.KEYS, Network.KEYS)
+        return Stream.of(own, Gpu.KEYS, Interconnect.KEYS, Nic.KEYS, Network.KEYS, Slowdown.KEYS)
                 .flatMap(List::stream)
                 .toList();
     }
@@ -52,7 +53,7 @@ public record Cluster(
                     nodes + " nodes of " + gpus + " GPUs are past the limit of " + Numbers.grouped(Limits.RANKS)
                             + " ranks; use fewer");
         }
-        return new Cluster(
+        Cluster cluster = new Cluster(
                 nodes,
                 gpus,
                 settings.get(NICS_PER_GPU),
@@ -61,7 +62,16 @@ public record Cluster(
                 Gpu.from(settings),
                 Interconnect.from(settings),
                 Nic.from(settings),
-                Network.from(settings));
+                Network.from(settings),
+                Slowdown.from(settings));
+        if (Fabric.resources(cluster) > Fabric.MOST_RESOURCES) {
+            throw settings.error(
+                    NODES,
+                    "the cluster has more than " + Numbers.grouped(Fabric.MOST_RESOURCES)
+                            + " links and pipelines; use fewer nodes, NICs or pipelines, or fewer nodes under a leaf");
+        }
+        cluster.slowdown.check(settings, cluster);
+        return cluster;
     }
 
     public int ranks() {

@@ -3,9 +3,12 @@ package io.fabrictwin.model.hardware;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.units.Rate;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -14,6 +17,9 @@ import java.util.stream.IntStream;
  * <p>Node n owns the ids from {@code n * perNode()}, laid out alike in every node; uplinks come after the last node's.
  */
 public final class Fabric {
+    static final int MOST_RESOURCES = 1 << 26;
+
+    private static final Pattern OWNER = Pattern.compile("(node|leaf)(\\d{1,9})(/.*)?");
     private static final int TX = 0;
     private static final int RX = 1;
     private static final int GPU_MEMORY = 0;
@@ -32,6 +38,7 @@ public final class Fabric {
     private final int leaves;
     private final int uplinksPerLeaf;
     private final double uplinkRate;
+    private final BitSet slowed = new BitSet();
 
     /** The seed feeds the switches' hash. */
     public Fabric(Cluster cluster, long seed) {
@@ -45,12 +52,28 @@ public final class Fabric {
 
         Network network = cluster.network();
         leavesPerGroup = network.topology() == Network.Topology.RAIL ? cluster.nicsPerNode() : 1;
-        int groups = (cluster.nodes() + network.nodesPerLeaf() - 1) / network.nodesPerLeaf();
-        leaves = groups * leavesPerGroup;
+        leaves = groups(cluster) * leavesPerGroup;
         double ports =
                 (double) network.nodesPerLeaf() * cluster.nicsPerNode() / leavesPerGroup / network.oversubscription();
-        uplinksPerLeaf = network.routing() == Network.Routing.HASH ? (int) Math.ceil(ports) : 1;
+        uplinksPerLeaf = network.routing() == Network.Routing.HASH && leaves > 1 ? (int) Math.ceil(ports) : 1;
         uplinkRate = ports * cluster.nic().portRate() / uplinksPerLeaf;
+        cluster.slowdown().names(cluster).forEach(name -> IntStream.of(named(name))
+                .forEach(slowed::set));
+    }
+
+    /** No fewer than {@link #size} would give, without the risk of overflow. */
+    static long resources(Cluster cluster) {
+        long links = cluster.interconnect().kind() == Interconnect.Kind.XGMI ? cluster.gpusPerNode() : 2;
+        long perNode = cluster.gpusPerNode() * (GPU_LINKS + links)
+                + cluster.nicsPerNode() * (NIC_PIPELINES + 2L * cluster.nic().pipelines())
+                + 1;
+        Network network = cluster.network();
+        long uplinks = network.routing() == Network.Routing.HASH ? network.nodesPerLeaf() : 1;
+        return cluster.nodes() * perNode + 2 * uplinks * groups(cluster) * cluster.nicsPerNode();
+    }
+
+    private static int groups(Cluster cluster) {
+        return (cluster.nodes() - 1) / cluster.network().nodesPerLeaf() + 1;
     }
 
     private void addGpu(int index) {
@@ -87,7 +110,7 @@ public final class Fabric {
     }
 
     public int size() {
-        return firstUplink() + 2 * leaves * uplinksPerLeaf;
+        return firstUplink() + (leaves > 1 ? 2 * leaves * uplinksPerLeaf : 0);
     }
 
     public ResourceKind kind(int id) {
@@ -95,7 +118,8 @@ public final class Fabric {
     }
 
     public double rate(int id) {
-        return id < firstUplink() ? node.get(id % perNode()).rate() : uplinkRate;
+        double rate = id < firstUplink() ? node.get(id % perNode()).rate() : uplinkRate;
+        return slowed.get(id) ? rate * cluster.slowdown().share() : rate;
     }
 
     public String name(int id) {
@@ -107,9 +131,35 @@ public final class Fabric {
                 + ((id - firstUplink()) % 2 == TX ? "/tx" : "/rx");
     }
 
+    /** The resource of this name, or all beneath it: "node0/nic3" has a port, pipelines and a PCIe link. */
+    int[] named(String name) {
+        Matcher owner = OWNER.matcher(name);
+        if (!owner.matches()) {
+            return new int[0];
+        }
+        boolean leaf = owner.group(1).equals("leaf");
+        int index = Integer.parseInt(owner.group(2));
+        if (index >= (leaf ? (leaves > 1 ? leaves : 0) : cluster.nodes())) {
+            return new int[0];
+        }
+        IntStream owned = leaf
+                ? IntStream.range(uplink(index, 0), uplink(index + 1, 0))
+                : IntStream.range(index * perNode(), (index + 1) * perNode());
+        return owned.filter(id -> (name(id) + "/").startsWith(name + "/")).toArray();
+    }
+
     /** Why one node's routes and rates do not stand for every node's, if they do not. */
     public Optional<String> asymmetry() {
-        return leaves > 1 ? Optional.of("the nodes hang from several leaves") : Optional.empty();
+        if (!slowed.isEmpty()) {
+            return Optional.of(cluster.slowdown().names(cluster).get(0) + " is slowed");
+        }
+        if (leaves == 1) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                cluster.network().routing() == Network.Routing.HASH
+                        ? "flows are hashed onto uplinks"
+                        : "the nodes hang from several leaves");
     }
 
     /** The id of a pipeline's sending side, which also names its serial stage. */
@@ -131,7 +181,9 @@ public final class Fabric {
         }
         long latency = cluster.nic().latency();
         if (leaf(from) != leaf(to)) {
-            long key = ((seed * 31 + from.rank()) * Limits.RANKS + to.rank()) * 65_537 + flow;
+            long key = (((long) from.rank() * Limits.RANKS + to.rank()) << 20)
+                    + flow
+                    + new SplittableRandom(seed).nextLong();
             int spine = new SplittableRandom(key).nextInt(uplinksPerLeaf);
             ids.add(uplink(leaf(from), spine) + TX).add(uplink(leaf(to), spine) + RX);
             latency += 2 * cluster.network().hopLatency();
@@ -191,7 +243,7 @@ public final class Fabric {
                 + end.nic() % leavesPerGroup;
     }
 
-    private int firstUplink() {
+    int firstUplink() {
         return cluster.nodes() * perNode();
     }
 

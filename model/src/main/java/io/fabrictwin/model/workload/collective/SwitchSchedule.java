@@ -28,7 +28,9 @@ final class SwitchSchedule implements Schedule {
     private final long block;
     private final int slices;
     private final long syncCost;
+    /** Bytes a second of one head's block, which every GPU's link carries once for each head. */
     private final double switchRate;
+
     private final int input;
     private final int output;
     private final int staging;
@@ -52,9 +54,8 @@ final class SwitchSchedule implements Schedule {
         List<Bundle> bundles = Bundle.deal(choice.channels(), call.spansNodes() ? 2 : 1, Part.of(block));
         // An all-reduce puts one more block on a GPU's link each way, for the operation that runs the other way.
         double link = cluster.interconnect().rate() * call.settings().get(CollectiveKeys.NVLS_EFFICIENCY);
-        switchRate = Math.min(
-                link * gpus / (both ? gpus + 1 : gpus),
-                bundles.stream().mapToDouble(channels::rate).sum());
+        double own = bundles.stream().mapToDouble(channels::rate).sum();
+        switchRate = Math.min(link / (both ? gpus + 1 : gpus), own / gpus);
         for (Bundle bundle : bundles) {
             List<Rail> rails = new ArrayList<>();
             for (int gpu = 0; gpu < gpus && call.spansNodes(); gpu++) {
