@@ -1,0 +1,30 @@
+package io.fabrictwin.model.workload.weightsync.methods;
+
+import io.fabrictwin.model.ops.Range;
+
+/** An immutable {@link Range}. */
+record Extent(int rank, int buffer, long offset, long rowBytes, long rows, long stride) {
+    static Extent of(int rank, int buffer, long offset, long bytes) {
+        return new Extent(rank, buffer, offset, bytes, 1, bytes);
+    }
+
+    long bytes() {
+        return rowBytes * rows;
+    }
+
+    /** It can be cut at multiples of this many bytes. */
+    long grain() {
+        return rows == 1 ? 1 : rowBytes;
+    }
+
+    /** Some of its bytes, counted as if the rows were packed. */
+    Extent part(long from, long to) {
+        return rows == 1
+                ? of(rank, buffer, offset + from, to - from)
+                : new Extent(rank, buffer, offset + from / rowBytes * stride, rowBytes, (to - from) / rowBytes, stride);
+    }
+
+    void applyTo(Range range) {
+        range.set(rank, buffer, offset, rowBytes).strided(rows, stride);
+    }
+}

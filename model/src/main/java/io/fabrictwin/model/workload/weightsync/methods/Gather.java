@@ -1,0 +1,142 @@
+package io.fabrictwin.model.workload.weightsync.methods;
+
+import io.fabrictwin.model.workload.PlanBuilder;
+import io.fabrictwin.model.workload.weightsync.layouts.Block;
+import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
+import io.fabrictwin.model.workload.weightsync.layouts.Roles;
+import io.fabrictwin.model.workload.weightsync.layouts.Shards;
+import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Puts a bucket's whole tensors together from the trainers' shards. A team, the part of a parallel group that is in one
+ * node, shares the work as the group's all-gather would: each member brings its own slices, and fetches its share of
+ * those that are held elsewhere. So a gather uses all of the team's NICs and links.
+ */
+final class Gather {
+    /** Adjacent slices that one member brings. */
+    private record Share(Bucket.Part part, Block block, List<Shards.Piece> pieces) {}
+
+    private final Sync sync;
+    private final int size;
+    private final boolean toAll;
+    private final Reads reads;
+    private final int staging;
+    private final int started;
+    private final int gathered;
+
+    /** The bucket ends up with every member if {@code toAll}, and otherwise with the team's first. */
+    Gather(Sync sync, PlanBuilder plan, Buckets buckets, boolean toAll) {
+        this.sync = sync;
+        this.toAll = toAll;
+        size = sync.roles().teamSize();
+        reads = new Reads("gather", sync.transport(), plan);
+        staging = plan.buffer(sync.temporary(
+                "slices being gathered", rank -> size > 1 && sync.trainers().contains(rank) ? buckets.largest() : 0));
+        started = plan.flag("signal gather-started");
+        gathered = plan.flag("signal gathered");
+    }
+
+    int leader(int rank) {
+        return rank - rank % size;
+    }
+
+    /**
+     * One member's part in its team's gather. Those who get the bucket must have allocated it.
+     *
+     * @param earlier how many gathers the team has done
+     * @param target where the bucket goes, on the leader
+     */
+    void write(Ops ops, Bucket bucket, int earlier, Extent target) {
+        int rank = ops.rank();
+        int receivers = toAll ? size : 1;
+        boolean onlyReceiver = receivers == 1 && rank == leader(rank);
+        List<Move> fetches = new ArrayList<>();
+        List<Move> pushes = new ArrayList<>();
+        long staged = 0;
+        for (Share share : shares(bucket, rank)) {
+            TensorStack stack = share.part().stack();
+            Region whole = Region.of(share.part(), target);
+            Region own = Region.of(sync.trainers(), stack, rank, sync.trainerWeights());
+            if (own.held().overlaps(share.block())) {
+                pushes.addAll(own.moves(share.block(), whole));
+                continue;
+            }
+            Region stop = onlyReceiver ? whole : new Region(stack, share.block(), rank, staging, staged);
+            for (Shards.Piece piece : share.pieces()) {
+                Region source =
+                        Region.of(sync.trainers(), stack, counterpart(piece.holders(), rank), sync.trainerWeights());
+                fetches.addAll(source.moves(piece.block(), stop));
+            }
+            if (!onlyReceiver) {
+                pushes.addAll(stop.moves(share.block(), whole));
+                staged += share.block().bytes(stack);
+            }
+        }
+        meet(ops, started, earlier);
+        if (staged > 0) {
+            ops.alloc(staging, staged);
+        }
+        reads.read(ops, fetches);
+        pushes.forEach(push ->
+                ops.add(op -> push.applyTo(op.copy()).legs(receivers).target().perLeg(1, 0)));
+        if (staged > 0) {
+            ops.free(staging);
+        }
+        meet(ops, gathered, earlier);
+    }
+
+    private void meet(Ops ops, int flag, int earlier) {
+        if (size > 1) {
+            ops.add(op -> op.notify(leader(ops.rank()), flag).legs(size));
+            ops.await(flag, (earlier + 1L) * size);
+        }
+    }
+
+    private List<Share> shares(Bucket bucket, int rank) {
+        int leader = leader(rank);
+        List<Share> shares = new ArrayList<>();
+        for (Bucket.Part part : bucket.parts()) {
+            List<Shards.Piece> elsewhere = new ArrayList<>();
+            for (Shards.Piece piece : sync.trainers().cover(part.stack(), part.block())) {
+                List<Integer> inTeam = Roles.between(piece.holders(), leader, leader + size);
+                if (inTeam.isEmpty()) {
+                    elsewhere.add(piece);
+                } else if (inTeam.get(0) == rank) {
+                    shares.add(new Share(part, piece.block(), List.of(piece)));
+                }
+            }
+            int member = rank - leader;
+            int from = (elsewhere.size() * member + size - 1) / size;
+            int to = (elsewhere.size() * (member + 1) + size - 1) / size;
+            addJoined(shares, part, elsewhere.subList(from, to));
+        }
+        return shares;
+    }
+
+    private static void addJoined(List<Share> shares, Bucket.Part part, List<Shards.Piece> pieces) {
+        int next = 0;
+        while (next < pieces.size()) {
+            int first = next;
+            Block block = pieces.get(next++).block();
+            while (next < pieces.size()) {
+                Optional<Block> longer = block.join(pieces.get(next).block());
+                if (longer.isEmpty()) {
+                    break;
+                }
+                block = longer.get();
+                next++;
+            }
+            shares.add(new Share(part, block, pieces.subList(first, next)));
+        }
+    }
+
+    /** Of the nearest holders, the one whose replica is this rank's own. */
+    private int counterpart(List<Integer> holders, int rank) {
+        List<Integer> nearest = sync.roles().nearest(holders, rank);
+        int stageRanks = sync.trainers().count() / sync.trainers().layout().stages();
+        return nearest.get((int) ((long) (rank % stageRanks) * nearest.size() / stageRanks));
+    }
+}

@@ -1,0 +1,58 @@
+package io.fabrictwin.model.workload.weightsync.methods;
+
+import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.units.Time;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The ops of one short phase of a rank's lane, written in order. */
+final class Ops {
+    private final int rank;
+    private final List<Consumer<Op>> list = new ArrayList<>();
+
+    Ops(int rank) {
+        this.rank = rank;
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    List<Consumer<Op>> list() {
+        return list;
+    }
+
+    void add(Consumer<Op> op) {
+        list.add(op);
+    }
+
+    void alloc(int buffer, long bytes) {
+        add(op -> op.alloc(rank, buffer, bytes));
+    }
+
+    void free(int buffer) {
+        add(op -> op.free(rank, buffer));
+    }
+
+    /** Adds 1 to one of this rank's own flags, for another of its lanes. */
+    void raise(int flag) {
+        add(op -> op.notify(rank, flag));
+    }
+
+    void await(int flag, long total) {
+        if (total > 0) {
+            add(op -> op.await(flag, total));
+        }
+    }
+
+    void overhead(double picoseconds) {
+        if (picoseconds >= 1) {
+            add(op -> op.overhead((long) Math.min(picoseconds, Time.MAX)));
+        }
+    }
+
+    void copy(Move move) {
+        add(op -> move.applyTo(op.copy()));
+    }
+}

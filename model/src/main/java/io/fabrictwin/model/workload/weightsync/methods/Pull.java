@@ -1,0 +1,174 @@
+package io.fabrictwin.model.workload.weightsync.methods;
+
+import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.workload.PlanBuilder;
+import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The senders gather and publish, and each worker reads every bucket when it is ready, trimming one while it reads the
+ * next. Nobody forwards, so a sender's port carries its stage once for each worker.
+ */
+final class Pull implements SyncMethod {
+    /** Buckets that a sender keeps published, and that a worker holds, at one time. */
+    private static final int SLOTS = 2;
+
+    private final Sync sync;
+    private final Buckets buckets;
+    private final Gather gather;
+    private final Reads reads;
+    private final ReferenceCosts costs;
+    private final boolean updatesEarly;
+    private final int[] gathered;
+    private final int[] received;
+    private final int published;
+    private final int released;
+    private final int pulled;
+    private final int trimmed;
+
+    Pull(Settings settings, PlanBuilder plan, Sync sync) {
+        this.sync = sync;
+        buckets = new Buckets(settings, sync.roles(), false);
+        gather = new Gather(sync, plan, buckets, false);
+        reads = new Reads("pull", sync.transport(), plan);
+        costs = ReferenceCosts.from(settings, sync, reads);
+        updatesEarly = settings.get(SyncKeys.GUARD) == SyncKeys.Guard.NONE;
+        gathered = IntStream.range(0, buckets.wholeModel() ? 1 : SLOTS)
+                .map(slot -> plan.buffer(buckets.gatheredBuffer(
+                        sync, " " + slot, rank -> !buckets.turnsOf(rank).isEmpty())))
+                .toArray();
+        received = IntStream.range(0, SLOTS)
+                .map(slot -> plan.buffer(sync.temporary(
+                        "received bucket " + slot, rank -> sync.workers().contains(rank) ? buckets.largest() : 0)))
+                .toArray();
+        published = plan.flags(
+                buckets.senders(), stage -> "signal published" + (buckets.senders() > 1 ? " by stage " + stage : ""));
+        released = plan.flags(gathered.length, slot -> "signal released " + slot);
+        pulled = plan.flag("signal pulled");
+        trimmed = plan.flag("signal trimmed");
+    }
+
+    @Override
+    public String backend() {
+        return costs.backend();
+    }
+
+    @Override
+    public long deliveredBytes() {
+        return Math.multiplyExact(buckets.totalBytes(), sync.workers().count());
+    }
+
+    @Override
+    public List<Lane> lanes(int rank, int job) {
+        List<Lane> lanes = new ArrayList<>();
+        if (sync.trainers().contains(rank)) {
+            // What is published is a copy, so training can go on once the last bucket is gathered.
+            lanes.add(sync.trainingLane(rank, job, ops -> sync.awaitFinish(ops, buckets.activeSenders())));
+            List<Integer> turns = buckets.turnsOf(gather.leader(rank));
+            if (!turns.isEmpty()) {
+                lanes.add(Sync.lane(
+                        "gather",
+                        job,
+                        new Phases(rank, turns.size(), (ordinal, ops) -> gatherAndPublish(turns, ordinal, ops))));
+            }
+        }
+        if (sync.workers().contains(rank)) {
+            int[] turns = readingOrder(rank);
+            lanes.add(Sync.lane(
+                    "pull", job, new Phases(rank, turns.length, (step, ops) -> pull(turns[step], step, ops))));
+            lanes.add(Sync.workerLane(
+                    "trim", job, new Phases(rank, turns.length, (step, ops) -> trim(turns[step], step, ops))));
+        }
+        return lanes;
+    }
+
+    /** Workers start at different stages, so that no sender stands idle. */
+    private int[] readingOrder(int worker) {
+        return IntStream.range(0, buckets.count())
+                .boxed()
+                .sorted(Comparator.comparingInt(buckets::ordinal)
+                        .thenComparingInt(turn -> (buckets.senderIndex(turn) + worker) % buckets.senders()))
+                .mapToInt(Integer::intValue)
+                .toArray();
+    }
+
+    /** Counts a sender's publications: one for each bucket, or one for the whole model. */
+    private int publication(int turn) {
+        return buckets.wholeModel() ? 0 : buckets.ordinal(turn);
+    }
+
+    private Extent source(int turn) {
+        return buckets.gathered(turn, buckets.sender(turn), gathered[publication(turn) % SLOTS]);
+    }
+
+    private void gatherAndPublish(List<Integer> turns, int ordinal, Ops ops) {
+        int turn = turns.get(ordinal);
+        Bucket bucket = buckets.get(turn);
+        if (ops.rank() != buckets.sender(turn)) {
+            gather.write(ops, bucket, ordinal, source(turn));
+            return;
+        }
+        boolean whole = buckets.wholeModel();
+        boolean last = ordinal == turns.size() - 1;
+        int publication = publication(turn);
+        int buffer = source(turn).buffer();
+        long bytes = whole ? buckets.totalBytes() : bucket.bytes();
+        if (!whole || ordinal == 0) {
+            reclaim(publication - SLOTS, ops);
+            ops.alloc(buffer, bytes);
+        }
+        gather.write(ops, bucket, ordinal, source(turn));
+        ops.overhead(costs.publishing(bucket.tensors(), bucket.bytes()));
+        if (!whole || last) {
+            sync.call(ops);
+            sync.workers().ranks().forEach(worker -> sync.signal(ops, worker, published + buckets.senderIndex(turn)));
+            if (updatesEarly) {
+                ops.add(op -> op.write().into(ops.rank(), buffer, 0, bytes));
+            }
+        }
+        if (last) {
+            sync.finish(ops);
+            IntStream.rangeClosed(publication - SLOTS + 1, publication).forEach(open -> reclaim(open, ops));
+        }
+    }
+
+    /** Frees what was published once every worker has dropped its reference. */
+    private void reclaim(int publication, Ops ops) {
+        if (publication >= 0) {
+            int slot = publication % SLOTS;
+            ops.await(
+                    released + slot, (publication / SLOTS + 1L) * sync.workers().count());
+            ops.free(gathered[slot]);
+        }
+    }
+
+    private void pull(int turn, int step, Ops ops) {
+        Bucket bucket = buckets.get(turn);
+        Move move = new Move(source(turn), buckets.alone(turn, ops.rank(), received[step % SLOTS]));
+        ops.await(trimmed, step + 1L - SLOTS);
+        ops.await(published + buckets.senderIndex(turn), publication(turn) + 1L);
+        ops.alloc(move.to().buffer(), bucket.bytes());
+        ops.overhead(costs.beforeReading(bucket.tensors(), bucket.bytes()));
+        reads.start(ops, List.of(move), step, Op.NONE);
+        if (reads.isRemote(move)) {
+            ops.overhead(costs.whileReading(bucket.tensors()));
+            reads.finish(ops);
+        }
+        ops.raise(pulled);
+        if (!buckets.wholeModel() || step == buckets.count() - 1) {
+            sync.signal(ops, buckets.sender(turn), released + publication(turn) % SLOTS);
+        }
+    }
+
+    private void trim(int turn, int step, Ops ops) {
+        ops.await(pulled, step + 1L);
+        sync.trim(ops, buckets.get(turn), buckets.alone(turn, ops.rank(), received[step % SLOTS]));
+        ops.free(received[step % SLOTS]);
+        ops.raise(trimmed);
+    }
+}

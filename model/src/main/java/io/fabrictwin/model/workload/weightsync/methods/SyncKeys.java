@@ -1,0 +1,82 @@
+package io.fabrictwin.model.workload.weightsync.methods;
+
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Types;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The choices that shape a sync, and the costs of its software. */
+public final class SyncKeys {
+    enum Method {
+        BROADCAST,
+        PULL,
+        SHARD_PULL
+    }
+
+    enum Gathering {
+        PER_BUCKET,
+        WHOLE_MODEL
+    }
+
+    enum Guard {
+        WAIT,
+        SNAPSHOT,
+        NONE
+    }
+
+    /** Whether something is set up once for all syncs, or anew for each. */
+    enum Lifetime {
+        KEPT,
+        PER_SYNC
+    }
+
+    static final Key<Method> METHOD = Key.of(
+            "policy.sync_method",
+            Types.choice(Method.class),
+            "broadcast",
+            "Gather and broadcast in lock step; gather, and let workers read whole tensors; or let each read only its shard.");
+    static final Key<Gathering> GATHER = Key.of(
+            "policy.gather",
+            Types.choice(Gathering.class),
+            "per-bucket",
+            "Whether each stage's sender gathers one bucket at a time, or rank 0 gathers everything first.");
+    static final Key<Guard> GUARD = Key.of(
+            "policy.weight_guard",
+            Types.choice(Guard.class),
+            "wait",
+            "Before its next update, whether the trainer waits for the pulls, publishes a copy, or does neither, which is a race.");
+    static final Key<Lifetime> GROUP = Key.of(
+            "policy.group",
+            Types.choice(Lifetime.class),
+            "kept",
+            "Whether the broadcast group already exists, or is set up for each sync.");
+    static final Key<Long> BUCKET = Key.of(
+            "workload.bucket",
+            Types.size(1),
+            "1GiB",
+            "The most bytes of whole tensors that travel together. A larger tensor travels alone.");
+    static final Key<Long> GROUP_SETUP = Key.of(
+            "cluster.weight_sync.group_setup",
+            Types.TIME,
+            "1s",
+            "Time to set up a broadcast group. The default is assumed.");
+    static final Key<Long> CALL_LATENCY = Key.of(
+            "cluster.weight_sync.call_latency",
+            Types.TIME,
+            "0",
+            "One remote call from a trainer to the workers, which announces or publishes tensors.");
+    static final Key<Long> GLOO_LATENCY = Key.of(
+            "cluster.weight_sync.gloo_latency",
+            Types.TIME,
+            "0",
+            "One gloo gather of a bucket's IPC handles, when the roles share GPUs.");
+
+    private SyncKeys() {}
+
+    public static List<Key<?>> all() {
+        List<Key<?>> own = List.of(METHOD, GATHER, GUARD, GROUP, BUCKET, GROUP_SETUP, CALL_LATENCY, GLOO_LATENCY);
+        return Stream.of(own, Resident.KEYS, ReferenceCosts.KEYS, ShardPull.KEYS)
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,18 @@
+package io.fabrictwin.model.workload.weightsync.methods;
+
+import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.result.Column;
+import java.util.List;
+
+/** One way to get the weights across. Making it adds its buffers, flags and connections to the plan. */
+public interface SyncMethod {
+    /** The columns of the milestones that lanes pass: when the last trainer, and the last worker, can go on. */
+    List<Column<Double>> STALLS = List.of(Column.number("trainer_stall_us"), Column.number("worker_stall_us"));
+
+    String backend();
+
+    /** What all workers receive. */
+    long deliveredBytes();
+
+    List<Lane> lanes(int rank, int job);
+}

@@ -1,0 +1,5 @@
+/** The {@code weight-sync} workload: a trainer hands a model's weights to inference workers. */
+@NullMarked
+package io.fabrictwin.model.workload.weightsync;
+
+import org.jspecify.annotations.NullMarked;
