@@ -2,11 +2,13 @@ package io.fabrictwin.exec.cli;
 
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.Publisher;
+import io.fabrictwin.exec.output.Sensitivity;
 import io.fabrictwin.exec.sweep.Journal;
 import io.fabrictwin.exec.sweep.Sweep;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
+import io.fabrictwin.reports.Report;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.sim.telemetry.ChromeTrace;
 import java.io.IOException;
@@ -72,7 +74,9 @@ public final class SimulateCommand implements Callable<Integer> {
         Run run = Run.of(
                 simulator.name(), console.command(), study.summary(), warnings, sweep.resume(study.points(), journal));
         console.show(run);
-        Publisher.publish(run, folder, staging -> {
+        Report report = Sensitivity.added(Report.of(List.of(run)), study, run, simulator);
+        console.say("\n" + report.conclusion().get(0));
+        Publisher.publish(run, report, folder, staging -> {
             Publisher.attachments(study.points(), staging);
             if (trace) {
                 writeTrace(study.points(), simulator, staging.resolve("trace.json"));

@@ -7,6 +7,7 @@ import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.RunJson;
 import io.fabrictwin.model.study.Point;
+import io.fabrictwin.reports.Report;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -24,8 +25,15 @@ public final class Publisher {
 
     /** @param more writes any further files of the command's own */
     public static void publish(Run run, OutputFolder folder, OutputFolder.Contents more) {
+        publish(run, Report.of(List.of(run)), folder, more);
+    }
+
+    /** With a report that holds more than the run. */
+    public static void publish(Run run, Report report, OutputFolder folder, OutputFolder.Contents more) {
         folder.write(staging -> {
             tables(run, staging);
+            report.writeExtras(run, staging);
+            report.write(staging);
             more.writeTo(staging);
         });
     }

@@ -1,0 +1,90 @@
+package io.fabrictwin.reports;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.Version;
+import io.fabrictwin.model.config.TextFiles;
+import io.fabrictwin.model.result.Run;
+import io.fabrictwin.model.result.RunJson;
+import io.fabrictwin.reports.analysis.Exploration;
+import io.fabrictwin.validation.Validation;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a report has besides its runs, and the files that keep it beside a run.json. */
+record Extras(
+        List<Run> baseline,
+        @Nullable Validation validation,
+        @Nullable Exploration exploration,
+        @Nullable Run sensitivity) {
+    static final Extras NONE = new Extras(List.of(), null, null, null);
+
+    private static final String SENSITIVITY = "sensitivity.json";
+    private static final String SEARCH = "exploration.json";
+
+    /** An exploration without its run. */
+    record Search(int formatVersion, String minimized, List<Exploration.Lever> levers) {}
+
+    static Extras read(Path folder, Run run) {
+        Path range = folder.resolve(SENSITIVITY);
+        Path search = folder.resolve(SEARCH);
+        return new Extras(
+                List.of(),
+                Validation.read(folder).orElse(null),
+                Files.exists(search) ? exploration(search, run) : null,
+                Files.exists(range) ? RunJson.read(range) : null);
+    }
+
+    /** A validation is left to the command that made it. */
+    void write(Path folder) throws IOException {
+        if (sensitivity != null) {
+            try (Writer out = Files.newBufferedWriter(folder.resolve(SENSITIVITY))) {
+                RunJson.write(sensitivity, out);
+            }
+        }
+        if (exploration != null) {
+            json().writerWithDefaultPrettyPrinter()
+                    .writeValue(
+                            folder.resolve(SEARCH).toFile(),
+                            new Search(Version.FORMAT, exploration.minimized(), exploration.levers()));
+        }
+    }
+
+    /** These, with the other's in the gaps. */
+    Extras or(Extras other) {
+        return new Extras(
+                baseline.isEmpty() ? other.baseline : baseline,
+                validation == null ? other.validation : validation,
+                exploration == null ? other.exploration : exploration,
+                sensitivity == null ? other.sensitivity : sensitivity);
+    }
+
+    private static Exploration exploration(Path file, Run run) {
+        try {
+            JsonNode tree = json().readTree(TextFiles.read(file, Limits.DATA_BYTES));
+            Version.requireReadable(file.toString(), tree.path("format_version").asLong(1));
+            Search search = json().treeToValue(tree, Search.class);
+            if (search != null) {
+                return new Exploration(run, search.minimized(), search.levers());
+            }
+        } catch (com.fasterxml.jackson.core.JacksonException e) {
+            throw new BadInputException(file + ": this file is damaged; run explore again", e);
+        }
+        throw new BadInputException(file + ": this file is empty; run explore again");
+    }
+
+    private static ObjectMapper json() {
+        return new ObjectMapper()
+                .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+    }
+}

@@ -1,0 +1,90 @@
+package io.fabrictwin.reports.analysis;
+
+import io.fabrictwin.model.result.Column;
+import io.fabrictwin.model.result.Run;
+import io.fabrictwin.reports.text.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What {@code explore} adds to a run.
+ *
+ * @param ranked its rows, best first, with {@link #RANK} and {@link #VERDICT}
+ * @param minimized the name of the column that ranks them
+ * @param levers what better hardware would do for the winner
+ */
+public record Exploration(Run ranked, String minimized, List<Lever> levers) {
+    public static final Column<Long> RANK = Column.count("rank");
+    public static final Column<String> VERDICT = Column.text("verdict");
+    /** The one verdict that can win. */
+    public static final String SAFE = "proved safe";
+
+    /** {@code change} is in words, such as "doubled"; the gain is the fall of the minimised column. */
+    public record Lever(String parameter, String change, double gainPercent) {}
+
+    public static String verdict(Reading reading) {
+        return reading.row().find(VERDICT).orElse(reading.status().toString());
+    }
+
+    public Metric metric() {
+        return Metric.named(minimized);
+    }
+
+    public List<Reading> candidates(Results results) {
+        return results.readings().stream()
+                .filter(reading -> reading.run() == ranked)
+                .sorted(Comparator.comparingLong(
+                        reading -> reading.row().find(RANK).orElse(Long.MAX_VALUE)))
+                .toList();
+    }
+
+    public Optional<Reading> winner(Results results) {
+        return candidates(results).stream()
+                .filter(reading -> verdict(reading).equals(SAFE))
+                .findFirst();
+    }
+
+    public List<String> sentences(Results results) {
+        List<Reading> candidates = candidates(results);
+        Optional<Reading> found = winner(results);
+        if (found.isEmpty()) {
+            return List.of(
+                    "None of the " + Words.count(candidates.size(), "candidate") + " is proved safe, so none wins.");
+        }
+        Reading winner = found.get();
+        Metric metric = metric();
+        List<String> sentences = new ArrayList<>();
+        sentences.add("The best safe choice is " + name(results, winner) + ", with " + metric.noun() + " "
+                + metric.format(winner.row()) + ".");
+        double best = metric.of(winner.row()).orElse(0);
+        candidates.stream()
+                .filter(other -> other != winner
+                        && !other.series().equals(winner.series())
+                        && other.at().equals(winner.at()))
+                .filter(other -> metric.of(other.row()).isPresent())
+                .limit(4)
+                .forEach(other -> sentences.add(name(results, other) + " has " + metric.format(other.row())
+                        + (best > 0
+                                ? " ("
+                                        + Words.signedPercent(
+                                                100 * (metric.of(other.row()).orElse(0) / best - 1)) + ")"
+                                : "")
+                        + "; its verdict: " + verdict(other) + "."));
+        levers.stream()
+                .max(Comparator.comparingDouble(Lever::gainPercent))
+                .map(lever -> lever.gainPercent() < 0.05
+                        ? "None of the hardware parameters that were tried would help."
+                        : "The hardware that would help most is " + lever.parameter() + " (" + lever.change() + "): "
+                                + Words.percent(lever.gainPercent()) + " less " + metric.noun() + ".")
+                .ifPresent(sentences::add);
+        return sentences;
+    }
+
+    private static String name(Results results, Reading reading) {
+        return results.name(reading.series()).isEmpty()
+                ? results.label(reading)
+                : reading.series().quoted() + results.where(reading.at());
+    }
+}

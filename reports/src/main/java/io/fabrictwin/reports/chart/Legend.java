@@ -1,0 +1,76 @@
+package io.fabrictwin.reports.chart;
+
+import java.awt.Graphics2D;
+import java.awt.geom.Line2D;
+import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keys that flow across the top of a figure, on as many lines as they need. */
+public record Legend(List<Item> items) {
+    public static final Legend NONE = new Legend(List.of());
+
+    private static final double SAMPLE = 36;
+    private static final double GAP = 20;
+    private static final double LINE = 24;
+
+    public enum Swatch {
+        NONE,
+        LINE,
+        BOX
+    }
+
+    public record Item(String label, Pen pen, Swatch swatch, Pen.Mark mark) {
+        static Item box(String label, Pen pen) {
+            return new Item(label, pen, Swatch.BOX, Pen.Mark.NONE);
+        }
+
+        static Item mark(String label, Pen.Mark mark) {
+            return new Item(label, Pen.NEUTRAL, Swatch.NONE, mark);
+        }
+
+        private double sampleWidth() {
+            return swatch == Swatch.LINE ? SAMPLE : 18;
+        }
+    }
+
+    private record Placed(Item item, String label, double x, int line) {}
+
+    double height(double room) {
+        return items.isEmpty() ? 0 : (place(room).get(items.size() - 1).line() + 1) * LINE + 6;
+    }
+
+    void draw(Graphics2D g, double left, double top, double room) {
+        for (Placed placed : place(room)) {
+            Item item = placed.item();
+            double x = left + placed.x();
+            double y = top + 6 + (placed.line() + 0.5) * LINE;
+            g.setColor(item.pen().colour());
+            if (item.swatch() == Swatch.LINE) {
+                g.setStroke(item.pen().stroke());
+                g.draw(new Line2D.Double(x, y, x + SAMPLE, y));
+            } else if (item.swatch() == Swatch.BOX) {
+                g.fill(new Rectangle2D.Double(x + 2, y - 7, 14, 14));
+            }
+            item.pen().mark(g, item.mark(), x + item.sampleWidth() / 2, y);
+            Type.LABEL.left(g, placed.label(), x + item.sampleWidth() + 6, y);
+        }
+    }
+
+    private List<Placed> place(double room) {
+        List<Placed> placed = new ArrayList<>();
+        double x = 0;
+        int line = 0;
+        for (Item item : items) {
+            String label = Type.LABEL.fit(item.label(), room - SAMPLE - 6);
+            double width = item.sampleWidth() + 6 + Type.LABEL.width(label);
+            if (x > 0 && x + width > room) {
+                x = 0;
+                line++;
+            }
+            placed.add(new Placed(item, label, x, line));
+            x += width + GAP;
+        }
+        return placed;
+    }
+}

@@ -1,0 +1,140 @@
+package io.fabrictwin.reports.chart;
+
+import io.fabrictwin.model.result.Telemetry;
+import io.fabrictwin.reports.text.Unit;
+import io.fabrictwin.reports.text.Words;
+import java.awt.Graphics2D;
+import java.awt.geom.Line2D;
+import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What some tracks did over one round, for several points on one time axis. */
+public final class Timeline implements Drawing {
+    private static final double TRACK = 19;
+    private static final double HEADING = 30;
+    private static final double NAMES = 230;
+
+    public record Panel(String name, List<Telemetry.Span> spans) {}
+
+    private record Tracks(String name, double startUs, Map<String, List<Telemetry.Span>> spans) {}
+
+    private final List<Tracks> panels = new ArrayList<>();
+    private final List<String> activities;
+    private final Scale scale;
+
+    public Timeline(List<Panel> given) {
+        int most = given.size() > 2 ? 8 : 14;
+        double longest = 0;
+        for (Panel panel : given) {
+            Map<String, List<Telemetry.Span>> tracks = panel.spans().stream()
+                    .collect(Collectors.groupingBy(Telemetry.Span::track, LinkedHashMap::new, Collectors.toList()));
+            tracks.keySet().retainAll(Set.copyOf(Words.thinned(List.copyOf(tracks.keySet()), most)));
+            double start = panel.spans().stream()
+                    .mapToDouble(Telemetry.Span::startUs)
+                    .min()
+                    .orElse(0);
+            double end = panel.spans().stream()
+                    .mapToDouble(Telemetry.Span::endUs)
+                    .max()
+                    .orElse(0);
+            longest = Math.max(longest, end - start);
+            panels.add(new Tracks(panel.name(), start, tracks));
+        }
+        activities = panels.stream()
+                .flatMap(panel -> panel.spans().values().stream())
+                .flatMap(List::stream)
+                .map(Telemetry.Span::activity)
+                .distinct()
+                .sorted(Comparator.comparing(Timeline::isIdle))
+                .toList();
+        scale = Scale.linear("Time", Unit.MICROSECONDS, 0, longest);
+    }
+
+    @Override
+    public double height() {
+        return 50
+                + panels.stream()
+                        .mapToDouble(panel -> HEADING + TRACK * panel.spans().size())
+                        .sum();
+    }
+
+    @Override
+    public Legend legend() {
+        return new Legend(activities.stream()
+                .limit(16)
+                .map(activity -> Legend.Item.box(activity, pen(activity)))
+                .toList());
+    }
+
+    @Override
+    public void draw(Graphics2D g, Rectangle2D area) {
+        double names = panels.stream()
+                .flatMap(panel -> panel.spans().keySet().stream())
+                .mapToDouble(Type.SMALL::width)
+                .max()
+                .orElse(0);
+        double left = area.getX() + Math.min(names, NAMES) + 12;
+        double width = area.getMaxX() - 16 - left;
+        double y = area.getY();
+        List<Scale.Tick> ticks = scale.ticks(width, Type.LABEL::width);
+        for (Tracks panel : panels) {
+            Type.STRONG.left(g, Type.STRONG.fit(panel.name(), WIDTH), area.getX(), y + HEADING - 12);
+            y += HEADING;
+            g.setColor(Palette.GRID);
+            g.setStroke(Pen.THIN);
+            for (Scale.Tick tick : ticks) {
+                double x = left + scale.fraction(tick.position()) * width;
+                g.draw(new Line2D.Double(x, y, x, y + TRACK * panel.spans().size()));
+            }
+            for (var track : panel.spans().entrySet()) {
+                Type.SMALL.in(Palette.MUTED).right(g, Type.SMALL.fit(track.getKey(), NAMES), left - 8, y + TRACK / 2);
+                drawTrack(g, track.getValue(), panel.startUs(), new Rectangle2D.Double(left, y + 2, width, TRACK - 4));
+                y += TRACK;
+            }
+        }
+        for (Scale.Tick tick : ticks) {
+            Type.NOTE.centred(g, tick.label(), left + scale.fraction(tick.position()) * width, y + 14);
+        }
+        Type.LABEL.centred(g, scale.label(), left + width / 2, y + 38);
+    }
+
+    /** Spans of one activity that touch are drawn as one, so the cost follows the picture and not the run. */
+    private void drawTrack(Graphics2D g, List<Telemetry.Span> spans, double startUs, Rectangle2D strip) {
+        Map<String, List<Rectangle2D>> boxes = new HashMap<>();
+        for (Telemetry.Span span : spans) {
+            double from = strip.getX() + scale.fraction(span.startUs() - startUs) * strip.getWidth();
+            double to = strip.getX() + scale.fraction(span.endUs() - startUs) * strip.getWidth();
+            Rectangle2D box = new Rectangle2D.Double(from, strip.getY(), Math.max(to - from, 0.8), strip.getHeight());
+            List<Rectangle2D> alike = boxes.computeIfAbsent(span.activity(), activity -> new ArrayList<>());
+            Rectangle2D last = alike.isEmpty() ? null : alike.get(alike.size() - 1);
+            if (last != null && from <= last.getMaxX() + 0.3 && box.getMaxX() >= last.getX()) {
+                last.add(box);
+            } else {
+                alike.add(box);
+            }
+        }
+        for (int i = activities.size() - 1; i >= 0; i--) {
+            g.setColor(pen(activities.get(i)).colour());
+            boxes.getOrDefault(activities.get(i), List.of()).forEach(g::fill);
+        }
+    }
+
+    private Pen pen(String activity) {
+        int index = activities.indexOf(activity);
+        if (isIdle(activity)) {
+            return new Pen(Palette.tint(Palette.MUTED, activity.startsWith("wait") ? 0.25 : 0.45), 0);
+        }
+        return index < Palette.SIZE ? Pen.of(index) : Pen.of(index).faded();
+    }
+
+    private static boolean isIdle(String activity) {
+        return activity.startsWith("wait") || activity.startsWith("join");
+    }
+}

@@ -1,0 +1,43 @@
+package io.fabrictwin.reports.document;
+
+import io.fabrictwin.reports.chart.Figure;
+import io.fabrictwin.reports.text.Words;
+import java.util.List;
+import java.util.function.Function;
+
+/** One piece of a section. All text is plain: each writer escapes it for its own format. */
+public sealed interface Block {
+    record Paragraph(String text) implements Block {}
+
+    record Bullets(List<String> items) implements Block {}
+
+    /** Text to copy, such as a command. */
+    record Code(String text) implements Block {}
+
+    record Chart(Figure figure) implements Block {}
+
+    /** {@code folded} starts it closed, where the format can. */
+    record Table(String caption, List<String> header, List<List<Cell>> rows, boolean folded) implements Block {
+        public static final int MOST_ROWS = 300;
+
+        /** Cut to {@link #MOST_ROWS}, which the caption then says. */
+        public static <T> Table of(String caption, List<String> header, List<T> items, Function<T, List<Cell>> row) {
+            String cut = items.size() > MOST_ROWS
+                    ? "(the first " + MOST_ROWS + " of " + Words.count(items.size(), "row") + ")"
+                    : "";
+            return new Table(
+                    Words.join(" ", caption, cut),
+                    header,
+                    items.stream().limit(MOST_ROWS).map(row).toList(),
+                    items.size() > 30);
+        }
+
+        public Table closed() {
+            return new Table(caption, header, rows, true);
+        }
+
+        public boolean isNumeric(int column) {
+            return rows.stream().anyMatch(row -> row.get(column).tone() == Cell.Tone.NUMBER);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.fabrictwin.reports.document;
+
+import io.fabrictwin.reports.chart.Figure;
+import java.awt.Graphics2D;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.imageio.ImageIO;
+
+/** A figure as an image file. */
+public final class Images {
+    /** Makes a figure as wide as a full-HD slide. */
+    private static final int PIXELS_PER_UNIT = 2;
+
+    private Images() {}
+
+    public static void writePng(Figure figure, Path file) throws IOException {
+        BufferedImage image = new BufferedImage(
+                Figure.WIDTH * PIXELS_PER_UNIT, figure.height() * PIXELS_PER_UNIT, BufferedImage.TYPE_3BYTE_BGR);
+        Graphics2D g = image.createGraphics();
+        g.scale(PIXELS_PER_UNIT, PIXELS_PER_UNIT);
+        figure.draw(g);
+        g.dispose();
+        try (OutputStream out = Files.newOutputStream(file)) {
+            ImageIO.write(image, "png", out);
+        }
+    }
+
+    /** An {@code svg} element, which is both a whole file and fit to stand in a page. */
+    public static String svg(Figure figure) throws IOException {
+        return SvgCanvas.draw(figure);
+    }
+}

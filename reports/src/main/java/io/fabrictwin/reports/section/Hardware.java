@@ -1,0 +1,229 @@
+package io.fabrictwin.reports.section;
+
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.hardware.ResourceKind;
+import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Telemetry;
+import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.reports.analysis.Reading;
+import io.fabrictwin.reports.analysis.Results;
+import io.fabrictwin.reports.chart.DataPath;
+import io.fabrictwin.reports.chart.Drawing;
+import io.fabrictwin.reports.chart.Figure;
+import io.fabrictwin.reports.chart.LineChart;
+import io.fabrictwin.reports.chart.Pen;
+import io.fabrictwin.reports.chart.Scale;
+import io.fabrictwin.reports.chart.Timeline;
+import io.fabrictwin.reports.chart.TrafficMap;
+import io.fabrictwin.reports.document.Block;
+import io.fabrictwin.reports.document.Cell;
+import io.fabrictwin.reports.document.Section;
+import io.fabrictwin.reports.text.Unit;
+import io.fabrictwin.reports.text.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What the hardware did at a few telling points: load, timeline, memory and traffic. */
+public final class Hardware {
+    private static final int MOST_GAUGES = 4;
+
+    private final Results results;
+    private final List<Reading> exhibits;
+
+    public Hardware(Results results, List<Reading> exhibits) {
+        this.results = results;
+        this.exhibits = exhibits;
+    }
+
+    public Section section() {
+        List<Block> blocks = new ArrayList<>();
+        Stream.of(dataPath(), timeline(), memory(), traffic())
+                .flatMap(Optional::stream)
+                .map(Block.Chart::new)
+                .forEach(blocks::add);
+        List<List<Cell>> loads = exhibits.stream()
+                .flatMap(reading -> loads(reading).values().stream().map(rows -> summary(reading, rows)))
+                .toList();
+        if (!loads.isEmpty()) {
+            blocks.add(Block.Table.of(
+                            "Utilisation by kind of resource",
+                            List.of("Point", "Kind", "In use", "Mean", "Most", "Busiest"),
+                            loads,
+                            row -> row)
+                    .closed());
+        }
+        return new Section(Section.Topic.HARDWARE, "Utilisation and timeline", blocks);
+    }
+
+    private Optional<Figure> dataPath() {
+        List<DataPath.Route> routes = new ArrayList<>();
+        for (Reading reading : exhibits) {
+            List<DataPath.Stage> stages = new ArrayList<>();
+            loads(reading)
+                    .forEach((kind, rows) -> stages.add(new DataPath.Stage(
+                            Types.word(kind),
+                            gauges(kind, rows),
+                            Types.word(kind).equals(reading.bottleneck()))));
+            boolean elsewhere = stages.stream().noneMatch(DataPath.Stage::bottleneck)
+                    && !reading.bottleneck().isEmpty();
+            if (!stages.isEmpty()) {
+                routes.add(new DataPath.Route(
+                        results.label(reading) + (elsewhere ? " (the limit is " + reading.bottleneck() + ")" : ""),
+                        stages));
+            }
+        }
+        return figure(
+                !routes.isEmpty(),
+                "utilisation",
+                "The data path and its load",
+                "utilisation over one round, at the busiest resource of each kind",
+                () -> new DataPath(routes));
+    }
+
+    /** The busiest resource and, of a NIC's pipelines, its siblings too: an idle one beside it is the finding. */
+    private static List<DataPath.Gauge> gauges(ResourceKind kind, List<Row> rows) {
+        String busiest = busiest(rows).get(Telemetry.RESOURCE);
+        Function<String, String> family =
+                name -> kind == ResourceKind.PIPELINE ? name.replaceFirst("pipeline\\d+", "") : name;
+        return rows.stream()
+                .filter(row -> family.apply(row.get(Telemetry.RESOURCE)).equals(family.apply(busiest)))
+                .sorted(Comparator.comparingDouble(row -> -row.get(Telemetry.UTILISATION)))
+                .limit(MOST_GAUGES)
+                .map(row -> new DataPath.Gauge(row.get(Telemetry.RESOURCE), row.get(Telemetry.UTILISATION)))
+                .sorted(Comparator.comparing(DataPath.Gauge::resource))
+                .toList();
+    }
+
+    /** The counters of each kind of resource that had any load, in the order of the path. */
+    private static Map<ResourceKind, List<Row>> loads(Reading reading) {
+        Map<String, List<Row>> byKind = reading.telemetry().counters().stream()
+                .filter(row -> row.find(Telemetry.UTILISATION).isPresent()
+                        && row.find(Telemetry.RESOURCE).isPresent())
+                .collect(Collectors.groupingBy(row -> row.find(Telemetry.KIND).orElse("")));
+        Map<ResourceKind, List<Row>> loads = new EnumMap<>(ResourceKind.class);
+        for (ResourceKind kind : ResourceKind.values()) {
+            List<Row> rows = byKind.getOrDefault(Types.word(kind), List.of());
+            if (rows.stream().anyMatch(row -> row.get(Telemetry.UTILISATION) > 0)) {
+                loads.put(kind, rows);
+            }
+        }
+        return loads;
+    }
+
+    private static Row busiest(List<Row> rows) {
+        return Collections.max(rows, Comparator.comparingDouble(row -> row.get(Telemetry.UTILISATION)));
+    }
+
+    private List<Cell> summary(Reading reading, List<Row> rows) {
+        var used = rows.stream()
+                .mapToDouble(row -> row.get(Telemetry.UTILISATION))
+                .filter(load -> load > 0)
+                .summaryStatistics();
+        return List.of(
+                Cell.of(results.label(reading)),
+                Cell.of(rows.get(0).get(Telemetry.KIND)),
+                Cell.number(Numbers.grouped(used.getCount())),
+                Cell.number(Words.percent(100 * used.getAverage())),
+                Cell.number(Words.percent(100 * used.getMax())),
+                Cell.of(busiest(rows).get(Telemetry.RESOURCE)));
+    }
+
+    private Optional<Figure> timeline() {
+        List<Timeline.Panel> panels = exhibits.stream()
+                .filter(reading -> !reading.telemetry().timeline().isEmpty())
+                .map(reading -> new Timeline.Panel(
+                        results.label(reading), reading.telemetry().timeline()))
+                .toList();
+        return figure(!panels.isEmpty(), "timeline", "Timeline", "an excerpt of one round", () -> new Timeline(panels));
+    }
+
+    /** Left out where memory never changes, since the table has its one value. */
+    private Optional<Figure> memory() {
+        List<LineChart.Series> series = new ArrayList<>();
+        boolean changes = false;
+        for (Reading reading : exhibits) {
+            List<Telemetry.MemoryStep> steps = reading.telemetry().memory();
+            if (!steps.isEmpty()) {
+                changes |= steps.stream()
+                                .map(Telemetry.MemoryStep::bytes)
+                                .distinct()
+                                .count()
+                        > 1;
+                String name = results.label(reading) + " (rank " + steps.get(0).rank() + ")";
+                series.add(new LineChart.Series(
+                        name, Pens.of(results, reading.series()), staircase(steps, reading), List.of()));
+            }
+        }
+        return figure(changes, "memory", "Memory over time", "the GPU with the highest peak", () -> {
+            List<LineChart.Dot> dots =
+                    series.stream().flatMap(LineChart.Series::dots).toList();
+            return new LineChart(
+                    Scale.linear(
+                            "Time",
+                            Unit.MICROSECONDS,
+                            0,
+                            dots.stream().mapToDouble(LineChart.Dot::x).max().orElse(0)),
+                    Scale.linear(
+                            "Memory",
+                            Unit.BYTES,
+                            0,
+                            dots.stream().mapToDouble(LineChart.Dot::y).max().orElse(0)),
+                    series);
+        });
+    }
+
+    private static List<LineChart.Dot> staircase(List<Telemetry.MemoryStep> steps, Reading reading) {
+        List<LineChart.Dot> dots = new ArrayList<>();
+        double roundEnd = steps.get(0).timeUs() + (reading.isTimed() ? reading.timeUs() : 0);
+        for (int i = 0; i < steps.size(); i++) {
+            Telemetry.MemoryStep step = steps.get(i);
+            double until = i + 1 < steps.size() ? steps.get(i + 1).timeUs() : Math.max(step.timeUs(), roundEnd);
+            dots.add(LineChart.Dot.at(step.timeUs(), (double) step.bytes(), Pen.Mark.NONE));
+            dots.add(LineChart.Dot.at(until, (double) step.bytes(), Pen.Mark.NONE));
+        }
+        return dots;
+    }
+
+    /** Left out where every pair at every point moves the same, since the pattern's name says it all. */
+    private Optional<Figure> traffic() {
+        List<TrafficMap.Panel> panels = exhibits.stream()
+                .filter(reading -> !reading.telemetry().traffic().isEmpty())
+                .map(reading -> new TrafficMap.Panel(
+                        results.label(reading), reading.telemetry().traffic()))
+                .toList();
+        boolean uneven = panels.stream()
+                                .flatMap(panel -> panel.traffic().stream())
+                                .map(Telemetry.Traffic::bytes)
+                                .distinct()
+                                .count()
+                        > 1
+                || panels.stream()
+                                .map(panel -> Set.copyOf(panel.traffic()))
+                                .distinct()
+                                .count()
+                        > 1;
+        TrafficMap map = new TrafficMap(panels);
+        String cells = map.ranksPerCell() > 1
+                ? "; a cell adds up " + map.ranksPerCell() + " senders and as many receivers"
+                : "";
+        return figure(uneven, "traffic", "Who sends how much to whom", "payload in one round" + cells, () -> map);
+    }
+
+    private Optional<Figure> figure(
+            boolean worthIt, String name, String title, String what, Supplier<Drawing> drawing) {
+        return worthIt
+                ? Optional.of(
+                        new Figure(name, title, Performance.provenance(results, exhibits) + "; " + what, drawing.get()))
+                : Optional.empty();
+    }
+}
