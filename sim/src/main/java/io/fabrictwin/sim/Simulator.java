@@ -2,21 +2,18 @@ package io.fabrictwin.sim;
 
 import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.hardware.Fabric;
-import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Status;
-import io.fabrictwin.model.result.Telemetry;
+import io.fabrictwin.sim.fold.BrokenSymmetry;
 import io.fabrictwin.sim.fold.NodeFold;
 import io.fabrictwin.sim.telemetry.ChromeTrace;
-import io.fabrictwin.sim.timed.BrokenSymmetry;
 import io.fabrictwin.sim.timed.Simulation;
 import io.fabrictwin.sim.timed.Timing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
 /** Times a plan. It keeps no state, so one instance serves any number of threads. */
 public final class Simulator implements Engine {
@@ -39,49 +36,52 @@ public final class Simulator implements Engine {
     @Override
     public Outcome evaluate(Plan plan) {
         Fabric fabric = plan.fabric();
-        if (!folding) {
-            return outcome(plan, fabric, NodeFold.none(plan, "--no-folding was given"));
-        }
-        NodeFold fold = NodeFold.of(plan, fabric);
+        NodeFold fold = folding ? NodeFold.of(plan, fabric) : NodeFold.none(plan, "--no-folding was given");
         try {
-            Outcome outcome = outcome(plan, fabric, fold);
-            // An explanation names real ranks and counts every stuck lane.
-            boolean explained =
-                    fold.copies() == 1 || outcome.status() == Status.OK || outcome.status() == Status.OUT_OF_MEMORY;
-            return explained
-                    ? outcome
-                    : outcome(plan, fabric, NodeFold.none(plan, "a " + outcome.status() + " has to be explained"));
+            Outcome outcome = outcome(plan, fabric, census(plan, fold).orRefuse());
+            if (fold.copies() == 1 || outcome.status() == Status.OK || outcome.status() == Status.OUT_OF_MEMORY) {
+                return outcome;
+            }
+            // A hang's or a race's explanation should name the real ranks, and count every stuck lane.
+            Census all = census(plan, NodeFold.none(plan, ""));
+            return all.fits() ? outcome(plan, fabric, all) : outcome;
         } catch (BrokenSymmetry e) {
-            return outcome(plan, fabric, NodeFold.none(plan, "the nodes do different work"));
+            return outcome(
+                    plan,
+                    fabric,
+                    census(plan, NodeFold.none(plan, NodeFold.UNLIKE_WORK)).orRefuse());
         }
     }
 
     /** As {@link #evaluate}, and adds the first pass of every rank to the trace, under the label. */
     public Outcome trace(Plan plan, ChromeTrace trace, String label) {
+        Census census = Census.of(plan, NodeFold.none(plan, "--trace follows every rank"), 1)
+                .orRefuse();
         ChromeTrace.Point point = trace.point(label, plan.ranks());
-        NodeFold fold = NodeFold.none(plan, "--trace follows every rank");
         new Simulation(
                         plan,
                         plan.fabric(),
-                        fold,
+                        census.fold(),
                         new SplittableRandom(plan.noise().seed()).split(),
                         point)
-                .run(lanes(plan, fold));
+                .run(census.lanes(), false);
         return evaluate(plan).withNotes(point.note().stream().toList());
     }
 
-    private Outcome outcome(Plan plan, Fabric fabric, NodeFold fold) {
-        List<List<Lane>> lanes = lanes(plan, fold);
-        // Without jitter every pass is the same as the first.
-        int count = folding && plan.noise().jitter() == 0 ? 1 : plan.repeats();
+    /** Without jitter every pass is the same as the first. */
+    private Census census(Plan plan, NodeFold fold) {
+        return Census.of(plan, fold, folding && plan.noise().jitter() == 0 ? 1 : plan.repeats());
+    }
+
+    private Outcome outcome(Plan plan, Fabric fabric, Census census) {
         SplittableRandom random = new SplittableRandom(plan.noise().seed());
         List<Timing> passes = new ArrayList<>();
         List<Finding> findings = List.of();
-        for (int i = 0; i < count; i++) {
-            Timing pass = new Simulation(plan, fabric, fold, random.split(), null).run(lanes);
+        for (int i = 0; i < census.passes(); i++) {
+            Timing pass =
+                    new Simulation(plan, fabric, census.fold(), random.split(), null).run(census.lanes(), folding);
             findings = findings.isEmpty() ? pass.findings() : findings;
-            passes.add(
-                    i == 0 ? pass : new Timing(pass.jobs(), pass.peakMemory(), List.of(), Telemetry.NONE, List.of()));
+            passes.add(i == 0 ? pass : pass.timesOnly());
         }
         return new Outcome(
                 Rows.of(plan, name(), passes),
@@ -89,9 +89,5 @@ public final class Simulator implements Engine {
                 passes.get(0).notes(),
                 passes.get(0).telemetry(),
                 List.of());
-    }
-
-    private static List<List<Lane>> lanes(Plan plan, NodeFold fold) {
-        return IntStream.range(0, fold.ranks()).mapToObj(plan::lanes).toList();
     }
 }

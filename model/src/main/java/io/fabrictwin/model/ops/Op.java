@@ -287,4 +287,18 @@ public final class Op {
     public boolean isOverhead() {
         return (flags & OVERHEAD) != 0;
     }
+
+    /** Whether the two are the same op, apart from their {@link #value} and where their ranges start. */
+    public boolean isLike(Op other) {
+        return kind == other.kind
+                && flags == other.flags
+                && legs == other.legs
+                && context == other.context
+                && peer == other.peer
+                && signal == other.signal
+                && counter == other.counter
+                && source.isLike(other.source)
+                && target.isLike(other.target)
+                && addend.isLike(other.addend);
+    }
 }

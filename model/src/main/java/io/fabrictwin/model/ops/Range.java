@@ -34,7 +34,7 @@ public final class Range {
                 .perLeg(other.rankStep, other.offsetStep);
     }
 
-    /** Makes the bytes given to {@code set} the first of several rows. */
+    /** Makes the bytes given to {@code set} the first of several rows. A stride of 0 repeats one row. */
     public Range strided(long rows, long stride) {
         this.rows = rows;
         this.stride = stride;
@@ -103,5 +103,17 @@ public final class Range {
     /** From the first byte to just past the last. */
     public long extent() {
         return rows == 0 ? 0 : (rows - 1) * stride + rowBytes;
+    }
+
+    /** Whether the two differ in their offset at most. */
+    boolean isLike(Range other) {
+        return buffer == other.buffer
+                && (buffer == Op.NONE
+                        || (rank == other.rank
+                                && rowBytes == other.rowBytes
+                                && rows == other.rows
+                                && stride == other.stride
+                                && rankStep == other.rankStep
+                                && offsetStep == other.offsetStep));
     }
 }

@@ -2,11 +2,17 @@ package io.fabrictwin.model.ops;
 
 /**
  * What a job declares to be alike, so that an engine may work on one copy and derive the others. A declaration is a
- * promise about the ops' kinds, sizes, peers and flags; byte offsets may differ.
+ * promise about the ops' kinds, sizes, peers and flags. Byte offsets may differ, as long as two accesses share bytes in
+ * one copy only if they do in every copy.
  *
- * @param nodes moving every rank on by one node, wrapping round, maps the job onto itself
+ * @param period moving every rank on by so many nodes, wrapping round, maps the job onto itself; 0 promises nothing
  */
-public record Symmetry(boolean nodes) {
-    public static final Symmetry NONE = new Symmetry(false);
-    public static final Symmetry NODES = new Symmetry(true);
+public record Symmetry(int period) {
+    public static final Symmetry NONE = new Symmetry(0);
+    public static final Symmetry NODES = new Symmetry(1);
+
+    /** Whether every node is like the next. */
+    public boolean nodes() {
+        return period == 1;
+    }
 }

@@ -21,10 +21,28 @@ public final class Clock {
     private int wokenCount;
     private boolean wokenInOrder = true;
     private long now;
+    private long skipped;
     private int steps;
 
     public long now() {
         return now;
+    }
+
+    /** The plan's time: {@link #now}, which timers go by, and all that was skipped. */
+    public long elapsed() {
+        return now + skipped;
+    }
+
+    /** Counts periods as having passed, and leaves the timers where they are. */
+    public void skip(long periods, long period) {
+        if ((double) periods * period > HORIZON - elapsed()) {
+            throw pastHorizon();
+        }
+        skipped += periods * period;
+    }
+
+    public int actors() {
+        return actorCount;
     }
 
     public void after(long delay, Timer timer) {
@@ -37,13 +55,13 @@ public final class Clock {
 
     /** The time after a delay, refused where a {@code long} would soon overflow. */
     public long later(long delay) {
-        if (delay > HORIZON - now) {
+        if (delay > HORIZON - elapsed()) {
             throw pastHorizon();
         }
         return now + delay;
     }
 
-    public static BadInputException pastHorizon() {
+    private static BadInputException pastHorizon() {
         return new BadInputException(
                 "the simulated time passes the limit of 100 days; use smaller sizes, fewer rounds or faster rates");
     }
@@ -122,7 +140,13 @@ public final class Clock {
 
     /** Cheap enough to call for every step of a long loop. */
     public void heedInterrupt() {
-        if (++steps % INTERRUPT_PERIOD == 0 && Thread.currentThread().isInterrupted()) {
+        if (++steps % INTERRUPT_PERIOD == 0) {
+            heedInterruptNow();
+        }
+    }
+
+    public void heedInterruptNow() {
+        if (Thread.currentThread().isInterrupted()) {
             throw new CancellationException("the simulation was interrupted");
         }
     }

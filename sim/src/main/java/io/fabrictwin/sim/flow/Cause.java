@@ -12,7 +12,7 @@ public enum Cause {
     /** A lane writing descriptors or WQEs, and ringing. */
     POSTING,
     PROXY,
-    /** A lane's own rate. */
+    /** The most that one lane or one NET channel moves. */
     CHANNEL,
     SOCKET,
     GPU_MEMORY,

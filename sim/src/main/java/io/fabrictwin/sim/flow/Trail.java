@@ -7,8 +7,17 @@ package io.fabrictwin.sim.flow;
 public final class Trail {
     private static final Cause[] CAUSES = Cause.values();
 
-    private final long[] spent = new long[CAUSES.length];
-    private long end;
+    final long[] spent = new long[CAUSES.length];
+    long end;
+
+    /** Which of the trails that a {@link Lineage} marked this one continues. */
+    int origin;
+
+    public static Trail copyOf(Trail other) {
+        Trail trail = new Trail();
+        trail.copy(other);
+        return trail;
+    }
 
     /** Blames the time from the trail's end until {@code time} on a cause. */
     public void reach(long time, Cause cause) {
@@ -28,14 +37,7 @@ public final class Trail {
     public void copy(Trail other) {
         System.arraycopy(other.spent, 0, spent, 0, spent.length);
         end = other.end;
-    }
-
-    /** Adds, so many times over, what a trail gained between two moments. */
-    public void extend(Trail from, Trail to, long times) {
-        for (int i = 0; i < spent.length; i++) {
-            spent[i] += times * (to.spent[i] - from.spent[i]);
-        }
-        end += times * (to.end - from.end);
+        origin = other.origin;
     }
 
     public long end() {

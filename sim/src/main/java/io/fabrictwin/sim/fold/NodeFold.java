@@ -1,6 +1,8 @@
 package io.fabrictwin.sim.fold;
 
+import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Fabric;
+import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.Plan;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -11,29 +13,49 @@ import java.util.stream.IntStream;
  *
  * @param ranks how many ranks are simulated, from rank 0
  * @param copies how often they repeat round the cluster
+ * @param firstUplink the first resource that belongs to no node
  * @param obstacle why every node is simulated; empty if that is not so
  */
-public record NodeFold(int ranks, int copies, String obstacle) {
+public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) {
+    public static final String UNLIKE_WORK = "they do different work, as in a tree or from a root";
+
     public static NodeFold none(Plan plan, String obstacle) {
-        return new NodeFold(plan.ranks(), 1, obstacle);
+        return new NodeFold(plan.ranks(), 1, 0, obstacle);
     }
 
+    /** Folds onto the fewest nodes after which both the jobs and the leaves repeat. */
     public static NodeFold of(Plan plan, Fabric fabric) {
-        int ranks = plan.cluster().gpusPerNode();
-        return obstacle(plan, fabric, ranks)
-                .map(obstacle -> none(plan, obstacle))
-                .orElseGet(() -> new NodeFold(ranks, plan.ranks() / ranks, ""));
+        Cluster cluster = plan.cluster();
+        Optional<String> obstacle = obstacle(plan, fabric);
+        if (cluster.nodes() == 1 || obstacle.isPresent()) {
+            return none(plan, cluster.nodes() == 1 ? "" : obstacle.orElseThrow());
+        }
+        int firstUplink = cluster.nodes() * fabric.perNode();
+        int nodes = fabric.size() > firstUplink ? cluster.network().nodesPerLeaf() : 1;
+        if (cluster.nodes() % nodes != 0) {
+            return none(plan, "the last leaf is not full");
+        }
+        for (Job job : plan.jobs()) {
+            int step = nodes;
+            while (nodes % job.symmetry().period() != 0) {
+                nodes += step;
+            }
+        }
+        int ranks = nodes * cluster.gpusPerNode();
+        return cluster.nodes() % nodes == 0 && buffersRepeat(plan, ranks)
+                ? new NodeFold(ranks, cluster.nodes() / nodes, firstUplink, "")
+                : none(plan, UNLIKE_WORK);
     }
 
-    private static Optional<String> obstacle(Plan plan, Fabric fabric, int ranks) {
+    private static Optional<String> obstacle(Plan plan, Fabric fabric) {
         if (plan.noise().jitter() > 0) {
             return Optional.of("there is jitter");
         }
         if (plan.noise().stragglerRank() >= 0) {
             return Optional.of("rank " + plan.noise().stragglerRank() + " straggles");
         }
-        if (!plan.jobs().stream().allMatch(job -> job.symmetry().nodes()) || !buffersRepeat(plan, ranks)) {
-            return Optional.of("the nodes do different work, as in a tree or from a root");
+        if (plan.jobs().stream().anyMatch(job -> job.symmetry().period() == 0)) {
+            return Optional.of(UNLIKE_WORK);
         }
         return fabric.asymmetry();
     }
@@ -48,8 +70,15 @@ public record NodeFold(int ranks, int copies, String obstacle) {
         return rank < ranks ? rank : rank % ranks;
     }
 
+    /** The resource of the simulated nodes and leaves that stands for this one. */
     public int standIn(Fabric fabric, int resource) {
-        return copies == 1 ? resource : resource % fabric.perNode();
+        if (copies == 1) {
+            return resource;
+        }
+        if (resource < firstUplink) {
+            return resource % (firstUplink / copies);
+        }
+        return firstUplink + (resource - firstUplink) % ((fabric.size() - firstUplink) / copies);
     }
 
     /** The rank that does to {@code peer}'s stand-in what {@code rank} does to {@code peer}. */

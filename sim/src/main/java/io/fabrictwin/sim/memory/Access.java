@@ -34,6 +34,9 @@ public final class Access {
     private long rows;
     private long stride;
 
+    /** Whether its bytes follow one another, each once. */
+    private boolean packed;
+
     /** One leg of a range, which lies on {@code rank}. */
     public Access of(Range range, int leg, int rank, boolean writes) {
         this.rank = rank;
@@ -44,17 +47,18 @@ public final class Access {
         rowBytes = range.rowBytes();
         rows = range.rows();
         stride = range.stride();
-        if (stride <= rowBytes) {
+        packed = rows == 1 || stride == rowBytes;
+        if (packed || stride < rowBytes) {
             asOneRow();
         }
         return this;
     }
 
-    /** Narrows it to one WQE's piece. A strided range stays whole. */
+    /** Narrows it to one WQE's piece. A strided or repeated range stays whole. */
     public Access piece(long offset, long bytes) {
         if (bytes == 0) {
             buffer = Op.NONE;
-        } else if (rows == 1) {
+        } else if (packed) {
             start += offset;
             end = start + bytes;
             asOneRow();
@@ -77,10 +81,20 @@ public final class Access {
         return this;
     }
 
-    /** Leaves it unwatched until it is next set. */
-    public void forget() {
+    /** Becomes the like access of an op so much later in its lane, whose bytes the rotation has moved. */
+    public void advance(long ops, Rotation rotation) {
+        index += ops;
+        if (buffer == Op.NONE) {
+            return;
+        }
+        AccessTree openIn = tree;
         close();
-        buffer = Op.NONE;
+        long moved = rotation.apply(buffer, start) - start;
+        start += moved;
+        end += moved;
+        if (openIn != null) {
+            openIn.add(this);
+        }
     }
 
     public void close() {

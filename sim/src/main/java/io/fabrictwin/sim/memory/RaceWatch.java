@@ -1,6 +1,7 @@
 package io.fabrictwin.sim.memory;
 
 import io.fabrictwin.model.ops.Op;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * buffer. It sees only the order that was simulated; the checker tries the others.
  */
 public final class RaceWatch {
-    private final int bufferCount;
-    private final @Nullable Watched[] @Nullable [] byRank;
+
+    private final BufferTable[] byRank;
     private @Nullable Race race;
 
     /** An op, by the simulation's number of its lane and its index there. */
@@ -28,9 +29,18 @@ public final class RaceWatch {
         long freedAt;
     }
 
+    private static final class BufferTable {
+        final @Nullable Watched[] buffers;
+
+        BufferTable(int size) {
+            buffers = new Watched[size];
+        }
+    }
+
     public RaceWatch(int ranks, int buffers) {
-        bufferCount = buffers;
-        byRank = new Watched[ranks][];
+
+        byRank = new BufferTable[ranks];
+        Arrays.setAll(byRank, rank -> new BufferTable(buffers));
     }
 
     public Optional<Race> race() {
@@ -87,11 +97,7 @@ public final class RaceWatch {
     }
 
     private Watched watched(int rank, int buffer) {
-        @Nullable Watched[] buffers = byRank[rank];
-        if (buffers == null) {
-            buffers = new Watched[bufferCount];
-            byRank[rank] = buffers;
-        }
+        @Nullable Watched[] buffers = byRank[rank].buffers;
         Watched watched = buffers[buffer];
         if (watched == null) {
             watched = new Watched();

@@ -9,6 +9,12 @@ public final class Tally {
     public long wqes;
     public long doorbells;
 
+    public Tally copy() {
+        Tally copy = new Tally();
+        copy.add(this, 1);
+        return copy;
+    }
+
     public void add(Tally other, long times) {
         payload += times * other.payload;
         wire += times * other.wire;

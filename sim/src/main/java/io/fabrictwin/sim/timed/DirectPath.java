@@ -122,7 +122,8 @@ final class DirectPath extends Flow {
     }
 
     /** Adds its totals to the usage, and the payload between GPUs to the job's tally. */
-    void report(Usage usage, Tally job) {
+    void report(Usage usage, Tally[] jobs) {
+        Tally job = jobs[lane.lane.job()];
         for (int hop = 0; hop < resources.length; hop++) {
             long bytes = load(hop, moved[DirectRoute.SOURCE], moved[DirectRoute.TARGET], moved[DirectRoute.ADDEND]);
             Tally tally = usage.resource(resources[hop]);

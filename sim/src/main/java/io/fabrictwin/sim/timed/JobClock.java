@@ -8,9 +8,11 @@ import java.util.Arrays;
 final class JobClock {
     final Trail trail = new Trail();
     final long[] milestones;
-    long[] roundEnds = new long[1];
+
     int rounds;
     long end;
+
+    private long[] roundEnds = new long[1];
 
     JobClock(Job job) {
         milestones = new long[job.milestones().size()];
@@ -29,6 +31,19 @@ final class JobClock {
         }
         roundEnds[round] = time;
         rounds = Math.max(rounds, round + 1);
+    }
+
+    /** The {@code perPeriod} rounds before round {@code next} happen so many times more, each time a period later. */
+    void repeatRounds(int next, int perPeriod, long times, long period) {
+        int skipped = Math.toIntExact(times * perPeriod);
+        long[] ahead = Arrays.copyOfRange(roundEnds, next, rounds);
+        for (int round = next; round < next + skipped; round++) {
+            endRound(round, roundEnds[round - perPeriod] + period);
+        }
+        // Some lanes have passed these rounds' marks already.
+        for (int i = 0; i < ahead.length; i++) {
+            endRound(next + skipped + i, ahead[i] + times * period);
+        }
     }
 
     long[] roundTimes() {

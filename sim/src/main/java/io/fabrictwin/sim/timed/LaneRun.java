@@ -8,6 +8,7 @@ import io.fabrictwin.model.ops.Range;
 import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.Noise;
 import io.fabrictwin.sim.flow.Cause;
+import io.fabrictwin.sim.memory.Rotation;
 import java.util.Arrays;
 
 /** A lane at work. It runs ops until one blocks, and takes that op up again at the same {@link #stage} when woken. */
@@ -18,10 +19,11 @@ final class LaneRun extends Worker {
     final Machine machine;
     final Rank rank;
     final Lane lane;
-    /** Its place among all lanes, and among its rank's. */
+    final Script script;
+
+    /** Its place among all lanes. */
     final int number;
 
-    final int place;
     final Op op = new Op();
     final Sender sender = new Sender(this);
     final Mover mover = new Mover(this);
@@ -30,6 +32,7 @@ final class LaneRun extends Worker {
 
     int stage;
     int rounds;
+    boolean blocked;
     boolean finished;
     /** When its posted writes, and its notifies to peers, will all have landed. */
     long writesLand;
@@ -38,23 +41,22 @@ final class LaneRun extends Worker {
     /** A straggler's pause, still to be taken. */
     long pause;
 
-    private final Script script;
     private final long size;
     private final Barrier barrier;
     private final JobClock job;
     private final long straggle;
-    private boolean blocked;
+
     private long began;
 
-    LaneRun(Machine machine, Rank rank, Lane lane, int place, Barrier barrier) {
+    LaneRun(Machine machine, Rank rank, Lane lane, Script script, Barrier barrier) {
         super(machine.clock);
         this.machine = machine;
         this.rank = rank;
         this.lane = lane;
-        this.place = place;
+        this.script = script;
         this.barrier = barrier;
         number = machine.lanes.size();
-        script = lane.script();
+
         size = script.size();
         job = machine.jobs[lane.job()];
         Noise noise = machine.plan.noise();
@@ -71,11 +73,13 @@ final class LaneRun extends Worker {
             blocked = false;
             traceOp();
         }
+        machine.lastLane = this;
         while (index + 1 < size) {
             if (pause > 0 && !takesPause()) {
                 return;
             }
             script.op(++index, op);
+            machine.ops++;
             stage = 0;
             if (!perform()) {
                 blocked = true;
@@ -87,6 +91,15 @@ final class LaneRun extends Worker {
         if (takePause() && spend(writesLand - clock.now(), Cause.LATENCY)) {
             finished = true;
             job.extend(machine.time(), trail);
+        }
+    }
+
+    /** Moves on to a later op that is like the one under way. */
+    void jump(long ops, Rotation rotation) {
+        if (ops > 0) {
+            index += ops;
+            script.op(index, op);
+            mover.advance(ops, rotation);
         }
     }
 
@@ -152,6 +165,7 @@ final class LaneRun extends Worker {
 
     private void notifyPeers() {
         long now = clock.now();
+        machine.flagsStored |= op.isStore();
         for (int peer = op.peer(); peer < op.peer() + op.legs(); peer++) {
             long arrival = op.isRelaxed() ? now : Math.max(now, writesLand);
             if (peer != rank.id) {

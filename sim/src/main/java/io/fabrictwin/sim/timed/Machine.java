@@ -4,10 +4,8 @@ import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.hardware.Endpoint;
 import io.fabrictwin.model.hardware.Fabric;
 import io.fabrictwin.model.hardware.Memory;
-import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Range;
-import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.Buffer;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.units.Numbers;
@@ -46,15 +44,23 @@ final class Machine {
     final Memory[] memories;
     final List<LaneRun> lanes = new ArrayList<>();
     final List<PeerStream> streams = new ArrayList<>();
+    final List<NetworkPath> networkPaths = new ArrayList<>();
+    final List<DirectPath> directPaths = new ArrayList<>();
     final List<Pipeline> pipelines = new ArrayList<>();
     final Pool<Transfer> transfers = new Pool<>(this::newTransfer);
     final Pool<Notice> notices = new Pool<>(() -> new Notice(this));
-    /** Time that step folding left out: the plan's time is the clock's plus this. */
-    long skipped;
+    /** Ops begun so far, and the lane that began the latest. */
+    long ops;
+
+    @Nullable
+    LaneRun lastLane;
+
+    /** Until a value is stored in one, flags only grow. */
+    boolean flagsStored;
 
     private final @Nullable Link[] links;
     private final Map<Integer, Pipeline> pipelinesById = new HashMap<>();
-    private final Map<Integer, List<Lane>> mirrors = new HashMap<>();
+
     private final double jitter;
     private final SplittableRandom random;
 
@@ -74,7 +80,7 @@ final class Machine {
     }
 
     long time() {
-        return clock.now() + skipped;
+        return clock.elapsed();
     }
 
     long jittered(long latency) {
@@ -109,11 +115,6 @@ final class Machine {
             pipelines.add(pipeline);
             return pipeline;
         });
-    }
-
-    /** The script of a lane of a rank that is not simulated. */
-    Script mirror(int rank, int lane) {
-        return mirrors.computeIfAbsent(rank, plan::lanes).get(lane).script();
     }
 
     private Transfer newTransfer() {

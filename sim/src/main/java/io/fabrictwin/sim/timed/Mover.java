@@ -5,6 +5,7 @@ import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.ops.Range;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.memory.Access;
+import io.fabrictwin.sim.memory.Rotation;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +16,7 @@ final class Mover {
     private static final int STREAM = 2;
 
     /** Every shape of access that the lane has made, the latest first. */
-    @Nullable
-    DirectPath paths;
+    private @Nullable DirectPath paths;
 
     private final LaneRun lane;
     private Access[] accesses = {};
@@ -63,6 +63,7 @@ final class Mover {
         }
         if (path == null) {
             path = DirectPath.of(lane);
+            lane.machine.directPaths.add(path);
         } else if (before == null) {
             return path;
         } else {
@@ -102,10 +103,10 @@ final class Mover {
         }
     }
 
-    /** After a jump over steps, the open accesses name bytes of the wrong step. */
-    void forget() {
+    /** The lane has jumped to a later op that is like the one under way. */
+    void advance(long ops, Rotation rotation) {
         for (int i = 0; i < open; i++) {
-            accesses[i].forget();
+            accesses[i].advance(ops, rotation);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.fabrictwin.sim.timed;
 
 import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.model.hardware.Route;
+import io.fabrictwin.model.plan.Backend;
 import io.fabrictwin.model.units.Rate;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.Flow;
@@ -23,26 +24,37 @@ final class NetworkPath extends Flow {
     private final Machine machine;
     private final PeerStream stream;
     private final int[] resources;
+    private final double portCost;
     /** A bit for each hop that headers use up. */
     private int headerHops;
+
+    private int portHops;
 
     private long weighedBytes = -1;
     private long wireBytes;
 
     NetworkPath(Machine machine, PeerStream stream, int shape, boolean get, Route route) {
-        super(machine.network, machine.links(route.resources()), stream.context.transport.streamRate(), Cause.SOCKET);
+        super(
+                machine.network,
+                machine.links(route.resources()),
+                stream.context.transport.streamRate(),
+                stream.context.transport.backend() == Backend.SOCKET ? Cause.SOCKET : Cause.CHANNEL);
         this.machine = machine;
         this.stream = stream;
         this.shape = shape;
         this.get = get;
         resources = route.resources();
         latency = route.latency();
+        double cost = 1 / stream.context.transport.efficiency();
+        // Software's inefficiency wastes the pipeline's time, or the port's where the pipeline has no limit.
+        portCost = machine.plan.cluster().nic().pipelineRate() == Rate.UNLIMITED ? cost : 1;
         int hop = 0;
         for (int id : resources) {
             if (machine.fabric.rate(id) != Rate.UNLIMITED) {
                 ResourceKind kind = machine.fabric.kind(id);
                 headerHops |= kind.carriesHeaders() ? 1 << hop : 0;
-                weigh(hop++, kind == ResourceKind.PIPELINE ? 1 / stream.context.transport.efficiency() : 1);
+                portHops |= kind == ResourceKind.PORT ? 1 << hop : 0;
+                weigh(hop++, kind == ResourceKind.PIPELINE ? cost : 1);
             }
         }
     }
@@ -53,7 +65,8 @@ final class NetworkPath extends Flow {
             weighedBytes = bytes;
             wireBytes = machine.plan.cluster().nic().wireBytes(bytes);
             for (int hops = headerHops; hops != 0; hops &= hops - 1) {
-                weigh(Integer.numberOfTrailingZeros(hops), (double) wireBytes / bytes);
+                int hop = Integer.numberOfTrailingZeros(hops);
+                weigh(hop, (double) wireBytes / bytes * ((portHops >> hop & 1) == 1 ? portCost : 1));
             }
         }
         tally.wqes++;
@@ -75,7 +88,8 @@ final class NetworkPath extends Flow {
     }
 
     /** Adds its totals to the usage and to the job's tally. Doorbells count at the poster's pipeline and port alone. */
-    void report(Usage usage, Tally job) {
+    void report(Usage usage, Tally[] jobs) {
+        Tally job = jobs[stream.job];
         int rank = stream.context.rank.id;
         int pipelinesSeen = 0;
         for (int id : resources) {

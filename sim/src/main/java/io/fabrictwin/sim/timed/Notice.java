@@ -6,6 +6,7 @@ import io.fabrictwin.sim.flow.Trail;
 
 /** A notify on its way to a flag. */
 final class Notice extends Timer {
+    final Trail trail = new Trail();
     int rank;
     int flag;
     boolean stores;
@@ -13,7 +14,6 @@ final class Notice extends Timer {
     int job;
 
     private final Machine machine;
-    private final Trail trail = new Trail();
 
     Notice(Machine machine) {
         this.machine = machine;

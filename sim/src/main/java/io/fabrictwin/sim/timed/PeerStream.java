@@ -22,9 +22,6 @@ final class PeerStream {
     /** The first is streaming, or waits for the pipeline. */
     final TransferList rung = new TransferList();
 
-    @Nullable
-    NetworkPath paths;
-
     long lastLanding;
     long lastCompletion;
     /** In order, a get must not read before earlier puts have landed. */
@@ -33,6 +30,7 @@ final class PeerStream {
     private final Machine machine;
     private final QueuePair pair;
     private final Pipeline pipeline;
+    private @Nullable NetworkPath paths;
     private @Nullable SendQueue lastQueue;
 
     PeerStream(Machine machine, ContextQueues context, int peer, int job) {
@@ -65,6 +63,7 @@ final class PeerStream {
         if (path == null) {
             Route route = machine.fabric.network(get ? far(from) : near(from), get ? near(to) : far(to), context.index);
             path = new NetworkPath(machine, this, shape, get, route);
+            machine.networkPaths.add(path);
             path.next = paths;
             paths = path;
         }

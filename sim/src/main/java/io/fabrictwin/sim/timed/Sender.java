@@ -2,7 +2,6 @@ package io.fabrictwin.sim.timed;
 
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
-import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.Posting;
 import io.fabrictwin.model.plan.Transport;
 import io.fabrictwin.model.protocol.PostingRules;
@@ -26,9 +25,6 @@ final class Sender {
 
     private final LaneRun lane;
     private @Nullable PeerStream lastStream;
-    private @Nullable Op mirrorOp;
-    private @Nullable Script mirrorScript;
-    private int mirrorPeer = Op.NONE;
 
     Sender(LaneRun lane) {
         this.lane = lane;
@@ -74,19 +70,19 @@ final class Sender {
         PostingRules rules = stream.context.transport.rules();
         boolean get = op.kind() == OpKind.GET;
         NetworkPath path = stream.path(get, machine.memory(op.source()), machine.memory(op.target()));
-        Op arriving = stream.standIn.id == op.peer() ? op : mirrored(op);
+
         long count = rules.wqes(op);
         for (long i = 0; i < count; i++) {
             Transfer transfer = machine.transfers.take();
             Wqe wqe = transfer.wqe;
             rules.wqe(op, i, wqe);
-            transfer.fill(stream, path, i == count - 1, lane.trail);
+            transfer.fill(stream, path, i == count - 1, lane);
             transfer.source
-                    .of((get ? arriving : op).source(), 0, get ? stream.standIn.id : lane.rank.id, false)
+                    .of(op.source(), 0, get ? stream.standIn.id : lane.rank.id, false)
                     .piece(wqe.offset(), wqe.bytes())
                     .by(lane.number, lane.index, true, stream.order);
             transfer.target
-                    .of((get ? op : arriving).target(), 0, get ? lane.rank.id : stream.standIn.id, true)
+                    .of(op.target(), 0, get ? lane.rank.id : stream.standIn.id, true)
                     .piece(wqe.offset(), wqe.bytes())
                     .by(lane.number, lane.index, true, stream.order);
             if (!get) {
@@ -94,25 +90,6 @@ final class Sender {
             }
             to.append(transfer);
         }
-    }
-
-    /** With nodes folded, the op that really reaches the peer's stand-in. It differs only in its offsets. */
-    private Op mirrored(Op op) {
-        if (mirrorOp == null) {
-            mirrorOp = new Op();
-        }
-        if (mirrorScript == null || mirrorPeer != op.peer()) {
-            mirrorPeer = op.peer();
-            mirrorScript = lane.machine.mirror(lane.machine.fold.mirror(lane.rank.id, op.peer()), lane.place);
-        }
-        mirrorScript.op(lane.index, mirrorOp);
-        if (mirrorOp.kind() != op.kind()
-                || mirrorOp.source().bytes() != op.source().bytes()
-                || mirrorOp.signal() != op.signal()
-                || mirrorOp.peer() != lane.machine.fold.standIn(op.peer())) {
-            throw new BrokenSymmetry();
-        }
-        return mirrorOp;
     }
 
     boolean flush() {

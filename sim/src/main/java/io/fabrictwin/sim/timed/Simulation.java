@@ -2,9 +2,11 @@ package io.fabrictwin.sim.timed;
 
 import io.fabrictwin.model.hardware.Fabric;
 import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.plan.Noise;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.sim.flow.Cause;
+import io.fabrictwin.sim.fold.Mirrors;
 import io.fabrictwin.sim.fold.NodeFold;
 import io.fabrictwin.sim.telemetry.Excerpt;
 import io.fabrictwin.sim.telemetry.Tally;
@@ -21,20 +23,24 @@ import org.jspecify.annotations.Nullable;
 /** One pass through a plan, from empty queues until nothing more can happen. */
 public final class Simulation {
     private final Machine machine;
+    private final Mirrors mirrors;
     private final Excerpt excerpt = new Excerpt();
 
     /** @param tracer hears every span in place of the report's excerpt, if given */
     public Simulation(Plan plan, Fabric fabric, NodeFold fold, SplittableRandom random, @Nullable Tracer tracer) {
         machine = new Machine(plan, fabric, fold, tracer == null ? excerpt : tracer, random);
+        mirrors = new Mirrors(plan, fold);
         Arrays.setAll(machine.ranks, id -> new Rank(machine, id));
     }
 
     /** @param lanes those of each simulated rank */
-    public Timing run(List<List<Lane>> lanes) {
+    public Timing run(List<List<Lane>> lanes, boolean foldSteps) {
         for (Rank rank : machine.ranks) {
             launch(rank, lanes.get(rank.id));
         }
-        machine.clock.run(machine.network::settle, () -> {});
+        Noise noise = machine.plan.noise();
+        boolean folds = foldSteps && noise.jitter() == 0 && noise.stragglerRank() < 0;
+        machine.clock.run(machine.network::settle, folds ? new StepFolder(machine, excerpt)::look : () -> {});
         return timing();
     }
 
@@ -45,7 +51,7 @@ public final class Simulation {
             Barrier barrier = barriers.computeIfAbsent(
                     (long) lane.stream() * machine.jobs.length + lane.job(), key -> new Barrier());
             barrier.lanes++;
-            LaneRun run = new LaneRun(machine, rank, lane, place, barrier);
+            LaneRun run = new LaneRun(machine, rank, lane, mirrors.script(rank.id, place, lane), barrier);
             machine.lanes.add(run);
             if (run.spend(machine.jittered(machine.plan.jobs().get(lane.job()).launch()), Cause.LATENCY)) {
                 machine.clock.wake(run);
@@ -86,23 +92,16 @@ public final class Simulation {
                 machine.ledger.peak(),
                 diagnosis.findings(),
                 telemetry,
-                usage.note().stream().toList());
+                usage.note().stream().toList(),
+                machine.ops);
     }
 
     /** Fills in the usage, and returns each job's totals. */
     private Tally[] tally(Usage usage) {
         Tally[] jobs = new Tally[machine.jobs.length];
         Arrays.setAll(jobs, job -> new Tally());
-        for (LaneRun lane : machine.lanes) {
-            for (DirectPath path = lane.mover.paths; path != null; path = path.next) {
-                path.report(usage, jobs[lane.lane.job()]);
-            }
-        }
-        for (PeerStream stream : machine.streams) {
-            for (NetworkPath path = stream.paths; path != null; path = path.next) {
-                path.report(usage, jobs[stream.job]);
-            }
-        }
+        machine.directPaths.forEach(path -> path.report(usage, jobs));
+        machine.networkPaths.forEach(path -> path.report(usage, jobs));
         return jobs;
     }
 }

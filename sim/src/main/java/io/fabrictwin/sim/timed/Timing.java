@@ -10,9 +10,20 @@ import java.util.List;
  * What one pass through a plan gave. Times are picoseconds.
  *
  * @param peakMemory the most that any GPU held
+ * @param opsRun the ops that were really simulated, and not derived by folding
  */
 public record Timing(
-        List<OfJob> jobs, long peakMemory, List<Finding> findings, Telemetry telemetry, List<String> notes) {
+        List<OfJob> jobs,
+        long peakMemory,
+        List<Finding> findings,
+        Telemetry telemetry,
+        List<String> notes,
+        long opsRun) {
+    /** Without what only a plan's first pass has to keep. */
+    public Timing timesOnly() {
+        return new Timing(jobs, peakMemory, List.of(), Telemetry.NONE, List.of(), opsRun);
+    }
+
     /**
      * @param rounds each round's time; empty if the job did not finish or did not fit
      * @param milestones -1 for one that no lane passed

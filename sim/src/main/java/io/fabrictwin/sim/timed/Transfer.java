@@ -6,6 +6,7 @@ import io.fabrictwin.sim.event.Timer;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.Trail;
 import io.fabrictwin.sim.memory.Access;
+import io.fabrictwin.sim.memory.Rotation;
 import org.jspecify.annotations.Nullable;
 
 /** One WQE, from its writing to its completion. */
@@ -22,6 +23,11 @@ final class Transfer extends Timer {
     final Trail trail = new Trail();
     final Access source = new Access();
     final Access target = new Access();
+
+    /** The lane that posted it, and the index of the op. */
+    LaneRun lane;
+
+    long index;
     PeerStream stream;
     NetworkPath path;
     SendQueue queue;
@@ -47,14 +53,16 @@ final class Transfer extends Timer {
     }
 
     /** Takes up the WQE that has just been written into {@link #wqe}. */
-    void fill(PeerStream stream, NetworkPath path, boolean last, Trail writer) {
+    void fill(PeerStream stream, NetworkPath path, boolean last, LaneRun writer) {
+        lane = writer;
+        index = writer.index;
         this.stream = stream;
         this.path = path;
         this.last = last;
         queue = stream.queue(wqe.queue());
         drains = wqe.drains() == Op.NONE ? null : stream.context.queue(wqe.drains());
         phase = Phase.QUEUED;
-        trail.copy(writer);
+        trail.copy(writer.trail);
     }
 
     /** Starts the bytes once the pipeline is ready. Returns true if they have already left. */
@@ -133,5 +141,12 @@ final class Transfer extends Timer {
         }
         phase = Phase.SPARE;
         machine.transfers.give(this);
+    }
+
+    /** Becomes the like WQE of an op so much later in its lane. */
+    void advance(long ops, Rotation rotation) {
+        index += ops;
+        source.advance(ops, rotation);
+        target.advance(ops, rotation);
     }
 }

@@ -1,4 +1,4 @@
-package io.fabrictwin.sim.timed;
+package io.fabrictwin.sim.fold;
 
 /** A job declared its nodes alike, and they are not. The plan is then simulated in full. */
 public final class BrokenSymmetry extends RuntimeException {
