@@ -71,6 +71,7 @@ final class Block {
         if (caller.stages()) {
             overhead(costs.helper());
             steps.add((call, op) -> op.copy()
+                    .elements(shape.dtype())
                     .from(rank, memory.input(call), part.offset(), part.bytes())
                     .into(rank, memory.exposed(call), part.offset(), part.bytes()));
             endKernel();
@@ -98,6 +99,7 @@ final class Block {
         }
         if (isLast() && shape.remainderBytes() > 0) {
             steps.add((call, op) -> op.copy()
+                    .elements(shape.dtype())
                     .from(ranks - 1, memory.temp(), slice, shape.remainderBytes())
                     .into(rank, memory.output(), ranks * slice, shape.remainderBytes()));
         }
@@ -109,6 +111,7 @@ final class Block {
         sumInputs(start, own, memory.sum());
         if (own.bytes() > 0) {
             steps.add((call, op) -> op.copy()
+                    .elements(shape.dtype())
                     .legs(ranks)
                     .from(rank, memory.sum(), own.offset(), own.bytes())
                     .into(0, memory.temp(), start + own.offset(), own.bytes())
@@ -124,6 +127,7 @@ final class Block {
 
     private void gather(Op op, int buffer, Span part) {
         op.copy()
+                .elements(shape.dtype())
                 .legs(ranks)
                 .from(0, buffer, part.offset(), part.bytes())
                 .into(rank, memory.output(), part.offset(), part.bytes());

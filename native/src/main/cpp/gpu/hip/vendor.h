@@ -1,0 +1,98 @@
+// All that differs on AMD GPUs. cuda/vendor.h has the same names.
+#pragma once
+
+#include <hip/hip_runtime.h>
+#include <hip/hip_fp16.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+// Names a runtime function, type or constant that both vendors spell alike.
+#define GPU(name) hip##name
+#define TWIN_KERNEL __global__ __launch_bounds__(twin::gpu::kMaxThreads)
+#define TWIN_IN_PLACE
+
+namespace twin::gpu {
+
+constexpr const char* kVendor = "AMD";
+constexpr int kMaxThreads = 512;
+// Of every CDNA GPU.
+constexpr int kWarp = 64;
+constexpr int kClockKilohertz = 100'000;
+using DeviceProperties = hipDeviceProp_t;
+
+// Kernels of ranks that share a GPU wait for each other, so each stream needs its own hardware queue.
+inline void prepare_runtime() {
+  setenv("HIP_ENABLE_DEFERRED_LOADING", "0", 1);
+  setenv("GPU_MAX_HW_QUEUES", "16", 1);
+}
+
+inline bool clock_is_known([[maybe_unused]] int device) {
+#if HIP_VERSION_MAJOR >= 6
+  int kilohertz = 0;
+  return hipDeviceGetAttribute(&kilohertz, hipDeviceAttributeWallClockRate, device) == hipSuccess &&
+         kilohertz == kClockKilohertz;
+#else
+  return true;
+#endif
+}
+
+// Ordinary device memory is coherent with peers only at a kernel's boundaries.
+inline hipError_t allocate_flags(void** memory, size_t bytes) {
+#ifdef hipDeviceMallocUncached
+  return hipExtMallocWithFlags(memory, bytes, hipDeviceMallocUncached);
+#else
+  return hipExtMallocWithFlags(memory, bytes, hipDeviceMallocFinegrained);
+#endif
+}
+
+// HIP prepares a graph when it instantiates it.
+inline hipError_t upload_graph(hipGraphExec_t, hipStream_t) { return hipSuccess; }
+
+inline int export_dmabuf([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
+#if HIP_VERSION_MAJOR >= 7
+  int descriptor = -1;
+  hipError_t result = hipMemGetHandleForAddressRange(&descriptor, memory, bytes, hipMemRangeHandleTypeDmaBufFd, 0);
+  if (result != hipSuccess) {
+    throw std::runtime_error(std::string("the AMD driver exports no dma-buf: ") + hipGetErrorString(result));
+  }
+  return descriptor;
+#else
+  throw std::runtime_error("this HIP exports no dma-buf; install ROCm 7 or later and run `twin build-native`");
+#endif
+}
+
+template <class Arguments>
+void launch(void (*kernel)(Arguments), int blocks, int threads, hipStream_t stream, Arguments arguments) {
+  kernel<<<blocks, threads, 0, stream>>>(arguments);
+}
+
+// A poll and the `acquire_polled` after it are one acquire. Here each acquire invalidates caches, so polls are relaxed.
+__device__ inline uint64_t poll(uint64_t* flag) {
+  return __hip_atomic_load(flag, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+
+// The empty scope is the whole system.
+__device__ inline void acquire_polled() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""); }
+
+__device__ inline void store_relaxed(uint64_t* flag, uint64_t value) {
+  __hip_atomic_store(flag, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+
+__device__ inline void add_relaxed(uint64_t* flag, uint64_t value) {
+  __hip_atomic_fetch_add(flag, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+
+__device__ inline void release_fence() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, ""); }
+
+__device__ inline uint64_t now_ns() { return __builtin_amdgcn_s_memrealtime() * (1'000'000 / kClockKilohertz); }
+
+__device__ inline float shuffle_xor(float value, int mask) { return __shfl_xor(value, mask); }
+
+__device__ inline float from_fp16(uint16_t bits) { return __half2float(__ushort_as_half(bits)); }
+
+__device__ inline uint16_t to_fp16(float value) { return __half_as_ushort(__float2half_rn(value)); }
+
+}  // namespace twin::gpu

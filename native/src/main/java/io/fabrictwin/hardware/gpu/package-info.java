@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.hardware.gpu;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.fabrictwin.hardware.numeric;
+
+import org.jspecify.annotations.NullMarked;
