@@ -23,7 +23,7 @@ public final class OutOption {
     /** For measurements, which nothing overwrites: each gets a new default folder. */
     public OutputFolder measurements(String name, String command) {
         Path path = path(name, command);
-        for (int n = 2; folder == null && OutputFolder.holdsResults(path); n++) {
+        for (int n = 2; folder == null && !OutputFolder.takesResults(path); n++) {
             path = path(name, command + "-" + n);
         }
         return OutputFolder.forResults(path, true);

@@ -3,8 +3,6 @@ package io.fabrictwin.exec.cli;
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.Publisher;
 import io.fabrictwin.exec.output.Sensitivity;
-import io.fabrictwin.exec.sweep.Journal;
-import io.fabrictwin.exec.sweep.Sweep;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
@@ -44,46 +42,29 @@ public final class SimulateCommand implements Callable<Integer> {
     @Mixin
     OutOption out;
 
-    @Mixin
-    JobsOption jobs;
-
-    @Mixin
-    SlurmOptions slurm;
-
     @Option(names = "--trace", description = "Also write trace.json, for Perfetto.")
     boolean trace;
 
-    @Option(
-            names = "--no-folding",
-            description = "Simulate every round, step and node, even where they provably repeat.")
-    boolean noFolding;
+    @Mixin
+    SweepOptions sweeps;
 
     @Override
     public Integer call() {
         Study study = input.load();
-        List<String> warnings = console.review(study);
         OutputFolder folder = out.results(study.name(), "simulate");
-        Simulator simulator = new Simulator(!noFolding);
-        Journal journal = new Journal(folder.path(), "sim folding=" + !noFolding);
-        Sweep sweep = new Sweep(point -> point.evaluate(simulator), jobs.count(), console.progress("Simulating"));
-        if (slurm.isShard()) {
-            sweep.resume(slurm.shardOf(study.points()), journal);
-            return Exit.OK;
-        }
-        slurm.runElsewhere(study.points(), journal, folder.path(), console);
-        Run run = Run.of(
-                simulator.name(), console.command(), study.summary(), warnings, sweep.resume(study.points(), journal));
+        return sweeps.simulate(study, folder, console, run -> publish(study, run, folder));
+    }
+
+    private int publish(Study study, Run run, OutputFolder folder) {
         console.show(run);
-        Report report = Sensitivity.added(Report.of(List.of(run)), study, run, simulator);
+        Report report = Sensitivity.added(Report.of(List.of(run)), study, run, sweeps.simulator());
         console.say("\n" + report.conclusion().get(0));
         Publisher.publish(run, report, folder, staging -> {
             Publisher.attachments(study.points(), staging);
             if (trace) {
-                writeTrace(study.points(), simulator, staging.resolve("trace.json"));
+                writeTrace(study.points(), sweeps.simulator(), staging.resolve("trace.json"));
             }
         });
-        journal.discard();
-        console.wrote(folder);
         return Exit.of(run);
     }
 

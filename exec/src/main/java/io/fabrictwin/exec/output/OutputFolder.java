@@ -68,8 +68,18 @@ public final class OutputFolder {
         return new OutputFolder(path, false);
     }
 
-    public static boolean holdsResults(Path path) {
-        return Files.exists(path.resolve(RESULTS));
+    /** Whether the folder has no results.csv, or one that may be replaced. */
+    public static boolean takesResults(Path path) {
+        try {
+            return takesResults(path, Manifest.read(path));
+        } catch (IOException e) {
+            throw cannotWrite(path, e);
+        }
+    }
+
+    private static boolean takesResults(Path path, Manifest old) {
+        return !Files.exists(path.resolve(RESULTS))
+                || (!old.measured() && old.checksums().containsKey(RESULTS));
     }
 
     public static HostException cannotWrite(Path path, IOException e) {
@@ -92,7 +102,7 @@ public final class OutputFolder {
     }
 
     private void requireReplaceable(Manifest old) {
-        if (holdsResults(path) && (old.measured() || !old.checksums().containsKey(RESULTS))) {
+        if (!takesResults(path, old)) {
             throw new BadInputException(path.resolve(RESULTS)
                     + (old.measured()
                             ? " holds measured results, which are never overwritten"

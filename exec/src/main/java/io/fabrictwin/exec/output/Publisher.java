@@ -1,11 +1,11 @@
 package io.fabrictwin.exec.output;
 
 import io.fabrictwin.model.plan.Attachment;
-import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.ResultsCsv;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.RunJson;
+import io.fabrictwin.model.result.TelemetryCsv;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.reports.Report;
 import java.io.IOException;
@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Writes a run's tables, its record and its report. */
@@ -46,17 +45,18 @@ public final class Publisher {
         try (Writer out = Files.newBufferedWriter(staging.resolve(RunJson.FILE))) {
             RunJson.write(run, out);
         }
-        byPoint(run, outcome -> outcome.telemetry().counters(), staging.resolve("telemetry.csv"));
-        byPoint(run, Outcome::samples, staging.resolve("samples.csv"));
-    }
-
-    private static void byPoint(Run run, Function<Outcome, List<Row>> table, Path file) throws IOException {
-        List<Row> rows = run.points().stream()
-                .flatMap(point -> table.apply(point.outcome()).stream().map(point.coordinates()::with))
+        if (run.points().stream()
+                .anyMatch(point -> !point.outcome().telemetry().counters().isEmpty())) {
+            try (Writer out = Files.newBufferedWriter(staging.resolve(TelemetryCsv.FILE))) {
+                TelemetryCsv.write(run, out);
+            }
+        }
+        List<Row> samples = run.points().stream()
+                .flatMap(point -> point.outcome().samples().stream().map(point.coordinates()::with))
                 .toList();
-        if (!rows.isEmpty()) {
-            try (Writer out = Files.newBufferedWriter(file)) {
-                ResultsCsv.write(run.keyColumns(), rows, out);
+        if (!samples.isEmpty()) {
+            try (Writer out = Files.newBufferedWriter(staging.resolve("samples.csv"))) {
+                ResultsCsv.write(run.keyColumns(), samples, out);
             }
         }
     }

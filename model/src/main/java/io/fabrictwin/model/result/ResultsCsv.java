@@ -57,7 +57,7 @@ public final class ResultsCsv {
                 out);
     }
 
-    private static void print(Collection<String> cells, Appendable out) {
+    static void print(Collection<String> cells, Appendable out) {
         try {
             FORMAT.printRecord(out, cells.stream().map(ResultsCsv::guard).toArray());
         } catch (IOException e) {

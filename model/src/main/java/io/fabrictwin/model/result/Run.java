@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -41,6 +42,26 @@ public record Run(
     public static Run of(
             String engine, String command, StudySummary study, List<String> warnings, List<PointResult> points) {
         return new Run(Version.FORMAT, Version.product(), Host.current(), engine, command, study, warnings, points);
+    }
+
+    public Run withPoints(List<PointResult> points) {
+        return new Run(formatVersion, version, host, engine, command, study, warnings, points);
+    }
+
+    Run withCounters(Function<PointResult, List<Row>> counters) {
+        return withPoints(points.stream()
+                .map(point -> {
+                    Outcome outcome = point.outcome();
+                    Telemetry old = outcome.telemetry();
+                    Telemetry telemetry =
+                            new Telemetry(counters.apply(point), old.timeline(), old.memory(), old.traffic());
+                    return new PointResult(
+                            point.coordinates(),
+                            point.label(),
+                            new Outcome(
+                                    outcome.rows(), outcome.findings(), outcome.notes(), telemetry, outcome.samples()));
+                })
+                .toList());
     }
 
     public List<Row> rows() {

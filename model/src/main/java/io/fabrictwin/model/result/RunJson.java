@@ -31,8 +31,9 @@ public final class RunJson {
 
     private RunJson() {}
 
+    /** Leaves the counters to {@link TelemetryCsv}. */
     public static void write(Run run, Writer out) throws IOException {
-        MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, run);
+        MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, run.withCounters(point -> List.of()));
     }
 
     /** @param path a results folder, or its run.json */
@@ -49,7 +50,12 @@ public final class RunJson {
                 throw new BadInputException(
                         file + ": this is not the record of a run; name a folder that the twin wrote");
             }
-            return MAPPER.treeToValue(tree, Run.class);
+            Run run = MAPPER.treeToValue(tree, Run.class);
+            Path counters = file.resolveSibling(TelemetryCsv.FILE);
+            // A report can do without counters that are too many to read.
+            return Files.exists(counters) && counters.toFile().length() <= Limits.DATA_BYTES
+                    ? TelemetryCsv.restore(run, counters)
+                    : run;
         } catch (JsonProcessingException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
             throw new BadInputException(

@@ -25,6 +25,9 @@ public record Telemetry(List<Row> counters, List<Span> timeline, List<MemoryStep
     public static final Column<Long> CHANNEL_ID = Column.count("channel_id");
     public static final Column<Long> NUM_CHANNELS = Column.count("num_channels");
 
+    static final List<Column<?>> COLUMNS =
+            List.of(KIND, RESOURCE, PAYLOAD_BYTES, WQES, Columns.DOORBELLS, UTILISATION, CHANNEL_ID, NUM_CHANNELS);
+
     public record Span(String track, String activity, double startUs, double endUs) {}
 
     public record MemoryStep(int rank, double timeUs, long bytes) {}

@@ -53,6 +53,10 @@ public final class PlanBuilder {
         return cluster;
     }
 
+    public int ranks() {
+        return cluster.ranks();
+    }
+
     /** Compiles one of several workloads that run at once, with settings of its own. */
     public void add(String name, Workload workload, Settings own) {
         jobName = name;
@@ -118,6 +122,11 @@ public final class PlanBuilder {
     private Backend noted(String traffic, BackendChoice choice) {
         note(traffic + " backend: " + choice.backend() + " (" + choice.reason() + ").");
         return choice.backend();
+    }
+
+    /** Connects one GIN context to every rank, on the backend that the study's policies choose. */
+    public int ginContext() {
+        return ginContexts(1, ginTransport());
     }
 
     /** Connects consecutive GIN contexts to every rank, with ids from the process-wide counter. Returns the first. */

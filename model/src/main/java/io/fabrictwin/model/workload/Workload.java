@@ -3,6 +3,7 @@ package io.fabrictwin.model.workload;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** A kind of work, written once as ops so that every engine has it. */
 public interface Workload {
@@ -19,4 +20,24 @@ public interface Workload {
 
     /** Adds one job with its buffers, flags, connections and lanes. */
     void compile(Settings settings, PlanBuilder plan);
+
+    /** A workload with no keys of its own. */
+    static Workload of(String kind, BiConsumer<Settings, PlanBuilder> compiler) {
+        return new Workload() {
+            @Override
+            public String kind() {
+                return kind;
+            }
+
+            @Override
+            public List<Key<?>> keys() {
+                return List.of();
+            }
+
+            @Override
+            public void compile(Settings settings, PlanBuilder plan) {
+                compiler.accept(settings, plan);
+            }
+        };
+    }
 }

@@ -1,0 +1,64 @@
+package io.fabrictwin.exec.cli;
+
+import io.fabrictwin.exec.output.OutputFolder;
+import io.fabrictwin.exec.sweep.Journal;
+import io.fabrictwin.exec.sweep.Progress;
+import io.fabrictwin.exec.sweep.Sweep;
+import io.fabrictwin.model.result.PointResult;
+import io.fabrictwin.model.result.Run;
+import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.study.Study;
+import io.fabrictwin.sim.Simulator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How a study's points are simulated: on how many cores or Slurm tasks, and whether folded. */
+public final class SweepOptions {
+    @Mixin
+    JobsOption jobs;
+
+    @Mixin
+    SlurmOptions slurm;
+
+    @Option(
+            names = "--no-folding",
+            description = "Simulate every round, step and node, even where they provably repeat.")
+    boolean noFolding;
+
+    Simulator simulator() {
+        return new Simulator(!noFolding);
+    }
+
+    Sweep sweep(Function<Point, PointResult> evaluator, Progress progress) {
+        return new Sweep(evaluator, jobs.count(), progress);
+    }
+
+    /**
+     * Simulates the points that an interrupted run into the folder did not finish, and hands over the whole run. A task
+     * of a job array only leaves its points for the submitter.
+     *
+     * @param publish writes the results and gives the exit status
+     */
+    int simulate(Study study, OutputFolder folder, Console console, ToIntFunction<Run> publish) {
+        List<String> warnings = console.review(study);
+        Simulator simulator = simulator();
+        Journal journal = new Journal(folder.path(), "sim folding=" + !noFolding);
+        Sweep sweep = sweep(point -> point.evaluate(simulator), console.progress("Simulating"));
+        if (slurm.isShard()) {
+            sweep.resume(slurm.shardOf(study.points()), journal);
+            return Exit.OK;
+        }
+        slurm.runElsewhere(study.points(), journal, folder.path(), console);
+        // A lone point has nothing to resume from.
+        List<PointResult> results = study.points().size() == 1 && !slurm.slurm
+                ? sweep.run(study.points())
+                : sweep.resume(study.points(), journal);
+        int exit = publish.applyAsInt(Run.of(simulator.name(), console.command(), study.summary(), warnings, results));
+        journal.discard();
+        console.wrote(folder);
+        return exit;
+    }
+}
