@@ -1,6 +1,7 @@
 package io.fabrictwin.reports;
 
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.Version;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.RunJson;
@@ -8,6 +9,7 @@ import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.reports.analysis.Exploration;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.chart.Figure;
+import io.fabrictwin.reports.chart.Fonts;
 import io.fabrictwin.reports.document.Block;
 import io.fabrictwin.reports.document.Document;
 import io.fabrictwin.reports.document.HtmlPage;
@@ -115,7 +117,10 @@ public final class Report {
             for (Chapter chapter : chapters()) {
                 for (Section section : chapter.sections()) {
                     List<Block> blocks = section.blocks().stream()
-                            .map(block -> numbered(block, names))
+                            .map(block -> block instanceof Block.Chart && !Fonts.areAvailable()
+                                    ? new Block.Paragraph(Fonts.MISSING)
+                                    : numbered(block, names))
+                            .distinct()
                             .toList();
                     sections.add(new Section(section.topic(), prefix(chapter) + section.title(), blocks));
                 }
@@ -158,6 +163,9 @@ public final class Report {
 
     /** Writes {@value #PDF}. */
     public void writePdf(Path folder) throws IOException {
+        if (!Fonts.areAvailable()) {
+            throw new HostException(Fonts.MISSING);
+        }
         Files.createDirectories(folder);
         PdfFile.write(document(), folder.resolve(PDF));
     }

@@ -2,6 +2,7 @@ package io.fabrictwin.reports.analysis;
 
 import io.fabrictwin.model.config.Basis;
 import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Status;
 import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.compare.ErrorSummary;
 import java.util.ArrayList;
@@ -32,7 +33,8 @@ public final class Conclusion {
         List<String> sentences = new ArrayList<>(speed);
         boolean pinned =
                 results.series().stream().anyMatch(series -> series.tag().equals(Series.BASELINE));
-        safety.summary()
+        Choice.sentence(results, safety)
+                .or(safety::summary)
                 .ifPresent(summary -> sentences.add(safety.hasFaults() && !pinned ? 0 : sentences.size(), summary));
         if (results.series().size() == 1) {
             results.readings().stream()
@@ -67,7 +69,11 @@ public final class Conclusion {
                                 + " lie outside what the profile was fitted to")
                 + ".");
         boolean explored = simulated.get(0).row().find(Exploration.VERDICT).isPresent();
-        if (results.series().size() > 1 && results.from(Source.CHECKED).isEmpty() && !explored) {
+        if (results.series().size() > 1
+                && results.from(Source.CHECKED).isEmpty()
+                && !explored
+                && simulated.stream()
+                        .anyMatch(reading -> reading.status() == Status.HANG || reading.status() == Status.RACE)) {
             sentences.add(
                     "A simulation tries one order of events, so it proves no arm safe: “twin check” tries them all, and “twin report” merges the two.");
         }

@@ -1,16 +1,21 @@
 package io.fabrictwin.reports.analysis;
 
+import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.StudySummary;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.DoubleFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 
 /** One series against the one that it is meant to improve on, wherever both have a time. */
 public record Contrast(Series series, Series reference, List<Match> matches) {
@@ -42,11 +47,7 @@ public record Contrast(Series series, Series reference, List<Match> matches) {
         references.forEach((series, reference) -> {
             var theirs = places.computeIfAbsent(
                     reference, key -> Results.group(timed.getOrDefault(key, List.of()), Reading::at));
-            List<Match> matches = timed.getOrDefault(series, List.of()).stream()
-                    .flatMap(own -> theirs.getOrDefault(own.at(), List.of()).stream()
-                            .limit(1)
-                            .map(other -> new Match(own, other)))
-                    .toList();
+            List<Match> matches = matches(timed.getOrDefault(series, List.of()), theirs);
             if (!matches.isEmpty()) {
                 contrasts.add(new Contrast(series, reference, matches));
             }
@@ -55,11 +56,51 @@ public record Contrast(Series series, Series reference, List<Match> matches) {
                 .filter(reading -> reading.status() != Status.OK)
                 .map(Reading::series)
                 .collect(Collectors.toSet());
+        boolean paired = Set.copyOf(references.values()).size() > 1;
         contrasts.sort(Comparator.comparing((Contrast contrast) -> faulty.contains(contrast.series()))
                 .thenComparing(contrast -> !contrast.telling().wins())
+                .thenComparing(contrast -> paired && contrast.changesBackend())
                 .thenComparingDouble(
                         contrast -> -Math.abs(Math.log(contrast.telling().speedup()))));
         return contrasts;
+    }
+
+    /** It may have no matches. */
+    static Contrast between(Results results, Series series, Series reference) {
+        Map<Series, List<Reading>> timed = Results.group(
+                results.leading().stream().filter(Reading::isTimed).toList(), Reading::series);
+        return new Contrast(
+                series,
+                reference,
+                matches(
+                        timed.getOrDefault(series, List.of()),
+                        Results.group(timed.getOrDefault(reference, List.of()), Reading::at)));
+    }
+
+    private static List<Match> matches(List<Reading> own, Map<List<String>, List<Reading>> theirs) {
+        return own.stream()
+                .flatMap(one -> theirs.getOrDefault(one.at(), List.of()).stream()
+                        .limit(1)
+                        .map(other -> new Match(one, other)))
+                .toList();
+    }
+
+    /** "1.1 µs to 1.7 µs", or one value where the least and the most read the same. */
+    String span(ToDoubleFunction<Match> measure, DoubleFunction<String> format) {
+        DoubleSummaryStatistics range = matches.stream().mapToDouble(measure).summaryStatistics();
+        return DoubleStream.of(range.getMin(), range.getMax())
+                .mapToObj(format)
+                .distinct()
+                .collect(Collectors.joining(" to "));
+    }
+
+    /** Then it shows two changes at once, and says less about either. */
+    private boolean changesBackend() {
+        Match first = matches.get(0);
+        return !first.own()
+                .row()
+                .find(Columns.BACKEND)
+                .equals(first.reference().row().find(Columns.BACKEND));
     }
 
     /** The greatest gain if there is one, else the greatest loss, else the last point. */

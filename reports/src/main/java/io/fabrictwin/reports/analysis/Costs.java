@@ -1,5 +1,6 @@
 package io.fabrictwin.reports.analysis;
 
+import io.fabrictwin.model.result.Status;
 import java.util.List;
 
 /** Finds what, besides time, the series differ in: stalls, bytes moved, memory. */
@@ -8,7 +9,9 @@ public final class Costs {
 
     /** Columns of times and bytes, a workload's own included, in which two series differ at some point. */
     public static List<Metric> of(Results results) {
-        List<Reading> simulated = results.from(Source.SIMULATED);
+        List<Reading> simulated = results.from(Source.SIMULATED).stream()
+                .filter(reading -> reading.status() != Status.HANG)
+                .toList();
         return simulated.stream()
                 .flatMap(reading -> reading.row().cells().keySet().stream())
                 .distinct()

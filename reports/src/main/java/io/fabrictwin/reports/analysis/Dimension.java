@@ -46,6 +46,11 @@ public record Dimension(int index, String column, Unit unit, boolean numeric, Li
         return cell.isEmpty() ? "" : prefix() + format(cell);
     }
 
+    /** Without the key's name, where the value is a word that speaks for itself. */
+    public String brief(String cell) {
+        return numeric || cell.equals("true") || cell.equals("false") ? describe(cell) : format(cell);
+    }
+
     String prefix() {
         return isSize() ? "" : label() + " = ";
     }

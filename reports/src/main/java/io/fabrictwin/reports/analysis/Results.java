@@ -30,6 +30,7 @@ public final class Results {
     private final List<Run> runs;
     private final List<Dimension> dimensions = new ArrayList<>();
     private final List<Reading> readings = new ArrayList<>();
+    private final Map<Source, List<Reading>> bySource;
     private final List<Series> series;
     private final Map<Series, Integer> colours = new HashMap<>();
 
@@ -42,6 +43,7 @@ public final class Results {
         for (int i = 0; i < current.size(); i++) {
             add(current.get(i), tags.get(i));
         }
+        bySource = group(readings, Reading::source);
         List<Series> met = readings.stream().map(Reading::series).distinct().toList();
         Map<String, List<Series>> byArm =
                 met.stream().collect(Collectors.groupingBy(Series::arm, LinkedHashMap::new, Collectors.toList()));
@@ -71,6 +73,16 @@ public final class Results {
                 .study();
     }
 
+    /** A key's value as the study writes it, if every point of every run that has the key agrees. */
+    public Optional<String> fixedValue(String key) {
+        List<String> values = runs.stream()
+                .flatMap(run -> Tags.value(run, key).stream())
+                .distinct()
+                .toList();
+        boolean varied = runs.stream().anyMatch(run -> Tags.varied(run.study()).contains(key));
+        return varied || values.size() != 1 ? Optional.empty() : Optional.of(values.get(0));
+    }
+
     public List<Dimension> dimensions() {
         return dimensions;
     }
@@ -89,13 +101,12 @@ public final class Results {
     }
 
     public List<Reading> from(Source source) {
-        return readings.stream().filter(reading -> reading.source() == source).toList();
+        return bySource.getOrDefault(source, List.of());
     }
 
     /** The rows that conclusions on speed rest on: the simulated ones, or else the measured. */
     public List<Reading> leading() {
-        List<Reading> simulated = from(Source.SIMULATED);
-        return simulated.isEmpty() ? from(Source.MEASURED) : simulated;
+        return from(from(Source.SIMULATED).isEmpty() ? Source.MEASURED : Source.SIMULATED);
     }
 
     public Optional<Dimension> size() {
@@ -134,7 +145,10 @@ public final class Results {
 
     /** A reading's series and place, leaving out what tells nothing. */
     public String label(Reading reading) {
-        String label = Words.join(", ", name(reading.series()), describe(reading.at()));
+        String place = Words.join(
+                ", ",
+                dimensions.stream().map(each -> each.brief(each.cell(reading))).toArray(String[]::new));
+        String label = Words.join(", ", name(reading.series()), place);
         return label.isEmpty() ? study().name() : label;
     }
 

@@ -43,66 +43,91 @@ public final class Safety {
 
     /** Empty when nothing failed and nothing was checked. */
     public Optional<String> summary() {
-        List<Series> sound = statuses.keySet().stream()
-                .filter(series -> allOk(points(series)))
-                .toList();
-        List<Series> proved = sound.stream().filter(this::isProved).toList();
         if (!hasFaults()) {
-            return checked.isEmpty() ? Optional.empty() : Optional.of(allSound(proved));
+            return checked.isEmpty() ? Optional.empty() : Optional.of(allSound(proved()));
         }
-        List<String> clauses = statuses.keySet().stream()
-                .filter(series -> !sound.contains(series))
-                .map(this::faults)
-                .toList();
-        String faults = String.join("; ", clauses.subList(0, Math.min(clauses.size(), MOST_CLAUSES)))
-                + (clauses.size() > MOST_CLAUSES ? "; " + (clauses.size() - MOST_CLAUSES) + " more arms fail" : "")
-                + ".";
         if (statuses.size() == 1) {
-            return Optional.of(Words.capitalised(faults));
+            return Optional.of(Words.capitalised(faults()));
         }
-        if (sound.isEmpty()) {
-            return Optional.of("No arm is " + (checked.isEmpty() ? "free of faults" : "proved safe") + ": " + faults);
+        List<Series> safest = safest();
+        if (safest.isEmpty()) {
+            return Optional.of("No arm is " + (checked.isEmpty() ? "free of faults" : "proved safe") + ": " + faults());
         }
         String everywhere = results.dimensions().isEmpty() ? "" : " at every point";
-        boolean one = (proved.isEmpty() ? sound : proved).size() == 1;
-        String claim = proved.isEmpty()
-                ? (one ? " runs" : " run") + " without fault"
-                : (one ? " is" : " are") + " proved safe";
-        return Optional.of("Only " + names(proved.isEmpty() ? sound : proved) + claim + everywhere + ": " + faults);
+        return Optional.of("Only " + names(safest) + " " + claim(safest.size() == 1) + everywhere + ": " + faults());
     }
 
-    /** For each series that works at only some points, what it costs there. */
+    /** The series that are proved safe or, if none is, those that never failed. */
+    List<Series> safest() {
+        return proved().isEmpty() ? sound() : proved();
+    }
+
+    /** What can be said of {@link #safest}. */
+    String claim(boolean singular) {
+        return proved().isEmpty()
+                ? (singular ? "runs" : "run") + " without fault"
+                : (singular ? "is" : "are") + " proved safe";
+    }
+
+    /** A clause for each series that fails, and a full stop. */
+    String faults() {
+        List<Series> failing = statuses.keySet().stream()
+                .filter(series -> !allOk(points(series)))
+                .toList();
+        int more = failing.size() - MOST_CLAUSES;
+        return failing.stream().limit(MOST_CLAUSES).map(this::faults).collect(Collectors.joining("; "))
+                + (more > 0 ? "; " + Words.count(more, "other arm") + (more == 1 ? " fails" : " fail") + " too" : "")
+                + ".";
+    }
+
+    /** Where some series works at only some of a few points: what each point costs those that work there. */
     public List<String> partialCosts() {
         List<Reading> working = results.leading().stream()
                 .filter(reading -> reading.isTimed() && points(reading.series()).get(reading.at()) == Status.OK)
                 .toList();
-        List<String> sentences = new ArrayList<>();
-        Map<Series, List<Reading>> bySeries = Results.group(working, Reading::series);
-        if (bySeries.keySet().stream().allMatch(series -> allOk(points(series)))
-                || bySeries.values().stream().anyMatch(own -> own.size() > 4)) {
-            return sentences;
+        Map<List<String>, List<Reading>> places = Results.group(working, Reading::at);
+        if (working.stream().allMatch(reading -> allOk(points(reading.series())))
+                || places.size() > MOST_CLAUSES
+                || statuses.size() > MOST_CLAUSES) {
+            return List.of();
         }
         boolean doorbells = working.stream()
                         .map(reading -> Metric.DOORBELLS.of(reading.row()))
                         .distinct()
                         .count()
                 > 1;
-        bySeries.forEach((series, own) -> {
-            List<String> costs = own.stream()
-                    .map(reading -> Metric.TIME.format(reading.row())
-                            + reading.row()
-                                    .find(Columns.DOORBELLS)
-                                    .filter(count -> doorbells)
-                                    .map(count -> " with " + Words.count(count, "doorbell"))
-                                    .orElse("")
-                            + results.where(reading.at()))
-                    .toList();
-            sentences.add(Words.capitalised(results.subject(series)) + " takes " + String.join("; ", costs) + ".");
+        List<String> sentences = new ArrayList<>();
+        places.forEach((at, rivals) -> {
+            List<String> clauses = new ArrayList<>();
+            Results.group(
+                            rivals,
+                            reading -> Metric.TIME.format(reading.row())
+                                    + reading.row()
+                                            .find(Columns.DOORBELLS)
+                                            .filter(count -> doorbells)
+                                            .map(count -> " and " + Words.count(count, "doorbell"))
+                                            .orElse(""))
+                    .forEach((cost, alike) -> clauses.add(
+                            names(alike.stream().map(Reading::series).toList())
+                                    + (alike.size() == 1 ? " takes " : " take ")
+                                    + cost));
+            sentences.add(
+                    Words.capitalised(Words.join(", ", results.where(at).strip(), String.join("; ", clauses))) + ".");
         });
-        return sentences.subList(0, Math.min(sentences.size(), MOST_CLAUSES));
+        return sentences;
     }
 
-    public static String verb(Status status) {
+    private List<Series> sound() {
+        return statuses.keySet().stream()
+                .filter(series -> allOk(points(series)))
+                .toList();
+    }
+
+    private List<Series> proved() {
+        return sound().stream().filter(this::isProved).toList();
+    }
+
+    private static String verb(Status status) {
         return switch (status) {
             case OK -> "works";
             case UNKNOWN -> "is unproved (the checker hit its bound)";

@@ -52,10 +52,13 @@ public final class Sensitivity {
                                 same -> new ArrayList<>())
                         .add(own));
         for (List<List<Reading>> same : alike.values()) {
-            List<String> arms =
-                    same.stream().map(own -> own.get(0).series().quoted()).toList();
-            String place = Results.describe(same.get(0).get(0).at(), others);
-            curves.add(new Curve(Words.join(" at ", Words.list(arms, "or", 3), place), same.get(0)));
+            String arms = Words.list(
+                    same.stream().map(own -> own.get(0).series().quoted()).toList(), "or", 3);
+            List<String> at = same.get(0).get(0).at();
+            String place = others.stream()
+                    .map(each -> each.brief(at.get(each.index())))
+                    .collect(Collectors.joining(", "));
+            curves.add(new Curve(place.isEmpty() ? arms : place + " (" + arms + ")", same.get(0)));
         }
         curves.sort(Comparator.comparingDouble(Curve::lastUs));
     }
@@ -77,7 +80,7 @@ public final class Sensitivity {
         Curve bestWhenCheap = Collections.min(curves, Comparator.comparingDouble(Curve::firstUs));
         String low = varied.format(varied.values().get(0));
         String high = varied.format(varied.values().get(varied.values().size() - 1));
-        String opening = "The value of " + varied.column() + " is assumed. From " + low + " to " + high + ", ";
+        String opening = "The " + varied.label().replace('_', ' ') + " is assumed. From " + low + " to " + high + ", ";
         if (bestWhenCheap.firstUs() < best.firstUs() * (1 - Contrast.TIE)) {
             return Optional.of(opening + "the order changes: the fastest is " + bestWhenCheap.name() + " at first, and "
                     + best.name() + " at last.");
@@ -85,12 +88,21 @@ public final class Sensitivity {
         String rest = curves.stream()
                 .skip(1)
                 .limit(3)
-                .map(curve -> "; " + curve.name() + " adds "
-                        + Stream.of(curve.firstUs() - best.firstUs(), curve.lastUs() - best.lastUs())
-                                .map(gap -> Unit.MICROSECONDS.format(Math.max(0, gap)))
-                                .distinct()
-                                .collect(Collectors.joining(" to ")))
+                .map(curve -> "; " + curve.name() + excess(curve, best))
                 .collect(Collectors.joining());
-        return Optional.of(opening + "nothing is faster than " + best.name() + rest + ".");
+        return Optional.of(opening + "the order holds: the fastest is " + best.name() + rest + ".");
+    }
+
+    private static String excess(Curve curve, Curve best) {
+        double first = Math.max(0, curve.firstUs() - best.firstUs());
+        double last = curve.lastUs() - best.lastUs();
+        if (first < Contrast.TIE * best.firstUs() && last < Contrast.TIE * best.lastUs()) {
+            return " is as fast";
+        }
+        return " adds "
+                + Stream.of(first, last)
+                        .map(Unit.MICROSECONDS::format)
+                        .distinct()
+                        .collect(Collectors.joining(" to "));
     }
 }

@@ -9,8 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sentences on which series is faster, by how much, and what bounds it. */
@@ -41,10 +39,10 @@ final class Speed {
         contrasts.stream()
                 .limit(MOST_CONTRASTS)
                 .forEach(contrast -> sentences.add(against(contrast, !sentences.isEmpty())));
+        costs(contrasts.get(0).telling()).ifPresent(sentence -> sentences.add(1, sentence));
         range(contrasts.get(0))
                 .ifPresent(range -> sentences.add(
                         1, "Over the sweep, " + contrasts.get(0).series().quoted() + " " + range + "."));
-        costs(contrasts.get(0).telling()).ifPresent(sentence -> sentences.add(1, sentence));
         return sentences;
     }
 
@@ -131,18 +129,15 @@ final class Speed {
                     + losses + ", taking " + Words.percent(100 * (1 / worst.speedup() - 1)) + " longer"
                     + results.where(worst.own().at()));
         }
-        boolean timed = metric.equals(Metric.TIME);
-        var sizes = matches.stream()
-                .mapToDouble(match -> Math.abs(
-                        timed ? match.own().timeUs() - match.reference().timeUs() : 100 * (match.speedup() - 1)))
-                .summaryStatistics();
-        Function<Double, String> format = timed ? Unit.MICROSECONDS::format : Words::percent;
-        String verb = timed ? (wins > 0 ? "saves " : "costs ") : (wins > 0 ? "gains " : "loses ");
-        return Optional.of(verb
-                + Stream.of(sizes.getMin(), sizes.getMax())
-                        .map(format)
-                        .distinct()
-                        .collect(Collectors.joining(" to ")));
+        if (metric.equals(Metric.TIME)) {
+            return Optional.of((wins > 0 ? "saves " : "costs ")
+                    + contrast.span(
+                            match -> Math.abs(
+                                    match.own().timeUs() - match.reference().timeUs()),
+                            Unit.MICROSECONDS::format));
+        }
+        return Optional.of((wins > 0 ? "gains " : "loses ")
+                + contrast.span(match -> Math.abs(100 * (match.speedup() - 1)), Words::percent));
     }
 
     /** What else the leading series changes by a tenth or more. */
@@ -156,9 +151,7 @@ final class Speed {
                         + cost.unit().format(own));
             }
         }
-        return changes.isEmpty()
-                ? Optional.empty()
-                : Optional.of("It also takes " + Words.list(changes, "and", 7) + ".");
+        return changes.isEmpty() ? Optional.empty() : Optional.of("It changes " + Words.list(changes, "and", 7) + ".");
     }
 
     private List<String> alone(List<Reading> own) {

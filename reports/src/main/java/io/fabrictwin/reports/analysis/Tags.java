@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Names for merged runs, from what differs between them, so that one arm's runs do not blur together. */
 final class Tags {
@@ -55,13 +56,20 @@ final class Tags {
                 .findFirst();
     }
 
+    /** The keys that are swept, or that an arm sets. */
+    static Set<String> varied(StudySummary study) {
+        return Stream.concat(
+                        study.sweep().stream().map(StudySummary.Axis::key),
+                        study.arms().stream()
+                                .flatMap(arm -> arm.overrides().stream())
+                                .map(StudySummary.Parameter::key))
+                .collect(Collectors.toSet());
+    }
+
     /** Only keys that a user stated: a changed profile is one difference, not fifty. */
     private static List<String> differingKeys(List<Run> runs) {
         Set<String> varied = new HashSet<>(Set.of("name"));
-        for (Run run : runs) {
-            run.study().sweep().forEach(axis -> varied.add(axis.key()));
-            run.study().arms().forEach(arm -> arm.overrides().forEach(override -> varied.add(override.key())));
-        }
+        runs.forEach(run -> varied.addAll(varied(run.study())));
         return runs.stream()
                 .flatMap(run -> run.study().parameters().stream())
                 .filter(parameter ->

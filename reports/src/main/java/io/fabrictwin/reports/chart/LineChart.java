@@ -6,10 +6,11 @@ import java.awt.Graphics2D;
 import java.awt.geom.Line2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jfree.chart.annotations.AbstractXYAnnotation;
 import org.jfree.chart.axis.ValueAxis;
@@ -43,13 +44,9 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
     /** With scales that suit a swept key and a result. */
     public static LineChart of(String key, Unit keyUnit, String result, Unit resultUnit, List<Series> series) {
         List<Dot> dots = series.stream().flatMap(Series::dots).toList();
-        return new LineChart(
-                Scale.swept(key, keyUnit, dots.stream().mapToDouble(Dot::x)),
-                Scale.result(
-                        result,
-                        resultUnit,
-                        dots.stream().flatMapToDouble(dot -> Arrays.stream(new double[] {dot.low(), dot.high()}))),
-                series);
+        Scale across = Scale.swept(key, keyUnit, dots.stream().mapToDouble(Dot::x));
+        DoubleStream values = dots.stream().flatMapToDouble(dot -> DoubleStream.of(dot.low(), dot.high()));
+        return new LineChart(across, Scale.result(result, resultUnit, values, across), series);
     }
 
     @Override
@@ -66,7 +63,7 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
             boolean joined = !each.line().isEmpty();
             Pen.Mark mark = each.dots().allMatch(dot -> dot.mark() == Pen.Mark.CROSS)
                     ? Pen.Mark.CROSS
-                    : joined ? Pen.Mark.DOT : Pen.Mark.MEASURED;
+                    : joined ? lineMark(each) : Pen.Mark.MEASURED;
             items.add(new Legend.Item(each.name(), each.pen(), joined ? Legend.Swatch.LINE : Legend.Swatch.NONE, mark));
         }
         Set<Pen.Mark> marks =
@@ -91,6 +88,25 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
         return new Legend(items);
     }
 
+    private static Pen.Mark lineMark(Series of) {
+        return of.dots().allMatch(dot -> dot.mark() == Pen.Mark.NONE) ? Pen.Mark.NONE : Pen.Mark.DOT;
+    }
+
+    /** Whether a later curve would hide this one. */
+    private boolean isCovered(int index) {
+        List<Dot> own = series.get(index).line();
+        return series.stream()
+                .skip(index + 1L)
+                .map(Series::line)
+                .anyMatch(other -> other.size() == own.size()
+                        && IntStream.range(0, own.size())
+                                .allMatch(i -> own.get(i).x() == other.get(i).x()
+                                        && Math.abs(y.fraction(own.get(i).y())
+                                                        - y.fraction(
+                                                                other.get(i).y()))
+                                                < 0.004));
+    }
+
     @Override
     public void draw(Graphics2D g, Rectangle2D area) {
         YIntervalSeriesCollection data = new YIntervalSeriesCollection();
@@ -105,7 +121,7 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
             Pen pen = series.get(i).pen();
             renderer.setSeriesPaint(i, pen.colour());
             renderer.setSeriesFillPaint(i, pen.colour());
-            renderer.setSeriesStroke(i, pen.stroke());
+            renderer.setSeriesStroke(i, isCovered(i) ? Pen.WIDE : pen.stroke());
         }
         XYPlot plot = new XYPlot(data, new ScaleAxis(x), new ScaleAxis(y), renderer);
         plot.setSeriesRenderingOrder(org.jfree.chart.plot.SeriesRenderingOrder.FORWARD);

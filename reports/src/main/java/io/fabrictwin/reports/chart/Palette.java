@@ -18,10 +18,10 @@ public final class Palette {
             BLUE,
             new Color(0xD55E00),
             new Color(0x009E73),
+            new Color(0x333333),
             new Color(0xCC79A7),
             new Color(0xE69F00),
             new Color(0x56B4E9),
-            new Color(0x222222),
             new Color(0x8A8A8A));
 
     /** How many series a chart can keep apart. */

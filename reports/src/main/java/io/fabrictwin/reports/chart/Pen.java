@@ -15,6 +15,7 @@ public record Pen(Color colour, int variant) {
     public static final Pen NEUTRAL = new Pen(Palette.MUTED, 0);
 
     static final Stroke THIN = new BasicStroke(1);
+    static final Stroke WIDE = new BasicStroke(6.5f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND);
     static final Stroke OUTLINE = new BasicStroke(1.6f);
 
     private static final float[][] DASHES = {{}, {}, {9, 7}, {2, 6}, {14, 6, 2, 6}, {5, 6}, {18, 7}, {2, 9}};

@@ -49,11 +49,13 @@ public final class Scale {
     }
 
     /** For a result: from zero, or logarithmic when the values span too much for that. */
-    public static Scale result(String quantity, Unit unit, DoubleStream values) {
+    public static Scale result(String quantity, Unit unit, DoubleStream values, Scale across) {
         DoubleSummaryStatistics range = values.summaryStatistics();
-        return range.getMin() > 0 && range.getMax() > LOG_SPREAD * range.getMin() && unit != Unit.GB_PER_S
+        // Against a log scale, growth in proportion would look like a knee.
+        double spread = across.log && across.unit == Unit.BYTES ? 6 : LOG_SPREAD;
+        return range.getMin() > 0 && range.getMax() > spread * range.getMin() && unit != Unit.GB_PER_S
                 ? new Scale(quantity, unit, true, range.getMin(), range.getMax(), range.getMin(), new double[0])
-                : linear(quantity, unit, range.getMin(), range.getMax());
+                : linear(quantity, unit, range.getMin(), 1.03 * range.getMax());
     }
 
     /** For a scatter plot: only the range that the values cover. */
@@ -139,7 +141,7 @@ public final class Scale {
         double factor = multiple().factor();
         double decade = Math.floor(Math.log10((high() - low()) / factor / 10)) + Math.floorDiv(coarseness, 3);
         double fine = factor * Math.pow(10, decade) * new int[] {1, 2, 5}[coarseness % 3];
-        boolean whole = unit == Unit.PLAIN && most > 1 && most == Math.rint(most) && least == Math.rint(least);
+        boolean whole = unit == Unit.PLAIN && most - least >= 2;
         double step = whole ? Math.max(1, fine) : fine;
         return LongStream.rangeClosed((long) Math.ceil(low() / step), (long) Math.floor(high() / step))
                 .mapToDouble(i -> i * step);

@@ -30,12 +30,12 @@ public final class Timeline implements Drawing {
     private final Scale scale;
 
     public Timeline(List<Panel> given) {
-        int most = given.size() > 2 ? 8 : 14;
+        int most = given.size() > 2 ? 6 : 12;
         double longest = 0;
         for (Panel panel : given) {
             Map<String, List<Telemetry.Span>> tracks = panel.spans().stream()
                     .collect(Collectors.groupingBy(Telemetry.Span::track, LinkedHashMap::new, Collectors.toList()));
-            tracks.keySet().retainAll(Set.copyOf(Words.thinned(List.copyOf(tracks.keySet()), most)));
+            tracks.keySet().retainAll(Set.copyOf(Words.thinned(firstRanks(List.copyOf(tracks.keySet()), most), most)));
             double start = panel.spans().stream()
                     .mapToDouble(Telemetry.Span::startUs)
                     .min()
@@ -55,6 +55,20 @@ public final class Timeline implements Drawing {
                 .sorted(Comparator.comparing(Timeline::isIdle))
                 .toList();
         scale = Scale.linear("Time", Unit.MICROSECONDS, 0, longest);
+    }
+
+    /** The tracks of as few ranks as fill the panel, since a rank's tracks explain each other. */
+    private static List<String> firstRanks(List<String> tracks, int wanted) {
+        Map<String, List<String>> byRank = tracks.stream()
+                .collect(Collectors.groupingBy(
+                        track -> track.replaceFirst("^(rank \\d+) .*", "$1"), LinkedHashMap::new, Collectors.toList()));
+        List<String> kept = new ArrayList<>();
+        for (List<String> own : byRank.values()) {
+            if (kept.isEmpty() || kept.size() + own.size() <= wanted) {
+                kept.addAll(own);
+            }
+        }
+        return kept;
     }
 
     @Override

@@ -19,11 +19,11 @@ public record Type(Font font, Color colour) {
     public static final Type NOTE = LABEL.in(Palette.MUTED);
 
     public static Type regular(float size) {
-        return new Type(Fonts.REGULAR.deriveFont(size), Palette.INK);
+        return new Type(Fonts.regular().deriveFont(size), Palette.INK);
     }
 
     public static Type bold(float size) {
-        return new Type(Fonts.BOLD.deriveFont(size), Palette.INK);
+        return new Type(Fonts.bold().deriveFont(size), Palette.INK);
     }
 
     public Type in(Color other) {
@@ -31,7 +31,7 @@ public record Type(Font font, Color colour) {
     }
 
     public boolean isBold() {
-        return font.getFontName().equals(Fonts.BOLD.getFontName());
+        return font.getFontName().equals(Fonts.bold().getFontName());
     }
 
     public double lineHeight() {

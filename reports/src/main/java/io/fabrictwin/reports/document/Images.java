@@ -3,11 +3,10 @@ package io.fabrictwin.reports.document;
 import io.fabrictwin.reports.chart.Figure;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
+import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import javax.imageio.ImageIO;
 
 /** A figure as an image file. */
 public final class Images {
@@ -23,8 +22,8 @@ public final class Images {
         g.scale(PIXELS_PER_UNIT, PIXELS_PER_UNIT);
         figure.draw(g);
         g.dispose();
-        try (OutputStream out = Files.newOutputStream(file)) {
-            ImageIO.write(image, "png", out);
+        try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(file))) {
+            Png.write(image, out);
         }
     }
 

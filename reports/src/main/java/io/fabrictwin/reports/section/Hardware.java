@@ -1,16 +1,22 @@
 package io.fabrictwin.reports.section;
 
 import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.hardware.Gpu;
 import io.fabrictwin.model.hardware.ResourceKind;
+import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Size;
+import io.fabrictwin.reports.analysis.Metric;
 import io.fabrictwin.reports.analysis.Reading;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.chart.DataPath;
 import io.fabrictwin.reports.chart.Drawing;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.LineChart;
+import io.fabrictwin.reports.chart.Palette;
 import io.fabrictwin.reports.chart.Pen;
 import io.fabrictwin.reports.chart.Scale;
 import io.fabrictwin.reports.chart.Timeline;
@@ -27,6 +33,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -36,6 +43,7 @@ import java.util.stream.Stream;
 /** What the hardware did at a few telling points: load, timeline, memory and traffic. */
 public final class Hardware {
     private static final int MOST_GAUGES = 4;
+    private static final long VISIBLE_BYTES = 1 << 20;
 
     private final Results results;
     private final List<Reading> exhibits;
@@ -99,7 +107,8 @@ public final class Hardware {
                 .filter(row -> family.apply(row.get(Telemetry.RESOURCE)).equals(family.apply(busiest)))
                 .sorted(Comparator.comparingDouble(row -> -row.get(Telemetry.UTILISATION)))
                 .limit(MOST_GAUGES)
-                .map(row -> new DataPath.Gauge(row.get(Telemetry.RESOURCE), row.get(Telemetry.UTILISATION)))
+                .map(row -> new DataPath.Gauge(
+                        row.get(Telemetry.RESOURCE).replaceFirst("^node\\d+/", ""), row.get(Telemetry.UTILISATION)))
                 .sorted(Comparator.comparing(DataPath.Gauge::resource))
                 .toList();
     }
@@ -142,44 +151,83 @@ public final class Hardware {
         List<Timeline.Panel> panels = exhibits.stream()
                 .filter(reading -> !reading.telemetry().timeline().isEmpty())
                 .map(reading -> new Timeline.Panel(
-                        results.label(reading), reading.telemetry().timeline()))
+                        results.label(reading) + ": "
+                                + (reading.isTimed()
+                                        ? Metric.TIME.format(reading.row()) + " a round"
+                                        : reading.status()),
+                        reading.telemetry().timeline()))
                 .toList();
-        return figure(!panels.isEmpty(), "timeline", "Timeline", "an excerpt of one round", () -> new Timeline(panels));
+        return figure(
+                !panels.isEmpty(),
+                "timeline",
+                "Timeline",
+                "an excerpt, with the first operations of the first ranks",
+                () -> new Timeline(panels));
     }
 
-    /** Left out where memory never changes, since the table has its one value. */
+    /** Left out where memory hardly changes, since the peak then says it all. */
     private Optional<Figure> memory() {
         List<LineChart.Series> series = new ArrayList<>();
-        boolean changes = false;
         for (Reading reading : exhibits) {
             List<Telemetry.MemoryStep> steps = reading.telemetry().memory();
+            OptionalDouble peak = Metric.MEMORY.of(reading.row());
+            Pen pen = Pens.of(results, reading.series());
             if (!steps.isEmpty()) {
-                changes |= steps.stream()
-                                .map(Telemetry.MemoryStep::bytes)
-                                .distinct()
-                                .count()
-                        > 1;
-                String name = results.label(reading) + " (rank " + steps.get(0).rank() + ")";
                 series.add(new LineChart.Series(
-                        name, Pens.of(results, reading.series()), staircase(steps, reading), List.of()));
+                        results.label(reading) + " (rank " + steps.get(0).rank() + ")",
+                        pen,
+                        staircase(steps, reading),
+                        List.of()));
+            } else if (peak.isPresent() && reading.isTimed()) {
+                series.add(new LineChart.Series(
+                        results.label(reading), pen, level(peak.getAsDouble(), reading.timeUs()), List.of()));
             }
         }
-        return figure(changes, "memory", "Memory over time", "the GPU with the highest peak", () -> {
-            List<LineChart.Dot> dots =
-                    series.stream().flatMap(LineChart.Series::dots).toList();
-            return new LineChart(
-                    Scale.linear(
-                            "Time",
-                            Unit.MICROSECONDS,
-                            0,
-                            dots.stream().mapToDouble(LineChart.Dot::x).max().orElse(0)),
-                    Scale.linear(
-                            "Memory",
-                            Unit.BYTES,
-                            0,
-                            dots.stream().mapToDouble(LineChart.Dot::y).max().orElse(0)),
-                    series);
-        });
+        boolean changes = holdsModel()
+                || exhibits.stream().anyMatch(reading -> reading.status() == Status.OUT_OF_MEMORY)
+                || series.stream()
+                        .map(each -> each.dots().mapToDouble(LineChart.Dot::y).summaryStatistics())
+                        .anyMatch(range -> range.getMax() - range.getMin() >= VISIBLE_BYTES);
+        return figure(
+                changes && !series.isEmpty(), "memory", "Memory over time", "the GPU with the highest peak", () -> {
+                    double end = series.stream()
+                            .flatMap(LineChart.Series::dots)
+                            .mapToDouble(LineChart.Dot::x)
+                            .max()
+                            .orElse(0);
+                    double peak = series.stream()
+                            .flatMap(LineChart.Series::dots)
+                            .mapToDouble(LineChart.Dot::y)
+                            .max()
+                            .orElse(0);
+                    capacity()
+                            .filter(bytes -> peak > bytes / 2)
+                            .ifPresent(bytes -> series.add(new LineChart.Series(
+                                    "the GPU's memory", new Pen(Palette.MUTED, 5), level(bytes, end), List.of())));
+                    return new LineChart(
+                            Scale.linear("Time", Unit.MICROSECONDS, 0, end),
+                            Scale.close(
+                                    "Memory",
+                                    Unit.BYTES,
+                                    series.stream()
+                                            .flatMap(LineChart.Series::dots)
+                                            .mapToDouble(LineChart.Dot::y)),
+                            series);
+                });
+    }
+
+    /** Memory and traffic are then what the study is about. */
+    private boolean holdsModel() {
+        return exhibits.stream()
+                .anyMatch(reading -> reading.row().find(Columns.MODEL_BYTES).isPresent());
+    }
+
+    private Optional<Double> capacity() {
+        return results.fixedValue(Gpu.MEMORY.name()).map(size -> (double) Size.parse(size));
+    }
+
+    private static List<LineChart.Dot> level(double bytes, double untilUs) {
+        return List.of(LineChart.Dot.at(0, bytes, Pen.Mark.NONE), LineChart.Dot.at(untilUs, bytes, Pen.Mark.NONE));
     }
 
     private static List<LineChart.Dot> staircase(List<Telemetry.MemoryStep> steps, Reading reading) {
@@ -216,7 +264,12 @@ public final class Hardware {
         String cells = map.ranksPerCell() > 1
                 ? "; a cell adds up " + map.ranksPerCell() + " senders and as many receivers"
                 : "";
-        return figure(uneven, "traffic", "Who sends how much to whom", "payload in one round" + cells, () -> map);
+        return figure(
+                uneven || (holdsModel() && !panels.isEmpty()),
+                "traffic",
+                "Who sends how much to whom",
+                "payload in one round" + cells,
+                () -> map);
     }
 
     private Optional<Figure> figure(

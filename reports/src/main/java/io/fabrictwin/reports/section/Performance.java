@@ -24,15 +24,18 @@ import io.fabrictwin.reports.text.Unit;
 import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.compare.Interval;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The charts of the results, and their table. */
 public final class Performance {
     private static final Set<String> UNLISTED = Set.of("arm", "engine", "status", "time_us_low", "time_us_high");
+
+    private static final List<String> ORDER =
+            Columns.FIXED.stream().map(Column::name).toList();
 
     private final Results results;
     private final Bars bars;
@@ -49,15 +52,20 @@ public final class Performance {
             figures.addAll(figures("bandwidth", main));
         }
         figures.addAll(figures("time", Metric.TIME));
-        if (Costs.differs(results.leading(), Metric.DOORBELLS) || doorbellsTellPointsApart()) {
+        if (doorbellsMatter()) {
             figures.addAll(figures("doorbells", Metric.DOORBELLS));
         }
-        Map<Unit, List<Metric>> costs = Costs.of(results).stream().collect(Collectors.groupingBy(Metric::unit));
+        Map<Unit, List<Metric>> costs = Costs.of(results).stream()
+                .filter(cost -> !cost.equals(Metric.MEMORY))
+                .collect(Collectors.groupingBy(Metric::unit));
         if (costs.containsKey(Unit.MICROSECONDS)) {
-            figures.add(bars.atPoint("delays", "Where the time goes", costs.get(Unit.MICROSECONDS), focus));
+            figures.add(bars.atPoint("delays", "Stalls and delays", costs.get(Unit.MICROSECONDS), focus));
         }
         if (costs.containsKey(Unit.BYTES)) {
-            figures.add(bars.atPoint("bytes", "Bytes moved and held", costs.get(Unit.BYTES), focus));
+            figures.add(bars.atPoint("bytes", "Bytes moved", costs.get(Unit.BYTES), focus));
+        }
+        if (Costs.of(results).contains(Metric.MEMORY)) {
+            figures.addAll(figures("peak-memory", Metric.MEMORY));
         }
         return new Section(
                 Section.Topic.CHARTS,
@@ -75,6 +83,8 @@ public final class Performance {
                 .flatMap(reading -> reading.row().cells().keySet().stream())
                 .distinct()
                 .filter(column -> !UNLISTED.contains(column) && !keys.contains(column))
+                .sorted(Comparator.comparingInt(
+                        column -> ORDER.contains(column) ? ORDER.indexOf(column) : ORDER.size()))
                 .map(Metric::named)
                 .forEach(metric -> {
                     List<String> texts = readings.stream()
@@ -103,7 +113,7 @@ public final class Performance {
         if (!constant.isEmpty()) {
             blocks.add(new Block.Paragraph("The same throughout: " + String.join("; ", constant) + "."));
         }
-        return new Section(Section.Topic.SETUP, "Figures", blocks);
+        return new Section(Section.Topic.SETUP, "The numbers", blocks);
     }
 
     public static Section sensitivity(Sensitivity sensitivity, StudySummary study) {
@@ -132,7 +142,7 @@ public final class Performance {
                 ? List.of()
                 : List.of(new Block.Chart(new Figure(
                         "sensitivity",
-                        "Time across the assumed " + varied.label(),
+                        "Time across the assumed " + varied.label().replace('_', ' '),
                         study.name() + ", simulated" + assumed,
                         LineChart.of(varied.column(), varied.unit(), "Time", Unit.MICROSECONDS, series))));
         return new Section(Section.Topic.CHARTS, "If the assumption is wrong", blocks);
@@ -141,18 +151,6 @@ public final class Performance {
     /** "gin-udma on mi355x-pollara, 16 ranks, simulated": what a chart needs to stand alone. */
     static String provenance(Results results, List<Reading> readings) {
         StudySummary study = results.study();
-        List<String> profiles = results.runs().stream()
-                .flatMap(run -> run.study().parameters().stream())
-                .filter(parameter -> parameter.key().equals(Catalog.PROFILE.name()))
-                .map(StudySummary.Parameter::value)
-                .distinct()
-                .toList();
-        boolean varied = Stream.concat(
-                        study.sweep().stream().map(StudySummary.Axis::key),
-                        study.arms().stream()
-                                .flatMap(arm -> arm.overrides().stream())
-                                .map(StudySummary.Parameter::key))
-                .anyMatch(Catalog.PROFILE.name()::equals);
         List<Long> ranks = readings.stream()
                 .flatMap(reading -> reading.row().find(Columns.RANKS).stream())
                 .distinct()
@@ -166,23 +164,27 @@ public final class Performance {
         return Words.join(
                 ", ",
                 study.name()
-                        + (profiles.size() == 1 && !varied && sources.contains("simulated")
-                                ? " on " + profiles.get(0)
-                                : ""),
+                        + results.fixedValue(Catalog.PROFILE.name())
+                                .filter(profile -> sources.contains("simulated"))
+                                .map(profile -> " on " + profile)
+                                .orElse(""),
                 ranks.size() == 1 ? Words.count(ranks.get(0), "rank") : "",
                 Words.list(sources, "and", 3));
     }
 
-    /** A protocol with few doorbells, some of whose points fail, is judged by their count as well as by time. */
-    private boolean doorbellsTellPointsApart() {
-        return results.size().isEmpty()
-                && results.leading().stream().anyMatch(reading -> reading.status() == Status.HANG)
-                && results.leading().stream()
-                                .filter(Reading::isTimed)
+    /** Where the same bytes move with more or fewer rings, and no library's slicing explains it. */
+    private boolean doorbellsMatter() {
+        List<Reading> timed = results.leading().stream()
+                .filter(reading -> reading.isTimed()
+                        && Metric.BUS_BANDWIDTH.of(reading.row()).isEmpty())
+                .filter(reading -> reading.row().find(Columns.MODEL_BYTES).isEmpty())
+                .toList();
+        return Results.group(timed, reading -> reading.row().find(Columns.WIRE_BYTES)).values().stream()
+                .anyMatch(alike -> alike.stream()
                                 .map(reading -> Metric.DOORBELLS.of(reading.row()))
                                 .distinct()
                                 .count()
-                        > 1;
+                        > 1);
     }
 
     private List<Figure> figures(String name, Metric metric) {

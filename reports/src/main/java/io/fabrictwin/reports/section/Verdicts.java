@@ -10,6 +10,7 @@ import io.fabrictwin.reports.analysis.Safety;
 import io.fabrictwin.reports.analysis.Series;
 import io.fabrictwin.reports.analysis.Source;
 import io.fabrictwin.reports.chart.Figure;
+import io.fabrictwin.reports.chart.Fonts;
 import io.fabrictwin.reports.chart.Palette;
 import io.fabrictwin.reports.chart.SequenceDiagram;
 import io.fabrictwin.reports.document.Block;
@@ -21,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,7 +54,7 @@ public final class Verdicts {
         }
         List<Case> cases = cases(results);
         List<Case> drawn = cases.stream()
-                .filter(each -> !each.finding().steps().isEmpty())
+                .filter(each -> !each.finding().steps().isEmpty() && Fonts.areAvailable())
                 .limit(MOST_DIAGRAMS)
                 .toList();
         for (Case each : drawn) {
@@ -79,17 +81,28 @@ public final class Verdicts {
                             Cell.of(each.finding().summary())));
             blocks.add(drawn.size() == cases.size() ? table.closed() : table);
         }
-        List<String> notes = results.runs().stream()
-                .flatMap(run -> run.points().stream())
-                .flatMap(point -> point.outcome().notes().stream())
-                .distinct()
-                .toList();
+        List<String> notes = notes(results);
         if (!notes.isEmpty()) {
             blocks.add(new Block.Paragraph(
                     "Bounds and assumptions" + (notes.size() > MOST_NOTES ? " (the rest are in run.json):" : ":")));
             blocks.add(new Block.Bullets(notes.stream().limit(MOST_NOTES).toList()));
         }
         return new Section(Section.Topic.VERDICTS, "Verdicts", blocks);
+    }
+
+    /** Each distinct note, with the series that it holds for unless that is all of them. */
+    private static List<String> notes(Results results) {
+        Map<String, Set<String>> holders = new LinkedHashMap<>();
+        for (Reading reading : results.readings()) {
+            reading.point().outcome().notes().forEach(note -> holders.computeIfAbsent(
+                            note, key -> new LinkedHashSet<>())
+                    .add(reading.series().name()));
+        }
+        return holders.entrySet().stream()
+                .map(note -> note.getValue().size() == results.series().size()
+                        ? note.getKey()
+                        : Words.list(List.copyOf(note.getValue()), "and", 4) + ": " + note.getKey())
+                .toList();
     }
 
     /** The checker's first, since they are the shortest; and one of each series before a second of any. */

@@ -55,7 +55,10 @@ public enum Unit {
     public String format(double value) {
         Multiple multiple = multipleFor(value);
         String gap = this == PERCENT || this == PLAIN ? "" : " ";
-        return number(value / multiple.factor()) + gap + multiple.symbol();
+        double scaled = value / multiple.factor();
+        // Bandwidths stand side by side, where 29 beside 46.9 would look less exact.
+        boolean tens = this == GB_PER_S && scaled >= 10 && scaled < 99.95;
+        return (tens ? Numbers.fixed(scaled, 1) : number(scaled)) + gap + multiple.symbol();
     }
 
     /** Three significant digits, but every digit of the whole part. */
