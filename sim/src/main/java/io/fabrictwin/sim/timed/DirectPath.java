@@ -118,6 +118,7 @@ final class DirectPath extends Flow {
 
     @Override
     protected void ended() {
+        lane.mover.release();
         lane.machine.clock.wake(lane);
     }
 

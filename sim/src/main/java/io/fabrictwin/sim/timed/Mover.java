@@ -45,13 +45,18 @@ final class Mover {
         if (lane.stage++ == STREAM && path.carry(lane.op)) {
             return false;
         }
-        for (; open > 0; open--) {
-            accesses[open - 1].close();
-        }
+        release();
         if (path.storeLatency > 0) {
             lane.writesLand = Math.max(lane.writesLand, machine.clock.later(machine.jittered(path.storeLatency)));
         }
         return true;
+    }
+
+    /** The access has ended. This must not wait for the lane's turn, or another lane could seem to overtake it. */
+    void release() {
+        for (; open > 0; open--) {
+            accesses[open - 1].close();
+        }
     }
 
     private DirectPath path() {

@@ -1,0 +1,154 @@
+package io.fabrictwin.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.ops.Symmetry;
+import io.fabrictwin.model.plan.Job;
+import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Outcome;
+import io.fabrictwin.model.result.Status;
+import io.fabrictwin.sim.fold.NodeFold;
+import java.util.List;
+import java.util.function.IntFunction;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FoldingTest {
+    private static final String RING = "kind: collective, op: all-reduce, bytes: 1GiB";
+
+    @Property(tries = 250, seed = "1", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    void foldingChangesNothing(@ForAll long seed) {
+        RandomStudy study = new RandomStudy(seed);
+        assertSameFoldedOrNot(study.plan(), study.toString());
+    }
+
+    @Test
+    void theRandomStudiesFoldInBothWays() {
+        int byNodes = 0;
+        int bySteps = 0;
+        for (int seed = 0; seed < 60; seed++) {
+            Plan plan = new RandomStudy(seed).plan();
+            int copies = NodeFold.of(plan, plan.fabric()).copies();
+            byNodes += copies > 1 ? 1 : 0;
+            bySteps += Plans.pass(plan, true).opsRun() * copies
+                            < 0.9 * Plans.pass(plan, false).opsRun()
+                    ? 1
+                    : 0;
+        }
+        assertThat(byNodes).isGreaterThan(10);
+        assertThat(bySteps).isGreaterThan(10);
+    }
+
+    @Test
+    void aLongRingIsMostlyDerived() {
+        Plan plan = Plans.ideal(RING, "cluster.nodes=4096");
+        assertThat(Plans.pass(plan, true).opsRun()).isLessThan(2000);
+    }
+
+    @Test
+    void aRingOfEightGpuNodesFoldsItsStepsToo() {
+        Plan plan = Plans.ideal(RING, "cluster.profile=mi355x-pollara", "cluster.nodes=256", "env.NCCL_ALGO=Ring");
+        double ops = Census.of(plan, NodeFold.of(plan, plan.fabric()), 1).ops();
+        assertThat((double) Plans.pass(plan, true).opsRun()).isLessThan(ops / 3);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            workload.straggler.delay=1us workload.straggler.rank=3 | rank 3 straggles
+            workload.jitter=5% | there is jitter
+            cluster.slow.nic=node2/nic0 | node2/nic0 is slowed
+            cluster.network.topology=fat-tree cluster.network.routing=hash | flows are hashed
+            workload.op=broadcast | different work
+            """)
+    void aPlanPastTheLimitSaysWhatKeptItFromFolding(String settings, String obstacle) {
+        Plan plan = Plans.ideal(RING, ("cluster.nodes=65536 " + settings).split(" "));
+        assertThat(NodeFold.of(plan, plan.fabric()).obstacle()).contains(obstacle);
+        if (!settings.contains("broadcast")) {
+            assertThatThrownBy(() -> Plans.simulate(plan))
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContainingAll("million transfers", "limit", obstacle);
+        }
+    }
+
+    @Test
+    void theRefusalNamesTheFlagThatTurnedFoldingOff() {
+        Plan plan = Plans.ideal(RING, "cluster.nodes=65536");
+        assertThatThrownBy(() -> new Simulator(false).evaluate(plan)).hasMessageContaining("--no-folding");
+        assertThat(Plans.row(plan).get(Columns.STATUS)).isEqualTo(Status.OK);
+    }
+
+    /** Two lanes stream into one buffer from its two ends, at one pace, and meet only in the middle. */
+    @Test
+    void aRaceInOneStepOfManyIsNotSkipped() {
+        Plan plan = withLanes(rank -> rank > 0 ? List.of() : List.of(sweeping(0, 0, 1), sweeping(1, 998, -1)));
+        assertThat(Plans.simulate(plan).status()).isEqualTo(Status.RACE);
+    }
+
+    @Test
+    void lanesThatSweepTheSameWayAreFolded() {
+        Plan plan = withLanes(rank -> rank > 0 ? List.of() : List.of(sweeping(0, 0, 1), sweeping(1, 500, 1)));
+        assertSameFoldedOrNot(plan, "two sweeps");
+        assertThat(Plans.pass(plan, true).opsRun()).isLessThan(1000);
+    }
+
+    @Test
+    void aFalsePromiseOfSymmetryIsNoticed() {
+        Plan uneven = withLanes(rank -> List.of(Lane.of("lane", 0, Script.of(op -> op.put(0, 1 - rank)
+                .from(rank, 0, 0, 50 + 50L * rank)
+                .into(1 - rank, 1, 0, 50 + 50L * rank)))));
+        Plan promised = with(uneven, List.of(uneven.jobs().get(0).withSymmetry(Symmetry.NODES)), uneven.lanesByRank());
+        assertSameFoldedOrNot(promised, "a false promise");
+    }
+
+    private static Lane sweeping(int context, long first, long step) {
+        return Lane.of("lane " + context, 0, Script.loop(1000, 2, (turn, index, op) -> {
+            if (index == 0) {
+                op.put(context, 1)
+                        .from(0, 0, turn * 50, 50)
+                        .into(1, 1, Math.floorMod(first + turn * step, 1000) * 50L, 50);
+            } else {
+                op.flush(context);
+            }
+        }));
+    }
+
+    private static Plan withLanes(IntFunction<List<Lane>> lanes) {
+        Plan plan = Plans.program("{rank: 0, ops: [{put: {to: 1}}, {put: {to: 1, context: 1}}]}");
+        return with(plan, plan.jobs(), lanes);
+    }
+
+    private static Plan with(Plan plan, List<Job> jobs, IntFunction<List<Lane>> lanes) {
+        return new Plan(
+                plan.cluster(),
+                jobs,
+                plan.buffers(),
+                plan.flags(),
+                plan.contexts(),
+                plan.wiring(),
+                lanes,
+                plan.repeats(),
+                plan.noise(),
+                plan.byExecutor(),
+                plan.notes(),
+                plan.attachments());
+    }
+
+    private static void assertSameFoldedOrNot(Plan plan, String what) {
+        Outcome folded = new Simulator(true).evaluate(plan);
+        Outcome whole = new Simulator(false).evaluate(plan);
+        assertThat(folded.rows()).as(what).isEqualTo(whole.rows());
+        assertThat(folded.findings()).as(what).isEqualTo(whole.findings());
+        assertThat(folded.notes()).as(what).isEqualTo(whole.notes());
+        assertThat(folded.telemetry()).as(what).isEqualTo(whole.telemetry());
+    }
+}
