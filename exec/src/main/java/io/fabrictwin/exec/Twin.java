@@ -43,6 +43,10 @@ public final class Twin {
     }
 
     public static void main(String[] args) {
+        // With a stale DISPLAY, as under ssh, drawing a chart would try to reach it and fail.
+        if (args.length == 0 || !args[0].equals("desktop")) {
+            System.setProperty("java.awt.headless", "true");
+        }
         System.exit(execute(
                 new PrintWriter(System.out, true, StandardCharsets.UTF_8),
                 new PrintWriter(System.err, true, StandardCharsets.UTF_8),

@@ -32,7 +32,8 @@ public final class Types {
 
     public static ValueType<Integer> integer(int min, int max) {
         String description = "whole number from " + Numbers.grouped(min) + " to " + Numbers.grouped(max);
-        return scalar(Shape.INTEGER, description, text -> (int) whole(text, min, max, description), String::valueOf);
+        return scalar(Shape.INTEGER, description, text -> (int) whole(text, min, max, description), String::valueOf)
+                .within(min, max);
     }
 
     public static ValueType<Long> longInteger() {
@@ -47,23 +48,25 @@ public final class Types {
     public static ValueType<Double> number(double min, double max) {
         String description = "number from " + Numbers.plain(min, 6) + " to " + Numbers.plain(max, 6);
         return scalar(
-                Shape.NUMBER,
-                description,
-                text -> {
-                    boolean percent = text.endsWith("%");
-                    double value = decimal(
-                                    percent
-                                            ? text.substring(0, text.length() - 1)
-                                                    .strip()
-                                            : text)
-                            .map(number -> number.movePointLeft(percent ? 2 : 0).doubleValue())
-                            .orElse(Double.NaN);
-                    if (!(value >= min && value <= max)) {
-                        throw new IllegalArgumentException("'" + text + "' must be a " + description);
-                    }
-                    return value;
-                },
-                value -> Numbers.plain(value, 12));
+                        Shape.NUMBER,
+                        description,
+                        text -> {
+                            boolean percent = text.endsWith("%");
+                            double value = decimal(
+                                            percent
+                                                    ? text.substring(0, text.length() - 1)
+                                                            .strip()
+                                                    : text)
+                                    .map(number -> number.movePointLeft(percent ? 2 : 0)
+                                            .doubleValue())
+                                    .orElse(Double.NaN);
+                            if (!(value >= min && value <= max)) {
+                                throw new IllegalArgumentException("'" + text + "' must be a " + description);
+                            }
+                            return value;
+                        },
+                        value -> Numbers.plain(value, 12))
+                .within(min, max);
     }
 
     /** A size of at least {@code min} bytes. */

@@ -5,6 +5,7 @@ import io.fabrictwin.model.units.Time;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a key's value is read and written.
@@ -20,7 +21,24 @@ public record ValueType<T>(
         String description,
         List<String> choices,
         BiFunction<Node, String, T> reader,
-        Function<T, String> writer) {
+        Function<T, String> writer,
+        @Nullable Bounds bounds) {
+    /** The least and the most that a plain number may be. */
+    public record Bounds(double least, double most) {}
+
+    public ValueType(
+            Shape shape,
+            String description,
+            List<String> choices,
+            BiFunction<Node, String, T> reader,
+            Function<T, String> writer) {
+        this(shape, description, choices, reader, writer, null);
+    }
+
+    ValueType<T> within(double least, double most) {
+        return new ValueType<>(shape, description, choices, reader, writer, new Bounds(least, most));
+    }
+
     public enum Shape {
         TEXT,
         PATH,

@@ -59,13 +59,25 @@ public final class YamlReader {
         } catch (MarkedYAMLException e) {
             String context = e.getContext() == null ? "" : e.getContext() + ", ";
             throw new BadInputException(
-                    at(e.getProblemMark()) + ": not valid YAML: " + context + e.getProblem()
-                            + "; check the indentation (spaces, not tabs), brackets and quotes",
-                    e);
+                    at(e.getProblemMark()) + ": not valid YAML: " + context + e.getProblem() + "; " + mend(text), e);
         } catch (YAMLException e) {
             throw new BadInputException(
-                    source + ": cannot be read as YAML: " + e.getMessage() + "; simplify or retype the file", e);
+                    source + ": not YAML text, or past a limit on it (" + e.getMessage()
+                            + "); retype or simplify the file",
+                    e);
         }
+    }
+
+    /** Text pasted from a web page or a chat brings faults that are hard to see. */
+    private static String mend(String text) {
+        int noBreakSpace = text.indexOf('\u00a0');
+        if (noBreakSpace >= 0) {
+            return "line " + text.substring(0, noBreakSpace + 1).lines().count()
+                    + " has a no-break space; retype it as a plain one";
+        }
+        return text.stripLeading().startsWith("```")
+                ? "remove the Markdown fence around it"
+                : "check the indentation (spaces, not tabs), brackets and quotes";
     }
 
     private Origin at(@Nullable Mark mark) {

@@ -134,6 +134,10 @@ public final class Schemas {
             key.type().choices().forEach(schema.withArrayProperty("examples")::add);
             return typed(schema, "string", "integer", "boolean");
         }
+        ValueType.Bounds bounds = key.type().bounds();
+        if (bounds != null) {
+            schema.put("minimum", bounds.least()).put("maximum", bounds.most());
+        }
         return switch (key.type().shape()) {
             case TEXT, PATH -> typed(schema, "string", "number", "boolean");
             case CHOICE ->

@@ -48,18 +48,19 @@ public record Run(
         return new Run(formatVersion, version, host, engine, command, study, warnings, points);
     }
 
-    Run withCounters(Function<PointResult, List<Row>> counters) {
+    Run withTelemetry(Function<PointResult, Telemetry> telemetry) {
         return withPoints(points.stream()
                 .map(point -> {
                     Outcome outcome = point.outcome();
-                    Telemetry old = outcome.telemetry();
-                    Telemetry telemetry =
-                            new Telemetry(counters.apply(point), old.timeline(), old.memory(), old.traffic());
                     return new PointResult(
                             point.coordinates(),
                             point.label(),
                             new Outcome(
-                                    outcome.rows(), outcome.findings(), outcome.notes(), telemetry, outcome.samples()));
+                                    outcome.rows(),
+                                    outcome.findings(),
+                                    outcome.notes(),
+                                    telemetry.apply(point),
+                                    outcome.samples()));
                 })
                 .toList());
     }

@@ -23,6 +23,9 @@ import java.util.Optional;
 public final class RunJson {
     public static final String FILE = "run.json";
 
+    /** With more points, their timelines would put the file past what {@link #read} takes. */
+    private static final int MOST_WITH_EXCERPTS = 2000;
+
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -33,7 +36,12 @@ public final class RunJson {
 
     /** Leaves the counters to {@link TelemetryCsv}. */
     public static void write(Run run, Writer out) throws IOException {
-        MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, run.withCounters(point -> List.of()));
+        MAPPER.writerWithDefaultPrettyPrinter()
+                .writeValue(
+                        out,
+                        run.withTelemetry(point -> run.points().size() > MOST_WITH_EXCERPTS
+                                ? Telemetry.NONE
+                                : point.outcome().telemetry().withCounters(List.of())));
     }
 
     /** @param path a results folder, or its run.json */

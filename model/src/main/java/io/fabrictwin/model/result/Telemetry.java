@@ -28,6 +28,10 @@ public record Telemetry(List<Row> counters, List<Span> timeline, List<MemoryStep
     static final List<Column<?>> COLUMNS =
             List.of(KIND, RESOURCE, PAYLOAD_BYTES, WQES, Columns.DOORBELLS, UTILISATION, CHANNEL_ID, NUM_CHANNELS);
 
+    Telemetry withCounters(List<Row> counters) {
+        return new Telemetry(counters, timeline, memory, traffic);
+    }
+
     public record Span(String track, String activity, double startUs, double endUs) {}
 
     public record MemoryStep(int rank, double timeUs, long bytes) {}

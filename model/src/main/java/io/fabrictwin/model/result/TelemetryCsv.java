@@ -71,6 +71,7 @@ public final class TelemetryCsv {
             throw new BadInputException(
                     file + ": this table is damaged (" + e.getMessage() + "); remove it, or run the study again", e);
         }
-        return run.withCounters(point -> byPoint.getOrDefault(point.coordinates(), List.of()));
+        return run.withTelemetry(point ->
+                point.outcome().telemetry().withCounters(byPoint.getOrDefault(point.coordinates(), List.of())));
     }
 }

@@ -107,6 +107,10 @@ public final class Profiles {
     }
 
     private static Profile read(String name, Node root, Path folder, Catalog catalog, int depth) {
+        if (root.entries("a profile").isEmpty()) {
+            throw root.origin()
+                    .error("this profile is empty; start it with 'extends: NAME', or with keys under 'cluster'");
+        }
         List<Node.Entry> values = new ArrayList<>();
         for (Node.Entry entry : FormatKey.checked(root.entries("a profile"))) {
             String key = entry.key().toLowerCase(Locale.ROOT);
