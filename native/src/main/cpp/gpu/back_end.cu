@@ -11,7 +11,10 @@ StreamCode read_stream(Request& request) {
   stream.kernels.resize(request.word());
   for (KernelCode& code : stream.kernels) {
     const auto dtype = static_cast<Dtype>(request.word());
-    code.kernel = kernel_for(dtype, request.word() != 0);
+    const bool fused = request.word() != 0;
+    code.kernel = kernel_for(dtype, fused, request.word());
+    const std::vector<uint8_t> straight = request.bytes();
+    std::copy_n(straight.begin(), std::min(straight.size(), sizeof(Straight)), reinterpret_cast<uint8_t*>(&code.straight));
     code.blocks = request.word();
     code.length = request.word();
     code.useful_threads = request.word();

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "vendor.h"
+
 namespace twin::gpu {
 
 constexpr int kMaxRanks = 8;
@@ -45,11 +47,50 @@ struct alignas(16) Node {
   uint64_t* control[kMaxRanks];
 };
 
+// A store to one flag of every rank, then a wait for every rank's. Each block's flags follow those of the one before.
+struct Barrier {
+  int32_t notified_word;
+  int32_t awaited_word;
+  // 0 if the lanes have no such barrier.
+  uint32_t value;
+  uint16_t releases;
+  uint16_t wait_index;
+};
+
+// A range that the blocks divide among them in order, reading it on every rank and writing on their own.
+struct Shares {
+  int32_t source;
+  int32_t target;
+  // Of each block; 0 if the lanes have no such access. The first `longer` blocks take one more.
+  int32_t packs;
+  int32_t longer;
+};
+
+// All the lanes of a straight kernel at once. io.fabrictwin.hardware.gpu.Straight writes it.
+struct Straight {
+  Barrier opening;
+  Shares sum;
+  Barrier middle;
+  Shares gather;
+  Barrier closing;
+  int32_t gather_step;
+  int32_t stamp_word;
+  int32_t stamp_step;
+  int32_t rank;
+};
+
+static_assert(sizeof(Straight) == 96);
+
 struct KernelArguments {
+  Node node;
+  Straight straight;
   // `length` for each block, padded with kEnd.
   const Instruction* instructions;
   int length;
-  Node node;
 };
+
+__device__ inline const Instruction* instructions_of_block(const KernelArguments& arguments) {
+  return arguments.instructions + static_cast<size_t>(blockIdx.x) * arguments.length;
+}
 
 }  // namespace twin::gpu

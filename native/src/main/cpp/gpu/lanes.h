@@ -1,4 +1,4 @@
-// The kernel: each block executes one lane of the plan, from one join to the next.
+// The interpreter: each block executes one lane of the plan, from one join to the next.
 #pragma once
 
 #include "gpu/accesses.h"
@@ -27,7 +27,7 @@ __device__ bool execute(const Node& node, const Instruction& op) {
       notify(node, op);
       return true;
     case Opcode::kWait:
-      return __syncthreads_and(wait(node, op));
+      return wait(node, op);
     case Opcode::kStamp:
       stamp(node, op);
       return true;
@@ -59,7 +59,7 @@ __device__ bool execute(const Node& node, const Instruction& op) {
 template <class Format, bool kFused>
 TWIN_KERNEL void run_lanes(TWIN_IN_PLACE const KernelArguments arguments) {
   __shared__ Instruction batch[kBatch];
-  const Instruction* lane = arguments.instructions + static_cast<size_t>(blockIdx.x) * arguments.length;
+  const Instruction* lane = instructions_of_block(arguments);
   for (int first = 0; first < arguments.length; first += kBatch) {
     const int count = arguments.length - first < kBatch ? arguments.length - first : kBatch;
     if (first > 0) __syncthreads();
@@ -70,20 +70,6 @@ TWIN_KERNEL void run_lanes(TWIN_IN_PLACE const KernelArguments arguments) {
       if (!execute<Format, kFused>(arguments.node, batch[i])) return;
     }
   }
-}
-
-using Kernel = void (*)(KernelArguments);
-
-template <class Format>
-Kernel kernel_for(bool fused) {
-  return fused ? run_lanes<Format, true> : run_lanes<Format, false>;
-}
-
-// Specialised by the reductions that the lanes hold.
-inline Kernel kernel_for(Dtype dtype, bool fused) {
-  return dtype == Dtype::kBf16   ? kernel_for<Bf16>(fused)
-         : dtype == Dtype::kFp16 ? kernel_for<Fp16>(fused)
-                                 : kernel_for<Fp32>(fused);
 }
 
 }  // namespace twin::gpu

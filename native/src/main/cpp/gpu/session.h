@@ -6,13 +6,14 @@
 #include <set>
 #include <vector>
 
-#include "gpu/lanes.h"
+#include "gpu/kernels.h"
 #include "gpu/runtime.h"
 
 namespace twin::gpu {
 
 struct KernelCode {
   Kernel kernel;
+  Straight straight;
   int blocks;
   int length;
   // The most threads that a block can keep busy.
@@ -152,7 +153,8 @@ class Session {
       auto next = static_cast<const Instruction*>(queue.instructions.get());
       for (const KernelCode& each : code.kernels) {
         const int threads = std::min(threads_, (each.useful_threads + kWarp - 1) / kWarp * kWarp);
-        launch(each.kernel, each.blocks, threads, queue.stream.get(), KernelArguments{next, each.length, node});
+        launch(each.kernel, each.blocks, threads, queue.stream.get(),
+               KernelArguments{node, each.straight, next, each.length});
         next += static_cast<size_t>(each.blocks) * each.length;
       }
     });

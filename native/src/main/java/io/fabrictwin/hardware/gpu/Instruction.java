@@ -54,6 +54,8 @@ record Instruction(
     static final int STORE = 2;
     static final int EXACT = 4;
     static final int ADDEND = 8;
+    /** What this copy logs, no peer can change. Only the host reads this modifier. */
+    static final int LASTING = 16;
 
     private static Instruction plain(Opcode opcode, int legs, int bytes, Place source, Place target, long value) {
         return new Instruction(
@@ -79,9 +81,10 @@ record Instruction(
     }
 
     /** A copy into the log, for the host to compare. */
-    static Instruction log(int legs, Place source, Place log, int bytes, Dtype dtype, Check check, int tag) {
+    static Instruction log(
+            int modifiers, int legs, Place source, Place log, int bytes, Dtype dtype, Check check, int tag) {
         return new Instruction(
-                Opcode.COPY, 0, legs, bytes, source, log, Place.NONE, dtype, Epilogue.NONE, 0, 0, tag, check);
+                Opcode.COPY, modifiers, legs, bytes, source, log, Place.NONE, dtype, Epilogue.NONE, 0, 0, tag, check);
     }
 
     /** With an epilogue, the addend's first leg is the residual and its second the weights. */
@@ -145,6 +148,10 @@ record Instruction(
     /** Stores the GPU's clock, in nanoseconds. */
     static Instruction stamp(Place word) {
         return plain(Opcode.STAMP, 1, 0, Place.NONE, word, 0);
+    }
+
+    boolean isLog() {
+        return check != null;
     }
 
     boolean has(int modifier) {

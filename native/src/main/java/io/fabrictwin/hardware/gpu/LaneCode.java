@@ -142,7 +142,7 @@ final class LaneCode {
                                 Patterns.seed(survey.plan().noise().seed(), report, index))));
             case READ -> {
                 if (logs) {
-                    log(op.legs(), source, bytes, op.dtype(), Instruction.Check.EXACT, index);
+                    log(0, op.legs(), source, bytes, op.dtype(), Instruction.Check.EXACT, index);
                 } else {
                     IntStream.range(0, op.legs())
                             .forEach(leg ->
@@ -151,11 +151,11 @@ final class LaneCode {
             }
             case COPY -> {
                 add(Instruction.copy(op.legs(), source, target, bytes));
-                log(op.legs(), target, bytes, op.dtype(), Instruction.Check.EXACT, index);
+                log(lasting(op), op.legs(), target, bytes, op.dtype(), Instruction.Check.EXACT, index);
             }
             default -> {
                 add(Instruction.reduce(op, source, target, addend, bytes));
-                log(1, target, bytes, op.dtype(), Instruction.Check.EXACT, index);
+                log(lasting(op), 1, target, bytes, op.dtype(), Instruction.Check.EXACT, index);
             }
         }
     }
@@ -168,9 +168,10 @@ final class LaneCode {
         Place residualAndWeights = new Place(
                 residual.rank(), 0, residual.offset(), (int) op.addend().stride());
         add(Instruction.reduce(op, layout.place(op.source()), target, residualAndWeights, bytes));
-        log(1, target, bytes, op.dtype(), Instruction.Check.EXACT, index);
+        log(0, 1, target, bytes, op.dtype(), Instruction.Check.EXACT, index);
         if (op.epilogue() == Epilogue.RMSNORM) {
             log(
+                    0,
                     1,
                     target.plus(bytes),
                     bytes,
@@ -178,14 +179,20 @@ final class LaneCode {
                     op.dtype() == Dtype.FP32 ? NORMALISED_FP32 : NORMALISED,
                     index);
         } else {
-            log(1, target.plus(bytes), width, Dtype.FP8, NORMALISED, index);
-            log(1, target.plus(RowNorm.scaleOffset(bytes, width)), Float.BYTES, Dtype.FP32, NORMALISED_FP32, index);
+            log(0, 1, target.plus(bytes), width, Dtype.FP8, NORMALISED, index);
+            log(0, 1, target.plus(RowNorm.scaleOffset(bytes, width)), Float.BYTES, Dtype.FP32, NORMALISED_FP32, index);
         }
     }
 
-    private void log(int legs, Place result, int bytes, Dtype dtype, Instruction.Check check, int index) {
+    private int lasting(Op op) {
+        return survey.isWrittenByPeers(op.target().buffer()) ? 0 : Instruction.LASTING;
+    }
+
+    private void log(
+            int modifiers, int legs, Place result, int bytes, Dtype dtype, Instruction.Check check, int index) {
         if (logs) {
             add(Instruction.log(
+                    modifiers,
                     legs,
                     result,
                     layout.log(rank, legs, bytes),

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,19 @@ record Program(Layout layout, List<Queue> queues) {
     record Kernel(List<Block> blocks) {
         Stream<Instruction> instructions() {
             return blocks.stream().flatMap(block -> block.instructions().stream());
+        }
+
+        int usefulThreads() {
+            return instructions().mapToInt(Instruction::usefulThreads).max().orElse(1);
+        }
+
+        Kernel keeping(Predicate<Instruction> wanted) {
+            return new Kernel(blocks.stream()
+                    .map(block -> new Block(
+                            block.lane(),
+                            block.instructions().stream().filter(wanted).toList()))
+                    .filter(block -> !block.instructions().isEmpty())
+                    .toList());
         }
 
         int length() {
@@ -62,7 +76,10 @@ record Program(Layout layout, List<Queue> queues) {
             Queue queue = new Queue(
                     owner.rank(), lanes, new ArrayList<>(), layout.word(owner.rank()), layout.word(owner.rank()));
             queue.kernels().add(gate(survey, layout, queue, streams.size(), !filled.get(owner.rank())));
-            queue.kernels().addAll(kernels(lanes));
+            queue.kernels()
+                    .addAll(kernels(lanes)
+                            .flatMap(kernel -> asTimed(owner.rank(), kernel))
+                            .toList());
             filled.set(owner.rank());
             queues.add(queue);
         });
@@ -89,7 +106,7 @@ record Program(Layout layout, List<Queue> queues) {
                         Instruction.stamp(queue.start())))));
     }
 
-    private static List<Kernel> kernels(List<LaneCode> lanes) {
+    private static Stream<Kernel> kernels(List<LaneCode> lanes) {
         int parts = lanes.stream().mapToInt(lane -> lane.parts().size()).max().orElse(0);
         return IntStream.range(0, parts)
                 .mapToObj(part -> new Kernel(lanes.stream()
@@ -97,8 +114,17 @@ record Program(Layout layout, List<Queue> queues) {
                                 && !lane.parts().get(part).isEmpty())
                         .map(lane -> new Block(lane, lane.parts().get(part)))
                         .toList()))
-                .filter(kernel -> !kernel.blocks().isEmpty())
-                .toList();
+                .filter(kernel -> !kernel.blocks().isEmpty());
+    }
+
+    /** A straight kernel logs nothing. So that what is timed is also checked, a kernel after it logs its results. */
+    private static Stream<Kernel> asTimed(int rank, Kernel kernel) {
+        Kernel logs = kernel.keeping(Instruction::isLog);
+        Kernel work = kernel.keeping(each -> !each.isLog());
+        boolean splits = !logs.blocks().isEmpty()
+                && logs.instructions().allMatch(log -> log.has(Instruction.LASTING))
+                && Straight.of(rank, work).isPresent();
+        return splits ? Stream.of(work, logs) : Stream.of(kernel);
     }
 
     Stream<LaneCode> lanes() {

@@ -61,7 +61,7 @@ final class Reference {
             switch (op.opcode()) {
                 case WRITE -> Patterns.fill(data[target.rank()], target.offset(), op.bytes(), (int) op.value());
                 case COPY -> {
-                    if (op.check() != null && lane != null) {
+                    if (op.isLog() && lane != null) {
                         listener.expect(lane, op, leg, data[source.rank(leg)]);
                     } else {
                         data[target.rank(leg)].put(
@@ -153,7 +153,10 @@ final class Reference {
             if (running > 0 || !kernels.hasNext()) {
                 return false;
             }
-            blocks = kernels.next().blocks();
+            // A pause takes no turn, or a straggler would be as late here as on the GPU, and its race unseen.
+            blocks = kernels.next()
+                    .keeping(each -> each.opcode() != Instruction.Opcode.PAUSE)
+                    .blocks();
             next = new int[blocks.size()];
             running = next.length;
             return true;

@@ -8,6 +8,7 @@ import io.fabrictwin.model.ops.Epilogue;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -31,14 +32,14 @@ final class Session implements AutoCloseable {
                 .word(layout.dataBytes())
                 .word(layout.controlWords());
         request.list(program.queues(), queue -> request.word(queue.rank())
-                .list(queue.kernels(), kernel -> describe(kernel, request))
+                .list(queue.kernels(), kernel -> describe(kernel, Straight.of(queue.rank(), kernel), request))
                 .words(encode(queue.kernels())));
         Reply reply = library.call("gpu_open", request);
         handle = reply.word();
         threads = reply.integer();
     }
 
-    private static void describe(Program.Kernel kernel, Request request) {
+    private static void describe(Program.Kernel kernel, Optional<Straight> straight, Request request) {
         List<Dtype> summed = kernel.instructions()
                 .filter(each -> each.opcode() == Instruction.Opcode.REDUCE)
                 .map(Instruction::dtype)
@@ -49,12 +50,11 @@ final class Session implements AutoCloseable {
         }
         request.word((summed.isEmpty() ? Dtype.BF16 : summed.get(0)).ordinal())
                 .flag(kernel.instructions().anyMatch(each -> each.epilogue() != Epilogue.NONE))
+                .word(straight.map(Straight::ranks).orElse(0))
+                .bytes(straight.map(Straight::encoded).orElse(new byte[0]))
                 .word(kernel.blocks().size())
                 .word(kernel.length())
-                .word(kernel.instructions()
-                        .mapToInt(Instruction::usefulThreads)
-                        .max()
-                        .orElse(1));
+                .word(straight.map(Straight::usefulThreads).orElseGet(kernel::usefulThreads));
     }
 
     private static long[] encode(List<Program.Kernel> kernels) {

@@ -15,7 +15,9 @@ import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.units.Time;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
@@ -38,6 +40,7 @@ final class Survey {
     private final Plan plan;
     private final Duration timeout;
     private final BitSet sharedBuffers = new BitSet();
+    private final Set<Integer> writtenByPeers = new HashSet<>();
     private final int rounds;
     private int ranks;
     private long ops;
@@ -122,6 +125,9 @@ final class Survey {
                 }
             }
         }
+        if (op.target().rank() != rank || op.target().rankStep() != 0) {
+            writtenByPeers.add(op.target().buffer());
+        }
         resultBytes += Math.max(op.source().bytes(), op.target().bytes())
                 * (op.kind() == OpKind.WRITE ? 0 : op.kind() == OpKind.REDUCE ? 1 : op.legs());
     }
@@ -168,6 +174,10 @@ final class Survey {
     /** Whether a rank touches another's copy of the buffer. */
     boolean isShared(int buffer) {
         return sharedBuffers.get(buffer);
+    }
+
+    boolean isWrittenByPeers(int buffer) {
+        return writtenByPeers.contains(buffer);
     }
 
     /** How many leading rounds have their results compared with the reference. */

@@ -61,6 +61,8 @@ class GpuEngineTest {
     @ValueSource(
             strings = {
                 "workload.op=all-gather",
+                "workload.algorithm=two-stage workload.bytes=32KiB",
+                "workload.op=all-gather workload.bytes=32KiB policy.input_guard=hold-inputs",
                 "workload.op=reduce-scatter workload.dtype=fp16",
                 "workload.dtype=fp32 workload.inputs=staged",
                 "cluster.gpus_per_node=6 workload.algorithm=two-stage workload.bytes=4112",
@@ -124,6 +126,16 @@ class GpuEngineTest {
 
         assertThat(outcome.status()).isEqualTo(Status.OK);
         assertThat(outcome.rows().get(0).get(Tally.CHECKED)).isEqualTo(1001);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"input-held.ok, OK", "input-reused.race, RACE", "equality-wait.hang, HANG"})
+    void aStragglerBringsOutAProgramsVerdict(String name, Status expected) {
+        Plan plan = Plans.example(
+                "programs/" + name + ".yaml", STRAGGLER.replace("40ms", "150ms").split(" "));
+
+        Duration timeout = Duration.ofSeconds(expected == Status.HANG ? 1 : 20);
+        assertThat(new GpuEngine(emulated, timeout).evaluate(plan).status()).isEqualTo(expected);
     }
 
     @Test

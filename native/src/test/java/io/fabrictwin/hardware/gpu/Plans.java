@@ -20,6 +20,14 @@ final class Plans {
                 .plan();
     }
 
+    static Plan example(String name, String... settings) {
+        return Study.load(Path.of(System.getProperty("twin.root"), "examples", name))
+                .with(settings)
+                .points()
+                .get(0)
+                .plan();
+    }
+
     static Plan program(String lanes, String... settings) {
         return Study.parse("""
                 cluster: {profile: ideal, gpus_per_node: 2}

@@ -5,10 +5,11 @@ record Span(long offset, long bytes) {
     /** Kernels move data in packs of this many bytes. */
     static final int PACK = 16;
 
-    /** One of {@code parts} nearly equal shares of {@code bytes}, in whole packs. */
+    /** One of {@code parts} nearly equal shares of {@code bytes}, in whole packs. The longer ones come first. */
     static Span share(long bytes, int part, int parts) {
         long packs = bytes / PACK;
-        long first = packs * part / parts;
-        return new Span(first * PACK, (packs * (part + 1) / parts - first) * PACK);
+        long each = packs / parts;
+        long longer = packs % parts;
+        return new Span((part * each + Math.min(part, longer)) * PACK, (each + (part < longer ? 1 : 0)) * PACK);
     }
 }
