@@ -1,10 +1,11 @@
-# YR's three costs add up to 0.8 ms a tensor, about what ray-ascend's performance report shows for small tensors.
+# ray-ascend's performance report gives only totals for YR: 0.7 to 1 ms for each small tensor, and 50 to 100 Gb/s for
+# large ones. How they divide between publishing and reading is assumed.
 cluster:
   weight_sync:
     transport: {value: yr, assumed: Ray's one-sided transport on Ascend}
     call_latency: {value: 500us, assumed: a Ray actor call between nodes}
     gloo_latency: {value: 300us, assumed: a gloo gather of small objects over TCP}
     yr:
-      register_cost: {value: 200us, assumed: not published apart}
-      register_rate: {value: 200GB/s, assumed: about NIXL's}
-      reference_latency: {value: 400us, assumed: not published apart}
+      register_cost: {value: 200us, assumed: a quarter of a small tensor's time at each end}
+      register_rate: {value: 20GB/s, assumed: paid at both ends it leaves about 80 Gb/s}
+      reference_latency: {value: 400us, assumed: half of a small tensor's time}

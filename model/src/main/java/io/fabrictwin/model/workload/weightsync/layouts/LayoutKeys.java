@@ -61,7 +61,7 @@ record LayoutKeys(Key<Integer> tp, Key<Integer> pp, Key<Integer> dp, Key<Integer
         int expertWays = statedExpertWays.orElse(tensorWays / Divisors.greatestCommon(tensorWays, expertGroups));
         requireSplits(settings, tp, tensorWays, model, stack -> !stack.isExpert());
         requireExperts(settings, model, expertGroups);
-        int stageRanks = tensorWays * settings.get(dp);
+        long stageRanks = (long) tensorWays * settings.get(dp);
         if (stageRanks % ((long) expertGroups * expertWays) != 0) {
             throw settings.error(
                     ep,

@@ -9,90 +9,123 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
- * The shard-to-shard plan: the trainer from which each worker reads each slice of its shard. Of the nearest trainers
- * that hold a slice, the one with the least to send so far gets it.
+ * The shard-to-shard plan: the trainer from which each worker reads each slice of its shard, and in what order. Of the
+ * nearest trainers that hold a slice, the one with the least to send so far gets it.
  */
 public final class Resharding {
-    /** The same slice of several tensors, which one trainer gives to one worker. */
-    public record Transfer(TensorStack stack, Block block, int source) {
-        public long bytes() {
-            return block.bytes(stack);
-        }
-    }
+    /** Stacks are cut no finer than this share of a worker's shard, which is enough to keep all ports busy. */
+    private static final int GRAINS = 128;
 
-    /** Stacks are cut no finer than this share of a worker's shard, which is enough to balance the trainers. */
-    private static final int GRAINS = 32;
+    /** Below this, a read's latency would show. */
+    private static final long LEAST_GRAIN = 8 * Size.MIB;
 
     private record Wanted(int stack, Block shard) {}
 
     private final Roles roles;
-    private final List<List<Transfer>> byWorker = new ArrayList<>();
+    private final long grain;
+    private final Map<Wanted, List<Shards.Piece>> covers = new HashMap<>();
+    private final List<List<Transfer>> inNode = new ArrayList<>();
+    private final List<List<Visit>> visits = new ArrayList<>();
 
     private Resharding(Roles roles) {
         this.roles = roles;
+        grain = Math.max(LEAST_GRAIN, roles.workers().bytes(roles.workers().first()) / GRAINS);
     }
 
     /** Empty if the plan would have more than {@link Roles#MAX_PIECES} transfers. */
     public static Optional<Resharding> of(Roles roles) {
         Resharding plan = new Resharding(roles);
-        Shards workers = roles.workers();
-        long grain = Math.max(Size.MIB, workers.bytes(workers.first()) / GRAINS);
-        Map<Wanted, List<Shards.Piece>> covers = new HashMap<>();
-        BiFunction<TensorStack, Integer, List<Shards.Piece>> piecesOf = (stack, worker) -> covers.computeIfAbsent(
-                new Wanted(stack.index(), workers.shard(stack, worker)),
-                wanted -> plan.pieces(stack, wanted.shard(), grain));
+        if (plan.isPastLimit()) {
+            return Optional.empty();
+        }
+        plan.assign();
+        return Optional.of(plan);
+    }
+
+    private boolean isPastLimit() {
         long count = 0;
-        for (int worker : workers.ranks().toArray()) {
+        for (int worker : roles.workers().ranks().toArray()) {
             for (TensorStack stack : roles.model().stacks()) {
-                count += piecesOf.apply(stack, worker).size();
+                count += pieces(stack, worker).size();
             }
             if (count > Roles.MAX_PIECES) {
-                return Optional.empty();
+                return true;
             }
         }
+        return false;
+    }
+
+    private void assign() {
         long[] load = new long[roles.trainers().count()];
-        for (int worker : workers.ranks().toArray()) {
-            List<Transfer> transfers = new ArrayList<>();
+        Timetable timetable = new Timetable(grain);
+        for (int worker : roles.workers().ranks().toArray()) {
+            List<Transfer> near = new ArrayList<>();
+            List<Transfer> far = new ArrayList<>();
             for (TensorStack stack : roles.model().stacks()) {
-                for (Shards.Piece piece : piecesOf.apply(stack, worker)) {
+                for (Shards.Piece piece : pieces(stack, worker)) {
                     int source = Collections.min(
                             roles.nearest(piece.holders(), worker), Comparator.comparingLong(holder -> load[holder]));
                     // What a GPU keeps for itself takes nothing from the others.
                     load[source] += source == worker ? 0 : piece.block().bytes(stack);
-                    transfers.add(new Transfer(stack, piece.block(), source));
+                    (roles.sameNode(source, worker) ? near : far).add(new Transfer(stack, piece.block(), source));
                 }
             }
-            plan.byWorker.add(List.copyOf(transfers));
+            inNode.add(List.copyOf(near));
+            timetable.add(worker, far);
         }
-        return Optional.of(plan);
+        visits.addAll(timetable.fill());
     }
 
-    private List<Shards.Piece> pieces(TensorStack stack, Block shard, long grain) {
-        List<Shards.Piece> pieces = new ArrayList<>();
-        for (Shards.Piece piece : roles.trainers().cover(stack, shard)) {
-            long sliceBytes = piece.block().bytes(stack) / piece.block().tensors();
-            piece.block()
-                    .cut(Math.max(1, grain / sliceBytes))
-                    .forEach(block -> pieces.add(new Shards.Piece(block, piece.holders())));
-        }
-        return pieces;
+    private List<Shards.Piece> pieces(TensorStack stack, int worker) {
+        return covers.computeIfAbsent(new Wanted(stack.index(), roles.workers().shard(stack, worker)), wanted -> {
+            List<Shards.Piece> pieces = new ArrayList<>();
+            for (Shards.Piece piece : roles.trainers().cover(stack, wanted.shard())) {
+                long sliceBytes = piece.block().bytes(stack) / piece.block().tensors();
+                piece.block()
+                        .cut(Math.max(1, grain / sliceBytes))
+                        .forEach(block -> pieces.add(new Shards.Piece(block, piece.holders())));
+            }
+            return pieces;
+        });
     }
 
     public Roles roles() {
         return roles;
     }
 
-    public List<Transfer> to(int worker) {
-        return byWorker.get(worker - roles.workers().first());
+    /** What a worker reads from its own GPU and the others in its node. */
+    public List<Transfer> inNode(int worker) {
+        return inNode.get(worker - roles.workers().first());
+    }
+
+    /** What a worker reads through its NICs, in order. */
+    public List<Visit> visits(int worker) {
+        return visits.get(worker - roles.workers().first());
+    }
+
+    public Stream<Transfer> to(int worker) {
+        return Stream.concat(
+                inNode(worker).stream(), visits(worker).stream().flatMap(visit -> visit.transfers().stream()));
+    }
+
+    /** The most trainers that any worker visits. */
+    public int places() {
+        return visits.stream()
+                .flatMap(List::stream)
+                .mapToInt(visit -> visit.place() + 1)
+                .max()
+                .orElse(0);
     }
 
     /** Slices of single tensors, over all workers. */
     public long slices() {
-        return byWorker.stream()
-                .flatMap(List::stream)
+        return roles.workers()
+                .ranks()
+                .boxed()
+                .flatMap(this::to)
                 .mapToLong(transfer -> transfer.block().tensors())
                 .sum();
     }

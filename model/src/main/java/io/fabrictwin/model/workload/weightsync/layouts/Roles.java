@@ -48,6 +48,10 @@ public record Roles(Model model, Shards trainers, Shards workers, int engineSize
     public static Roles from(Settings settings, Cluster cluster, Model model) {
         Optional<Integer> fsdp = settings.find(FSDP);
         fsdp.ifPresent(shards -> requireOnlyFsdp(settings));
+        Layout training = fsdp.isPresent()
+                ? new FsdpLayout(fsdp.get(), settings.get(TRAINER.dp()))
+                : TRAINER.read(settings, model);
+        Layout inference = INFERENCE.read(settings, model);
         long trainers = TRAINER.ranks(settings) * fsdp.orElse(1);
         long workers = INFERENCE.ranks(settings);
         boolean separated = settings.get(PLACEMENT) == Placement.SEPARATED;
@@ -70,15 +74,13 @@ public record Roles(Model model, Shards trainers, Shards workers, int engineSize
                     model.stacks().size() + " kinds of tensor on " + needed + " GPUs are past the limit of "
                             + Numbers.grouped(MAX_PIECES) + " shards; use a smaller layout");
         }
-        Layout training = fsdp.isPresent()
-                ? new FsdpLayout(fsdp.get(), settings.get(TRAINER.dp()))
-                : TRAINER.read(settings, model);
+
         long nextNode = (trainers + perNode - 1) / perNode * perNode;
         long firstWorker = !separated ? 0 : nextNode + workers <= cluster.ranks() ? nextNode : trainers;
         return new Roles(
                 model,
                 new Shards(model, training, 0),
-                new Shards(model, INFERENCE.read(settings, model), (int) firstWorker),
+                new Shards(model, inference, (int) firstWorker),
                 settings.get(INFERENCE.tp()),
                 perNode);
     }
@@ -105,6 +107,10 @@ public record Roles(Model model, Shards trainers, Shards workers, int engineSize
     /** How many consecutive trainers of one node work together on a gather. */
     public int teamSize() {
         return Divisors.greatestCommon(gpusPerNode, trainers.layout().gatherWidth());
+    }
+
+    boolean sameNode(int rank, int peer) {
+        return rank / gpusPerNode == peer / gpusPerNode;
     }
 
     /** The holders closest to a reader: itself, else those in its node, else all. */

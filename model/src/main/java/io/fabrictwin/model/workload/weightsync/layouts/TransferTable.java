@@ -17,12 +17,21 @@ import java.util.stream.Stream;
  */
 public record TransferTable(Resharding plan, boolean ranges) {
     public Stream<Row> rows() {
-        return plan.roles().workers().ranks().boxed().flatMap(worker -> plan.to(worker).stream()
-                .flatMap(transfer -> transfer.block().cut(ranges ? Long.MAX_VALUE : 1).stream()
-                        .map(block -> row(transfer.stack(), block, transfer.source(), worker))));
+        return plan.roles()
+                .workers()
+                .ranks()
+                .boxed()
+                .flatMap(worker -> Stream.concat(
+                        rows(plan.inNode(worker), worker, 0),
+                        plan.visits(worker).stream().flatMap(visit -> rows(visit.transfers(), worker, visit.step()))));
     }
 
-    private Row row(TensorStack stack, Block block, int source, int worker) {
+    private Stream<Row> rows(List<Transfer> transfers, int worker, int step) {
+        return transfers.stream().flatMap(transfer -> transfer.block().cut(ranges ? Long.MAX_VALUE : 1).stream()
+                .map(block -> row(transfer.stack(), block, transfer.source(), worker, step)));
+    }
+
+    private Row row(TensorStack stack, Block block, int source, int worker, int step) {
         Roles roles = plan.roles();
         Form form = stack.form();
         Map<String, String> cells = new LinkedHashMap<>();
@@ -36,6 +45,7 @@ public record TransferTable(Resharding plan, boolean ranges) {
         Block here = roles.workers().local(stack, worker, block);
         cells.put("destination_slice", slice(form, here.rows(), here.columns()));
         cells.put("bytes", String.valueOf(block.bytes(stack)));
+        cells.put("step", String.valueOf(step));
         return Row.ofCells(cells);
     }
 

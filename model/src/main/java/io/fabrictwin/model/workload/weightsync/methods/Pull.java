@@ -2,7 +2,6 @@ package io.fabrictwin.model.workload.weightsync.methods;
 
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.ops.Lane;
-import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
 import java.util.ArrayList;
@@ -154,9 +153,9 @@ final class Pull implements SyncMethod {
         ops.await(published + buckets.senderIndex(turn), publication(turn) + 1L);
         ops.alloc(move.to().buffer(), bucket.bytes());
         ops.overhead(costs.beforeReading(bucket.tensors(), bucket.bytes()));
-        reads.start(ops, List.of(move), step, Op.NONE);
+        reads.start(ops, List.of(move), step);
         if (reads.isRemote(move)) {
-            ops.overhead(costs.whileReading(bucket.tensors()));
+            ops.overhead(costs.posting(bucket.tensors()));
             reads.finish(ops);
         }
         ops.raise(pulled);

@@ -1,7 +1,6 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
 import io.fabrictwin.model.hardware.Cluster;
-import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.plan.Context;
 import io.fabrictwin.model.plan.Transport;
 import io.fabrictwin.model.policy.Connection;
@@ -16,7 +15,7 @@ final class Reads {
     private static final int MOST_PIPELINES = 8;
 
     /** A smaller read gains too little from stripes, and goes whole to one context. */
-    private static final long STRIPE_FROM = 4 * Size.MIB;
+    private static final long STRIPE_FROM = 512 * Size.KIB;
 
     private final Cluster cluster;
     private final int firstContext;
@@ -60,9 +59,8 @@ final class Reads {
      * Starts the reads; those between nodes are in flight until {@link #finish}.
      *
      * @param turn picks the context of a read too small for stripes
-     * @param counter grows by 1 when the last get completes; {@code Op.NONE} for none
      */
-    void start(Ops ops, List<Move> moves, int turn, int counter) {
+    void start(Ops ops, List<Move> moves, int turn) {
         for (int i = 0; i < moves.size(); i++) {
             Move move = moves.get(i);
             if (!isRemote(move)) {
@@ -73,10 +71,9 @@ final class Reads {
             for (int stripe = 0; stripe < stripes; stripe++) {
                 Move part = move.stripe(stripe, stripes);
                 int context = firstContext + (turn + i + stripe) % contexts;
-                int counted = i == moves.size() - 1 && stripe == stripes - 1 ? counter : Op.NONE;
+
                 if (part.bytes() > 0) {
-                    ops.add(op ->
-                            part.applyTo(op.get(context, part.from().rank())).counter(counted));
+                    ops.add(op -> part.applyTo(op.get(context, part.from().rank())));
                 }
             }
         }
@@ -90,7 +87,7 @@ final class Reads {
     void read(Ops ops, List<Move> moves) {
         // Copies block the lane, so the gets go first.
         List<Move> remote = moves.stream().filter(this::isRemote).toList();
-        start(ops, remote, 0, Op.NONE);
+        start(ops, remote, 0);
         moves.stream().filter(move -> !isRemote(move)).forEach(ops::copy);
         if (!remote.isEmpty()) {
             finish(ops);

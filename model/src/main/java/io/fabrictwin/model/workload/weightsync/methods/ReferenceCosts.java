@@ -54,7 +54,7 @@ record ReferenceCosts(
 
     private static final Prices NIXL =
             Prices.of("nixl", "1.044ms", "209GB/s", "fitted to two timings in Ray's tuning guide for NIXL", "200us");
-    private static final Prices YR = Prices.of("yr", "200us", "200GB/s", "assumed", "400us");
+    private static final Prices YR = Prices.of("yr", "200us", "20GB/s", "assumed", "400us");
     private static final Key<OneSided> USUAL_TRANSPORT = Key.of(
             "cluster.weight_sync.transport",
             Types.choice(OneSided.class),
@@ -120,8 +120,8 @@ record ReferenceCosts(
         return (double) references * referenceLatency + publishing(references, bytes);
     }
 
-    /** One get stands for many reads. The others are posted while its bytes move. */
-    double whileReading(long reads) {
+    /** One get stands for many reads. This is the time to post the others. */
+    double posting(long reads) {
         return (reads - 1) * readCost;
     }
 }

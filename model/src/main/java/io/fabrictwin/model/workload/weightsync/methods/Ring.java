@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
  *
  * <p>A large model has too many slices to list. A bucket then moves as its first slice, which fills the pipeline hop by
  * hop, and a body that streams over all hops at once. The links carry the same bytes for the same time, but as the body
- * has not yet arrived when a rank starts to forward it, the rank repeats the first slice in its place.
+ * has not yet arrived when a rank starts to forward it, the rank repeats the first slice in its place. Plans for
+ * our executor, whose bytes are real, always list every slice.
  */
 final class Ring {
     /** One step of NCCL's default 4 MiB buffer. */
@@ -53,6 +54,11 @@ final class Ring {
         streamed = count > 1
                 && buckets.totalBytes() / SLICE > MOST_LISTED_SLICES / count
                 && settings.get(Transports.POSTER) == Transports.Poster.LIBRARY;
+        if (streamed) {
+            plan.note(
+                    "The broadcast has too many slices to list, so each bucket streams over all hops at once after its first slice."
+                            + " Times and bytes hold, but the column doorbells counts far fewer than NCCL rings.");
+        }
         channels = buckets.largest() < SLICE ? 1 : Reads.paths(cluster);
         Transport transport = plan.netTransport();
         backend = transport.backend();

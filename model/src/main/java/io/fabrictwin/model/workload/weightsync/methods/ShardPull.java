@@ -4,25 +4,18 @@ import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.ops.Lane;
-import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.Attachment;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.workload.PlanBuilder;
-import io.fabrictwin.model.workload.weightsync.layouts.Block;
 import io.fabrictwin.model.workload.weightsync.layouts.Resharding;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import io.fabrictwin.model.workload.weightsync.layouts.TransferTable;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * Each worker reads its own slices straight from the trainers' shards into its weights. Nothing is gathered, trimmed or
- * allocated. A worker has one lane for the network, and one for each trainer in its own node.
+ * allocated.
  */
 final class ShardPull implements SyncMethod {
     enum StridedReads {
@@ -50,22 +43,15 @@ final class ShardPull implements SyncMethod {
 
     private static final int MOST_TENSOR_ROWS = 250_000;
 
-    /** Transfers that a worker keeps in flight: enough that one busy trainer does not leave its port idle. */
-    private static final int WINDOW = 8;
-
-    private static final int NETWORK = -1;
-
     private final Sync sync;
     private final Resharding resharding;
-    private final Reads reads;
+    private final ShardReader.Common reading;
     private final ReferenceCosts costs;
     private final SyncKeys.Guard guard;
-    private final boolean rowByRow;
+
     private final int source;
     private final int registered;
     private final int published;
-    private final int read;
-    private final int pulled;
 
     ShardPull(Settings settings, PlanBuilder plan, Sync sync) {
         this.sync = sync;
@@ -75,17 +61,26 @@ final class ShardPull implements SyncMethod {
                         "from " + sync.trainers().count() + " trainers to "
                                 + sync.workers().count() + " workers, the plan is past the limit of "
                                 + Numbers.grouped(Roles.MAX_PIECES) + " transfers; use fewer shards or replicas"));
-        reads = new Reads("pull", sync.transport(), plan);
+        Reads reads = new Reads("pull", sync.transport(), plan);
         costs = ReferenceCosts.from(settings, sync, reads);
         guard = settings.get(SyncKeys.GUARD);
-        rowByRow = settings.get(STRIDED) == StridedReads.ROW_BY_ROW;
+
         source = guard == SyncKeys.Guard.SNAPSHOT
                 ? plan.buffer(sync.temporary("snapshot of the weights", sync.trainers()::bytes))
                 : sync.trainerWeights();
         registered = plan.flag("signal shard-published");
         published = plan.flag("signal published");
-        read = plan.flag("counter reads");
-        pulled = plan.flag("signal pulled");
+
+        reading = new ShardReader.Common(
+                sync,
+                reads,
+                costs,
+                settings.get(STRIDED) == StridedReads.ROW_BY_ROW,
+                source,
+                published,
+                plan.flag("signal prepared"),
+                plan.flags(resharding.places(), place -> "signal turn " + place),
+                plan.flag("signal copied"));
         attachTable(settings.get(TABLE_ROWS), plan);
     }
 
@@ -122,25 +117,7 @@ final class ShardPull implements SyncMethod {
             }
         }
         if (sync.workers().contains(rank)) {
-            Map<Integer, List<Resharding.Transfer>> byWay = resharding.to(rank).stream()
-                    .collect(Collectors.groupingBy(
-                            transfer -> sync.cluster().sameNode(transfer.source(), rank) ? transfer.source() : NETWORK,
-                            TreeMap::new,
-                            Collectors.toList()));
-            List<Resharding.Transfer> remote = interleaved(byWay.getOrDefault(NETWORK, List.of()), rank);
-            byWay.remove(NETWORK);
-            byWay.forEach((trainer, transfers) -> lanes.add(Sync.lane(
-                    "pull from rank " + trainer,
-                    job,
-                    pulls(rank, transfers, false),
-                    Phases.once(rank, ops -> ops.raise(pulled)))));
-            lanes.add(Sync.workerLane("pull", job, pulls(rank, remote, true), Phases.once(rank, ops -> {
-                if (!remote.isEmpty()) {
-                    reads.finish(ops);
-                }
-                ops.await(pulled, byWay.size());
-                sync.finish(ops);
-            })));
+            lanes.addAll(new ShardReader(reading, resharding, rank).lanes(job));
         }
         return lanes;
     }
@@ -162,49 +139,5 @@ final class ShardPull implements SyncMethod {
         if (guard == SyncKeys.Guard.WAIT) {
             sync.awaitFinish(ops, sync.workers().count());
         }
-    }
-
-    /** Reads from all sources at an even pace, each worker starting at another, so that no trainer is rushed. */
-    private List<Resharding.Transfer> interleaved(List<Resharding.Transfer> transfers, int worker) {
-        record Due(double share, Resharding.Transfer transfer) {}
-        List<List<Resharding.Transfer>> bySource = new ArrayList<>(transfers.stream()
-                .collect(Collectors.groupingBy(Resharding.Transfer::source, TreeMap::new, Collectors.toList()))
-                .values());
-        Collections.rotate(bySource, (int) ((long) (worker - sync.workers().first())
-                * bySource.size()
-                / sync.workers().count()));
-        List<Due> schedule = new ArrayList<>();
-        for (int place = 0; place < bySource.size(); place++) {
-            List<Resharding.Transfer> ofSource = bySource.get(place);
-            for (int i = 0; i < ofSource.size(); i++) {
-                schedule.add(new Due((i + (double) place / bySource.size()) / ofSource.size(), ofSource.get(i)));
-            }
-        }
-        return schedule.stream()
-                .sorted(Comparator.comparingDouble(Due::share))
-                .map(Due::transfer)
-                .toList();
-    }
-
-    private Script pulls(int rank, List<Resharding.Transfer> transfers, boolean remote) {
-        return Script.sequence(
-                Script.of(op -> op.await(published, 1)), new Phases(rank, transfers.size(), (step, ops) -> {
-                    Resharding.Transfer transfer = transfers.get(step);
-                    Block block = transfer.block();
-                    Region from = Region.of(sync.trainers(), transfer.stack(), transfer.source(), source);
-                    Region to = sync.workerShard(transfer.stack(), rank);
-                    ops.await(read, remote ? step + 1L - WINDOW : 0);
-                    ops.overhead(costs.beforeReading(block.tensors(), transfer.bytes()));
-                    reads.start(ops, from.moves(block, to), step, read);
-                    boolean strided = !block.columns().equals(from.held().columns())
-                            || !block.columns().equals(to.held().columns());
-                    ops.overhead(
-                            remote
-                                    ? costs.whileReading(block.tensors()
-                                            * (rowByRow && strided
-                                                    ? block.rows().length()
-                                                    : 1))
-                                    : 0);
-                }));
     }
 }

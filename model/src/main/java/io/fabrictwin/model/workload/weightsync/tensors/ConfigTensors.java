@@ -58,10 +58,16 @@ final class ConfigTensors {
         Model.requireFewEnough(config.source(), layers * (9 + 3L * Math.min(experts, Model.MAX_TENSORS)));
         boolean tied = config.flag("tie_word_embeddings");
         List<Long> embedding = List.of((long) config.positive("vocab_size"), hidden);
-        outside("model.embed_tokens.weight", embedding, Split.VOCABULARY, tied ? Stage.FIRST_AND_LAST : Stage.FIRST);
-        outside("model.norm.weight", List.of(hidden), Split.REPLICATED, Stage.LAST);
+        outside(
+                "model.embed_tokens.weight",
+                Form.of(embedding, precision.plainBytes(), Split.VOCABULARY, 0),
+                tied ? Stage.FIRST_AND_LAST : Stage.FIRST);
+        outside("model.norm.weight", Form.of(List.of(hidden), precision.plainBytes(), Split.REPLICATED, 0), Stage.LAST);
         if (!tied) {
-            outside("lm_head.weight", embedding, Split.VOCABULARY, Stage.LAST);
+            outside(
+                    "lm_head.weight",
+                    Form.of(embedding, precision.headBytes("lm_head", 0), Split.VOCABULARY, 0),
+                    Stage.LAST);
         }
         for (layer = 0; layer < layers; layer++) {
             replicated("input_layernorm.weight", hidden);
@@ -101,7 +107,8 @@ final class ConfigTensors {
     }
 
     private void mixture(String block, List<String> names, long width) {
-        replicated(block + "gate.weight", (long) experts, hidden);
+        int routerBytes = precision.headBytes(IN_LAYER + block + "gate", layer);
+        inLayer(block + "gate.weight", Form.of(List.of((long) experts, hidden), routerBytes, Split.REPLICATED, 0));
         for (expert = 0; expert < experts; expert++) {
             mlp(block + "experts." + Tensor.EXPERT + ".", names, width, false);
         }
@@ -126,15 +133,15 @@ final class ConfigTensors {
         }
     }
 
-    private void replicated(String name, Long... shape) {
-        inLayer(name, Form.of(List.of(shape), precision.plainBytes(), Split.REPLICATED, 0));
+    private void replicated(String name, long length) {
+        inLayer(name, Form.of(List.of(length), precision.plainBytes(), Split.REPLICATED, 0));
     }
 
     private void inLayer(String name, Form form) {
         tensors.add(new Tensor(IN_LAYER + name, layer, expert, form, Stage.BY_LAYER));
     }
 
-    private void outside(String name, List<Long> shape, Split split, Stage stage) {
-        tensors.add(new Tensor(name, 0, 0, Form.of(shape, precision.plainBytes(), split, 0), stage));
+    private void outside(String name, Form form, Stage stage) {
+        tensors.add(new Tensor(name, 0, 0, form, stage));
     }
 }
