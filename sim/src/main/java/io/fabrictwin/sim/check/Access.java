@@ -1,0 +1,109 @@
+package io.fabrictwin.sim.check;
+
+import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.ops.OpKind;
+import io.fabrictwin.model.ops.Range;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One step's use of {@code rows} runs of bytes in a buffer. An alloc or a free counts as a write of all of it. */
+record Access(Step step, int rank, int buffer, boolean writes, long start, long rowBytes, long rows, long stride) {
+    /** A step's reads, and then its writes. */
+    static List<Access> of(Step step, Op scratch) {
+        List<Access> accesses = new ArrayList<>();
+        if (step instanceof Post post && post.wqe.bytes() > 0) {
+            Op op = step.op(scratch);
+            addPiece(accesses, post, op.source(), false);
+            addPiece(accesses, post, op.target(), true);
+        } else if (step instanceof Step.Touch touch) {
+            Op op = step.op(scratch);
+            if (touch.lifetime != Op.NONE) {
+                return List.of(new Access(
+                        step, op.target().rank(), op.target().buffer(), true, 0, Long.MAX_VALUE, 1, Long.MAX_VALUE));
+            }
+            add(accesses, step, op.source(), op.legs(), false);
+            add(accesses, step, op.addend(), 1, false);
+            add(accesses, step, op.target(), op.kind() == OpKind.REDUCE ? 1 : op.legs(), true);
+        }
+        return accesses;
+    }
+
+    private static void add(List<Access> accesses, Step step, Range range, int legs, boolean writes) {
+        boolean dense = range.rows() == 1 || range.stride() <= range.rowBytes();
+        for (int leg = 0; leg < legs && !range.isEmpty(); leg++) {
+            accesses.add(new Access(
+                    step,
+                    range.rank(leg),
+                    range.buffer(),
+                    writes,
+                    range.offset(leg),
+                    dense ? range.extent() : range.rowBytes(),
+                    dense ? 1 : range.rows(),
+                    dense ? range.extent() : range.stride()));
+        }
+    }
+
+    /** Each WQE of a split, strided range stands for all of it. */
+    private static void addPiece(List<Access> accesses, Post post, Range range, boolean writes) {
+        if (range.isEmpty() || range.bytes() != range.extent()) {
+            add(accesses, post, range, 1, writes);
+        } else {
+            long bytes = post.wqe.bytes();
+            accesses.add(new Access(
+                    post, range.rank(), range.buffer(), writes, range.offset() + post.wqe.offset(), bytes, 1, bytes));
+        }
+    }
+
+    long end() {
+        return start + (rows - 1) * stride + rowBytes;
+    }
+
+    Unrolled.Region region() {
+        return new Unrolled.Region(rank, buffer);
+    }
+
+    /** The step whose end, or whose landing, ends the access. */
+    Step closer() {
+        return step instanceof Step.Touch touch && writes && rank != step.track.rank ? touch.fence : step;
+    }
+
+    /** A put's source is in use from the post, before the NIC has seen it. */
+    boolean opensAtPost() {
+        return step instanceof Post post && !post.get && !writes;
+    }
+
+    boolean allocates() {
+        return step instanceof Step.Touch touch && touch.lifetime != Op.NONE && !touch.frees;
+    }
+
+    boolean frees() {
+        return step instanceof Step.Touch touch && touch.frees;
+    }
+
+    /** Whether the two would race if both were under way. A lane's direct accesses keep their order among themselves. */
+    boolean conflicts(Access other) {
+        return (writes || other.writes)
+                && rank == other.rank
+                && buffer == other.buffer
+                && !step.sameOp(other.step)
+                && (step.track != other.step.track || step instanceof Post || other.step instanceof Post)
+                && (rows <= other.rows ? meets(other) : other.meets(this));
+    }
+
+    private boolean meets(Access other) {
+        long from = Math.max(start, other.start);
+        long to = Math.min(end(), other.end());
+        long row = (from - start) / stride;
+        // Equal strides repeat one pattern, which two rows show.
+        long end = stride == other.stride ? Math.min(rows, row + 2) : rows;
+        for (; from < to && row < end && start + row * stride < to; row++) {
+            long low = Math.max(from, start + row * stride);
+            long high = Math.min(to, start + row * stride + rowBytes);
+            long into = (low - other.start) % other.stride;
+            if (low < high && (into < other.rowBytes || other.stride - into < high - low)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

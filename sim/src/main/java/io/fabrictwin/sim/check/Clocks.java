@@ -1,0 +1,225 @@
+package io.fabrictwin.sim.check;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * What has surely been done before each step, in every order.
+ *
+ * <p>A wait for k raises follows, in each lane, the k-th least advanced of all its raises. Where one lane makes them,
+ * that is the k-th. Where several do, the first k of one order are taken, and proved to be the only choice by finding that
+ * every other raise follows the wait. A wait without such fixed releasers is lowered to the k-th least, pass after pass,
+ * until none changes. By induction over any real order, clocks that survive a pass claim nothing false.
+ */
+final class Clocks {
+    /** The moment at which a flag that several lanes raise has been raised so often. */
+    private record Moment(Flag flag, int raises) {}
+
+    private static final class Gate {
+        final Moment moment;
+        final List<Step.Wait> waits = new ArrayList<>();
+
+        /** How many raises of each source came first in the schedule. */
+        int[] taken = {};
+
+        VectorClock clock = VectorClock.ZERO;
+        boolean fixed = true;
+        int pass;
+
+        Gate(Moment moment) {
+            this.moment = moment;
+        }
+    }
+
+    private final Unrolled code;
+    private final Schedule schedule;
+    private final Budget budget;
+    private final VectorClock[] clocks;
+    private final VectorClock.Merger merger;
+    private final Map<Moment, Gate> gates = new LinkedHashMap<>();
+    private int passes;
+
+    Clocks(Unrolled code, Schedule schedule, Budget budget) {
+        this.code = code;
+        this.schedule = schedule;
+        this.budget = budget;
+        clocks = new VectorClock[code.steps.size()];
+        merger = new VectorClock.Merger(code.tracks.size(), budget);
+        findGates();
+        boolean changed = true;
+        while (changed) {
+            boolean lowered = pass();
+            changed = loosenGates() || lowered;
+        }
+    }
+
+    /** How many of the track's steps are surely done when a step that the schedule reaches is. */
+    int done(Step by, Track track) {
+        return by.track == track ? by.at : clocks[by.id].get(track.id);
+    }
+
+    boolean precedes(Step first, Step second) {
+        return done(second, first.track) > first.at;
+    }
+
+    /** For each source of the flag, how many of its raises can come before the wait has passed. */
+    int[] possible(Step.Wait wait, Flag flag) {
+        budget.spend(flag.sources.size());
+        return flag.sources.stream()
+                .mapToInt(source -> before(source, raise -> precedes(wait, raise)))
+                .toArray();
+    }
+
+    /** How many of the source's raises come before the first that is out of reach or passes the test. */
+    private int before(Flag.Source source, Predicate<Step> test) {
+        List<Step> raises = source.raises();
+        return Bisection.first(raises.size(), i -> !schedule.reaches(raises.get(i)) || test.test(raises.get(i)));
+    }
+
+    private void findGates() {
+        for (Step step : schedule.order) {
+            if (step instanceof Step.Wait wait) {
+                for (Flag flag : wait.flags) {
+                    if (flag.sources.size() > 1 && wait.total > 0) {
+                        gates.computeIfAbsent(new Moment(flag, flag.raisesFor(wait.total)), Gate::new)
+                                .waits
+                                .add(wait);
+                    }
+                }
+            }
+        }
+        int[] place = new int[code.steps.size()];
+        for (int i = 0; i < schedule.order.size(); i++) {
+            place[schedule.order.get(i).id] = i;
+        }
+        gates.keySet().stream().map(Moment::flag).distinct().forEach(flag -> takeFirstRaises(flag, place));
+    }
+
+    private void takeFirstRaises(Flag flag, int[] place) {
+        int width = flag.sources.size();
+        long[] raises = IntStream.range(0, width)
+                .boxed()
+                .flatMapToLong(source -> flag.sources.get(source).raises().stream()
+                        .filter(schedule::reaches)
+                        .mapToLong(raise -> (long) place[raise.id] * width + source))
+                .sorted()
+                .toArray();
+        int[] taken = new int[width];
+        for (int i = 0; i < raises.length; i++) {
+            taken[(int) (raises[i] % width)]++;
+            Gate gate = gates.get(new Moment(flag, i + 1));
+            if (gate != null) {
+                budget.spend(4L * width);
+                gate.taken = taken.clone();
+            }
+        }
+    }
+
+    /** Returns whether a gate was lowered. */
+    private boolean pass() {
+        passes++;
+        boolean lowered = false;
+        List<VectorClock> opened = new ArrayList<>();
+        for (Step step : schedule.order) {
+            budget.spend(1);
+            VectorClock before = step.at == 0 ? VectorClock.ZERO : clocks[step.id - 1];
+            if (!(step instanceof Step.Wait wait) || wait.total <= 0) {
+                clocks[step.id] = before;
+                continue;
+            }
+            opened.clear();
+            for (Flag flag : wait.flags) {
+                Gate gate = flag.sources.size() > 1 ? gates.get(new Moment(flag, flag.raisesFor(wait.total))) : null;
+                if (gate != null) {
+                    lowered |= update(gate);
+                    opened.add(gate.clock);
+                }
+            }
+            opened.forEach(merger::add);
+            for (Flag flag : wait.flags) {
+                if (flag.sources.size() == 1) {
+                    follow(flag.sources.get(0), flag.raisesFor(wait.total));
+                }
+            }
+            merger.add(before);
+            clocks[step.id] = merger.take();
+        }
+        return lowered;
+    }
+
+    private void follow(Flag.Source source, int raises) {
+        if (raises > 0) {
+            Step raise = source.raises().get(raises - 1);
+            merger.add(clocks[raise.id]);
+            merger.add(raise.track.id, raise.at);
+        }
+    }
+
+    private boolean update(Gate gate) {
+        if (gate.pass == passes) {
+            return false;
+        }
+        gate.pass = passes;
+        if (!gate.fixed) {
+            return lower(gate);
+        }
+        for (int source = 0; source < gate.taken.length; source++) {
+            follow(gate.moment.flag().sources.get(source), gate.taken[source]);
+        }
+        gate.clock = merger.take();
+        return false;
+    }
+
+    private boolean lower(Gate gate) {
+        boolean lowered = false;
+        for (Track track : code.tracks) {
+            budget.spend(1);
+            int count = gate.clock.get(track.id);
+            if (count > 0 && opensWithin(gate, track, count - 1)) {
+                count = Bisection.first(count - 1, fewer -> opensWithin(gate, track, fewer));
+                lowered = true;
+            }
+            merger.add(track.id, count);
+        }
+        gate.clock = merger.take();
+        return lowered;
+    }
+
+    /** Whether enough raises need no more than so many of the track's steps. */
+    private boolean opensWithin(Gate gate, Track track, int steps) {
+        List<Flag.Source> sources = gate.moment.flag().sources;
+        budget.spend(sources.size());
+        int raises = 0;
+        for (Flag.Source source : sources) {
+            raises += before(source, raise -> done(raise, track) > steps);
+        }
+        return raises >= gate.moment.raises();
+    }
+
+    /** Returns whether any gate turned out not to have fixed releasers. */
+    private boolean loosenGates() {
+        List<Gate> loose = gates.values().stream()
+                .filter(gate -> gate.fixed && hasOtherReleaser(gate))
+                .toList();
+        loose.forEach(gate -> gate.fixed = false);
+        return !loose.isEmpty();
+    }
+
+    private boolean hasOtherReleaser(Gate gate) {
+        budget.spend((long) gate.taken.length * gate.waits.size());
+        for (int source = 0; source < gate.taken.length; source++) {
+            List<Step> raises = gate.moment.flag().sources.get(source).raises();
+            if (gate.taken[source] < raises.size()) {
+                Step next = raises.get(gate.taken[source]);
+                if (schedule.reaches(next) && gate.waits.stream().noneMatch(wait -> precedes(wait, next))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,107 @@
+package io.fabrictwin.sim.check;
+
+import io.fabrictwin.model.ops.Op;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes through the accesses once, and tries to bring about each race that happens-before does not rule out: it holds both
+ * accesses open, and lets everything else run.
+ */
+final class RaceScan {
+    /** After so many pairs that one order could not settle, the search takes over. */
+    private static final int MOST_DOUBTS = 32;
+
+    private final Unrolled code;
+    private final boolean confluent;
+    private final Budget budget;
+    private final Set<List<Access>> tried = new HashSet<>();
+    private @Nullable Witness race;
+    private int doubts;
+
+    /** @param confluent whether no move disables another, so that what one order cannot reach, none can */
+    RaceScan(Unrolled code, HappensBefore order, boolean confluent, Budget budget) {
+        this.code = code;
+        this.confluent = confluent;
+        this.budget = budget;
+        Map<Unrolled.Region, History> histories = new HashMap<>();
+        Map<Unrolled.Region, Boolean> live = new HashMap<>();
+        Op op = new Op();
+        for (Step step : order.schedule.order) {
+            for (Access access : Access.of(step, op)) {
+                Unrolled.Region region = access.region();
+                histories
+                        .computeIfAbsent(region, key -> new History())
+                        .add(
+                                access,
+                                earlier -> {
+                                    if (!order.orders(earlier, access)) {
+                                        provoke(earlier, access);
+                                    }
+                                },
+                                budget);
+                if (!access.allocates()
+                        && !live.getOrDefault(
+                                region,
+                                !code.plan.buffers().get(access.buffer()).dynamic())) {
+                    provoke(access);
+                }
+                if (access.allocates() || access.frees()) {
+                    live.put(region, access.allocates());
+                }
+            }
+            if (isOver()) {
+                return;
+            }
+        }
+    }
+
+    Optional<Witness> race() {
+        return Optional.ofNullable(race);
+    }
+
+    boolean provesNoRace() {
+        return race == null && doubts == 0;
+    }
+
+    private boolean isOver() {
+        return race != null || doubts >= MOST_DOUBTS;
+    }
+
+    private void provoke(Access first, Access second) {
+        if (isOver() || !tried.add(List.of(first, second))) {
+            return;
+        }
+        Execution run = new Execution(code, budget);
+        boolean contend = first.step() instanceof Post one
+                && second.step() instanceof Post other
+                && one.track != other.track
+                && one.landsInOrderWith(other);
+        Predicate<Agent> held = contend
+                ? agent -> run.starts(agent, first.step()) || run.starts(agent, second.step())
+                : agent -> run.ends(agent, first) || run.ends(agent, second);
+        if (run.runUntil(() -> run.machine.collide(first, second), held)) {
+            race = run.witness(first, second);
+        } else if (!confluent || run.machine.isUnderWay(second)) {
+            doubts++;
+        }
+    }
+
+    private void provoke(Access dangling) {
+        if (isOver()) {
+            return;
+        }
+        Execution run = new Execution(code, budget);
+        if (run.runUntil(() -> run.machine.dangles(dangling), agent -> run.ends(agent, dangling))) {
+            race = run.witness(dangling);
+        } else {
+            doubts++;
+        }
+    }
+}

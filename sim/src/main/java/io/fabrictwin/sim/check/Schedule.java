@@ -1,0 +1,111 @@
+package io.fabrictwin.sim.check;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One order of the lanes' steps in a simpler machine, where queues never fill and an exact wait is an ordinary one. Flags
+ * only rise there, so every order reaches the same steps.
+ */
+final class Schedule {
+    /** The steps that were reached, in an order that respects every wait. */
+    final List<Step> order = new ArrayList<>();
+
+    private final Unrolled code;
+    private final boolean hopeful;
+    private final int[] positions;
+    private final int[] legs;
+    private final int[] raises;
+    private final Map<Flag, List<Track>> waiting = new HashMap<>();
+    private final Map<Step, List<Post>> rungBy = new HashMap<>();
+    private final ArrayDeque<Track> ready;
+
+    private Schedule(Unrolled code, boolean hopeful, Budget budget) {
+        this.code = code;
+        this.hopeful = hopeful;
+        positions = new int[code.tracks.size()];
+        legs = new int[code.tracks.size()];
+        raises = new int[code.flags.size()];
+        ready = new ArrayDeque<>(code.tracks);
+        while (!ready.isEmpty()) {
+            run(ready.remove(), budget);
+        }
+    }
+
+    /** Every WQE lands as it is posted, so no real order gets further than this. */
+    static Schedule hopeful(Unrolled code, Budget budget) {
+        return new Schedule(code, true, budget);
+    }
+
+    /** A WQE lands only once its own lane has rung for it, so every real order gets this far, unless a queue jams. */
+    static Schedule wary(Unrolled code, Budget budget) {
+        return new Schedule(code, false, budget);
+    }
+
+    boolean finishes() {
+        return order.size() == code.steps.size();
+    }
+
+    boolean reaches(Step step) {
+        return positions[step.track.id] > step.at;
+    }
+
+    private void run(Track track, Budget budget) {
+        for (; positions[track.id] < track.steps.size(); positions[track.id]++) {
+            Step step = track.steps.get(positions[track.id]);
+            budget.spend(2);
+            if (step instanceof Step.Wait wait && !passes(wait)) {
+                return;
+            }
+            order.add(step);
+            if (step instanceof Step.Notify notify) {
+                Arrays.stream(notify.flags).forEach(flag -> raise(flag, budget));
+            } else if (step instanceof Post post) {
+                Step by = hopeful ? post : post.surelyRungBy;
+                if (by != null) {
+                    rungBy.computeIfAbsent(by, key -> new ArrayList<>()).add(post);
+                }
+            }
+            for (Post post : Objects.requireNonNullElse(rungBy.remove(step), List.<Post>of())) {
+                raise(post.signal, budget);
+                raise(post.counter, budget);
+            }
+        }
+    }
+
+    private boolean passes(Step.Wait wait) {
+        int track = wait.track.id;
+        for (; legs[track] < wait.flags.length; legs[track]++) {
+            if (!isMet(wait)) {
+                waiting.computeIfAbsent(wait.flags[legs[track]], flag -> new ArrayList<>())
+                        .add(wait.track);
+                return false;
+            }
+        }
+        legs[track] = 0;
+        return true;
+    }
+
+    private boolean isMet(Step.Wait wait) {
+        Flag flag = wait.flags[legs[wait.track.id]];
+        return flag.valueAfter(raises[flag.id]) >= wait.total;
+    }
+
+    private void raise(@Nullable Flag flag, Budget budget) {
+        if (flag == null) {
+            return;
+        }
+        raises[flag.id]++;
+        List<Track> waiters = waiting.get(flag);
+        if (waiters != null) {
+            budget.spend(waiters.size());
+            waiters.removeIf(track -> isMet((Step.Wait) track.steps.get(positions[track.id])) && ready.add(track));
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package io.fabrictwin.sim.check;
+
+import io.fabrictwin.sim.check.Nics.Cursor;
+import io.fabrictwin.sim.check.Nics.Phase;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Partial-order reduction: picks moves that nobody else can interfere with before one of them is made. Trying only those
+ * keeps every hang, and every race too, since ending an access counts as interfering with its rivals. Lanes only go
+ * forward, so there is no cycle in which a move could be put off for ever.
+ */
+final class StubbornSets {
+    private final Machine machine;
+    private final Nics nics;
+    private final Hazards hazards;
+    private final Budget budget;
+
+    /** By flag, the waits that a raise can disable. */
+    private final Map<Flag, List<Step>> fragile = new HashMap<>();
+
+    private final Set<Agent> members = new HashSet<>();
+    private final ArrayDeque<Agent> fresh = new ArrayDeque<>();
+
+    StubbornSets(Machine machine, Hazards hazards, Budget budget) {
+        this.machine = machine;
+        this.hazards = hazards;
+        this.budget = budget;
+        nics = machine.nics;
+        machine.code.waits().forEach(wait -> Arrays.stream(wait.flags)
+                .filter(flag -> wait.exact || !flag.rises())
+                .forEach(flag ->
+                        fragile.computeIfAbsent(flag, key -> new ArrayList<>()).add(wait)));
+    }
+
+    /** The fewest of the movers that are enough. */
+    List<Agent> choose(List<Agent> movers) {
+        List<Agent> best = movers;
+        for (int seed = 0; seed < movers.size() && best.size() > 1; seed++) {
+            List<Agent> set = grow(movers.get(seed), best.size());
+            best = set.size() < best.size() ? set : best;
+        }
+        return best;
+    }
+
+    private List<Agent> grow(Agent seed, int tooMany) {
+        members.clear();
+        fresh.clear();
+        add(seed);
+        List<Agent> movers = new ArrayList<>();
+        while (!fresh.isEmpty() && movers.size() < tooMany) {
+            Agent agent = fresh.remove();
+            boolean moves = machine.canMove(agent);
+            if (moves) {
+                movers.add(agent);
+            }
+            if (agent instanceof Track track) {
+                expand(track, moves);
+            } else {
+                expand((Post) agent, moves);
+            }
+        }
+        return movers;
+    }
+
+    /** For a move that can be made, adds who may interfere with it; for one that cannot, who may enable it. */
+    private void expand(Track track, boolean moves) {
+        Step step = machine.next(track);
+        if (step instanceof Step.Notify notify) {
+            addRivalsOfRaise(notify.flags[machine.stage(track)]);
+        } else if (step instanceof Step.Wait wait) {
+            Flag flag = wait.flags[machine.stage(track)];
+            if (!moves || wait.exact || !flag.rises()) {
+                addRaisers(flag);
+            }
+        } else if (step instanceof Post post) {
+            addUsers(post.queue.context, moves);
+        } else if (step instanceof Step.Flush flush) {
+            addUsers(flush.context, moves);
+        } else if (step != null) {
+            addRivals(step);
+        }
+    }
+
+    private void expand(Post post, boolean moves) {
+        if (!moves) {
+            if (nics.passed(post, Cursor.RUNG)) {
+                addInFlight(post.queue, nics.slot(post));
+            } else {
+                addUsers(post.queue.context, false);
+            }
+        } else if (nics.phase(post) == Phase.SIGNALLED) {
+            addRivalsOfRaise(post.counter);
+        } else {
+            addRivals(post);
+            addRivalsOfRaise(post.signal);
+        }
+    }
+
+    private void addRivals(Step closer) {
+        hazards.endedBy(closer).forEach(pair -> addOwner(pair.rival().step(), Phase.LANDED));
+    }
+
+    private void addRivalsOfRaise(@Nullable Flag flag) {
+        if (flag != null) {
+            fragile.getOrDefault(flag, List.of()).forEach(this::addLane);
+            if (!flag.rises()) {
+                addRaisers(flag);
+            }
+        }
+    }
+
+    private void addRaisers(Flag flag) {
+        for (Flag.Source source : flag.sources) {
+            for (Step raise : source.raises()) {
+                addOwner(raise, raise instanceof Post post && post.counter == flag ? Phase.COMPLETED : Phase.SIGNALLED);
+            }
+        }
+    }
+
+    /** A completion never disables a lane, so the NIC matters only to one that waits. */
+    private void addUsers(Queues context, boolean moves) {
+        context.lastUse.values().forEach(this::addLane);
+        if (!moves) {
+            context.queues.forEach(queue -> addInFlight(queue, nics.get(queue, Cursor.RUNG)));
+        }
+    }
+
+    private void addInFlight(Queue queue, int end) {
+        for (int slot = nics.get(queue, Cursor.RETIRED); slot < end; slot++) {
+            addOwner(nics.at(queue, slot), Phase.COMPLETED);
+        }
+    }
+
+    /** Adds whoever must move next for the step to be done, or for its WQE to reach the phase. */
+    private void addOwner(Step step, Phase phase) {
+        if (!(step instanceof Post post) || nics.phase(post) == Phase.UNPOSTED) {
+            addLane(step);
+        } else if (!nics.reached(post, phase)) {
+            add(post);
+        }
+        budget.spend(2);
+    }
+
+    private void addLane(Step step) {
+        if (!machine.isDone(step)) {
+            add(step.track);
+        }
+    }
+
+    private void add(Agent agent) {
+        budget.spend(2);
+        if (members.add(agent)) {
+            fresh.add(agent);
+        }
+    }
+}
