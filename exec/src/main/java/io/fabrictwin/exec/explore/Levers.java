@@ -4,6 +4,7 @@ import io.fabrictwin.exec.sweep.Sweep;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.ValueType;
+import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.units.Rate;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** What better hardware would do for a point: each rate and each cost under {@code cluster}, improved alone. */
+/** What better hardware would do for a point: each of its rates and latencies, improved alone. */
 public final class Levers {
     /** A rate times this and a time divided by it are the same improvement, so their gains compare. */
     private static final double FACTOR = 1.25;
@@ -27,7 +28,7 @@ public final class Levers {
     public static List<Lever> of(Point point, PointResult now, Objective objective, Sweep simulator) {
         Settings settings = point.settings();
         List<Change> changes = point.keysUsed().stream()
-                .filter(key -> key.name().startsWith("cluster."))
+                .filter(Cluster.keys()::contains)
                 .filter(key -> settings.setting(key.name()).isPresent())
                 .flatMap(key -> improved(key, settings).stream())
                 .toList();
