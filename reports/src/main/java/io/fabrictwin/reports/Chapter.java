@@ -4,9 +4,7 @@ import io.fabrictwin.model.result.Run;
 import io.fabrictwin.reports.analysis.Conclusion;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.analysis.Sensitivity;
-import io.fabrictwin.reports.analysis.Source;
 import io.fabrictwin.reports.document.Section;
-import io.fabrictwin.reports.section.Accuracy;
 import io.fabrictwin.reports.section.Hardware;
 import io.fabrictwin.reports.section.Performance;
 import io.fabrictwin.reports.section.Search;
@@ -37,18 +35,14 @@ final class Chapter {
         List<String> sentences = new ArrayList<>();
         if (extras.exploration() != null) {
             sentences.addAll(extras.exploration().sentences(results));
-        } else if (!onlyValidates()) {
+        } else {
             sentences.addAll(conclusion.findings());
         }
         if (extras.sensitivity() != null) {
             new Sensitivity(extras.sensitivity()).sentence().ifPresent(sentences::add);
         }
-        if (extras.validation() != null) {
-            sentences.addAll(new Accuracy(extras.validation(), results.study().name()).sentences());
-        } else {
-            conclusion.agreement().ifPresent(sentences::add);
-            sentences.addAll(conclusion.caveats());
-        }
+        conclusion.agreement().ifPresent(sentences::add);
+        sentences.addAll(conclusion.caveats());
         return sentences;
     }
 
@@ -58,30 +52,14 @@ final class Chapter {
         if (extras.exploration() != null) {
             sections.add(Search.section(results, extras.exploration()));
         }
-        if (!onlyValidates()) {
-            sections.add(performance.charts(conclusion.focus()));
-        }
+        sections.add(performance.charts(conclusion.focus()));
         if (extras.sensitivity() != null) {
             sections.add(Performance.sensitivity(new Sensitivity(extras.sensitivity()), results.study()));
         }
-        if (extras.validation() != null) {
-            sections.addAll(new Accuracy(extras.validation(), results.study().name()).sections());
-        }
         sections.add(Verdicts.section(results));
-        if (!onlyValidates()) {
-            sections.add(new Hardware(results, conclusion.exhibits(MOST_EXHIBITS)).section());
-            sections.add(performance.table());
-        }
+        sections.add(new Hardware(results, conclusion.exhibits(MOST_EXHIBITS)).section());
+        sections.add(performance.table());
         sections.addAll(Setup.sections(results));
-        return sections.stream().filter(section -> !section.blocks().isEmpty()).toList();
-    }
-
-    /** Then the question is how close the twin comes, and not which arm wins. */
-    private boolean onlyValidates() {
-        return extras.validation() != null
-                && results.runs().stream()
-                                .filter(run -> Source.of(run.engine()) != Source.MEASURED)
-                                .count()
-                        <= 1;
+        return sections;
     }
 }

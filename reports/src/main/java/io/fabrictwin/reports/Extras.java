@@ -1,5 +1,6 @@
 package io.fabrictwin.reports;
 
+import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,7 +12,6 @@ import io.fabrictwin.model.config.TextFiles;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.RunJson;
 import io.fabrictwin.reports.analysis.Exploration;
-import io.fabrictwin.validation.Validation;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** What a report has besides its runs, and the files that keep it beside a run.json. */
 record Extras(
         List<Run> baseline,
-        @Nullable Validation validation,
+
         @Nullable Exploration exploration,
         @Nullable Run sensitivity) {
-    static final Extras NONE = new Extras(List.of(), null, null, null);
+    static final Extras NONE = new Extras(List.of(), null, null);
 
     private static final String SENSITIVITY = "sensitivity.json";
     private static final String SEARCH = "exploration.json";
@@ -38,12 +38,10 @@ record Extras(
         Path search = folder.resolve(SEARCH);
         return new Extras(
                 List.of(),
-                Validation.read(folder).orElse(null),
                 Files.exists(search) ? exploration(search, run) : null,
                 Files.exists(range) ? RunJson.read(range) : null);
     }
 
-    /** A validation is left to the command that made it. */
     void write(Path folder) throws IOException {
         if (sensitivity != null) {
             try (Writer out = Files.newBufferedWriter(folder.resolve(SENSITIVITY))) {
@@ -62,7 +60,6 @@ record Extras(
     Extras or(Extras other) {
         return new Extras(
                 baseline.isEmpty() ? other.baseline : baseline,
-                validation == null ? other.validation : validation,
                 exploration == null ? other.exploration : exploration,
                 sensitivity == null ? other.sensitivity : sensitivity);
     }
@@ -75,7 +72,7 @@ record Extras(
             if (search != null) {
                 return new Exploration(run, search.minimized(), search.levers());
             }
-        } catch (com.fasterxml.jackson.core.JacksonException e) {
+        } catch (JacksonException e) {
             throw new BadInputException(file + ": this file is damaged; run explore again", e);
         }
         throw new BadInputException(file + ": this file is empty; run explore again");

@@ -5,6 +5,7 @@ import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.Version;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.RunJson;
+import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.reports.analysis.Exploration;
 import io.fabrictwin.reports.analysis.Results;
@@ -16,6 +17,8 @@ import io.fabrictwin.reports.document.HtmlPage;
 import io.fabrictwin.reports.document.Images;
 import io.fabrictwin.reports.document.PdfFile;
 import io.fabrictwin.reports.document.Section;
+import io.fabrictwin.reports.section.Hardware;
+import io.fabrictwin.reports.section.Setup;
 import io.fabrictwin.reports.section.Verdicts;
 import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.Validation;
@@ -25,11 +28,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One report from one or more runs, as a page, charts and a PDF. Immutable. */
@@ -38,102 +46,127 @@ public final class Report {
     public static final String PDF = "report.pdf";
     public static final String CHARTS = "charts";
 
-    private final List<Run> runs;
+    private static final int MOST_POINTS = 2000;
 
-    /** By the run that they were made from. */
-    private final IdentityHashMap<Run, Extras> extras;
+    private final List<Entry> entries;
+    private final List<Validated> validations;
 
     private @Nullable List<Chapter> chapters;
     private @Nullable Document document;
 
-    private Report(List<Run> runs, IdentityHashMap<Run, Extras> extras) {
-        this.runs = List.copyOf(runs);
-        this.extras = extras;
+    private record Entry(Run run, Extras extras) {}
+
+    private Report(List<Entry> entries, List<Validated> validations) {
+        if (entries.isEmpty() && validations.isEmpty()) {
+            throw new IllegalArgumentException("a report needs a run");
+        }
+        this.entries = List.copyOf(entries);
+        this.validations = List.copyOf(validations);
     }
 
     /** Simulated, checked, measured and imported runs, at least one. The first names the report. */
     public static Report of(List<Run> runs) {
-        if (runs.isEmpty()) {
-            throw new IllegalArgumentException("a report needs a run");
-        }
-        return new Report(runs, new IdentityHashMap<>());
+        return new Report(runs.stream().map(run -> new Entry(run, Extras.NONE)).toList(), List.of());
     }
 
-    /** From folders that commands wrote. A run that is named twice counts once. */
+    /** From folders that commands wrote. What is named twice counts once. */
     public static Report read(List<Path> folders) {
-        List<Run> runs = new ArrayList<>();
-        IdentityHashMap<Run, Extras> extras = new IdentityHashMap<>();
+        List<Entry> entries = new ArrayList<>();
+        List<Validated> validations = new ArrayList<>();
+        Set<Path> seen = new HashSet<>();
         for (Path named : folders) {
             Path folder = Files.isRegularFile(named) ? named.resolveSibling("") : named;
-            if (!Files.isRegularFile(folder.resolve(RunJson.FILE))) {
+            boolean hasRun = Files.isRegularFile(folder.resolve(RunJson.FILE));
+            if (!hasRun && !Files.isRegularFile(folder.resolve(Validation.FILE))) {
                 throw new BadInputException(
                         named + (Files.exists(named) ? ": there is no " + RunJson.FILE + " here" : ": no such folder")
-                                + "; name a folder that simulate, check, run, import, validate or explore wrote");
+                                + "; name a folder that another command wrote (“twin import” makes one from a log or a table)");
             }
-            Run run = RunJson.read(folder.resolve(RunJson.FILE));
-            if (!runs.contains(run)) {
-                runs.add(run);
-                extras.put(run, Extras.read(folder, run));
+            if (seen.add(folder.toAbsolutePath().normalize())) {
+                if (hasRun) {
+                    Run run = RunJson.read(folder.resolve(RunJson.FILE));
+                    entries.add(new Entry(run, Extras.read(folder, run)));
+                }
+                Validated.read(folder).ifPresent(validations::add);
             }
         }
-        return new Report(runs, extras);
+        return new Report(entries, validations);
     }
 
+    /** Takes the first run for the simulation of the measured points, which is then judged by its errors alone. */
     public Report with(Validation validation) {
-        return with(runs.get(0), new Extras(List.of(), validation, null, null));
+        return new Report(
+                entries.subList(1, entries.size()),
+                Stream.concat(
+                                validations.stream(),
+                                Stream.of(
+                                        new Validated(validation, entries.get(0).run())))
+                        .toList());
     }
 
     /** Its run must be among this report's. */
     public Report with(Exploration exploration) {
-        return with(exploration.ranked(), new Extras(List.of(), null, exploration, null));
+        return with(runs().indexOf(exploration.ranked()), new Extras(List.of(), exploration, null));
     }
 
-    /** Adds the study as run across a range of an assumed parameter, which is that run's last swept key. */
+    /** Adds the first run's study across a range of an assumed parameter, which is the last key that it sweeps. */
     public Report withSensitivity(Run sensitivity) {
-        return with(runs.get(0), new Extras(List.of(), null, null, sensitivity));
+        return with(0, new Extras(List.of(), null, sensitivity));
     }
 
-    /** Compares each arm with the same arm of an earlier run. */
+    /** Compares each arm of the first run with the same arm of an earlier run. */
     public Report against(Run baseline) {
-        return with(runs.get(0), new Extras(List.of(baseline), null, null, null));
+        return with(0, new Extras(List.of(baseline), null, null));
     }
 
     public List<Run> runs() {
-        return runs;
+        return Stream.concat(
+                        entries.stream().map(Entry::run), validations.stream().map(Validated::run))
+                .toList();
+    }
+
+    /** Whether some row is not {@code ok}, or a validation failed. */
+    public boolean hasFindings() {
+        return entries.stream().anyMatch(entry -> entry.run().status() != Status.OK)
+                || validations.stream()
+                        .anyMatch(each -> !each.validation().comparison().passes());
     }
 
     /** Computed sentences, the headline first. It draws nothing. */
     public List<String> conclusion() {
-        List<String> sentences = chapters().stream()
-                .flatMap(chapter -> chapter.sentences().stream().map(sentence -> prefix(chapter) + sentence))
-                .toList();
+        List<String> sentences = new ArrayList<>();
+        chapters()
+                .forEach(chapter -> chapter.sentences().forEach(sentence -> sentences.add(prefix(chapter) + sentence)));
+        validations.forEach(each -> sentences.addAll(each.accuracy().sentences()));
         return sentences.isEmpty() ? List.of("There are no results to conclude from.") : sentences;
     }
 
     public synchronized Document document() {
         if (document == null) {
-            Map<String, Integer> names = new HashMap<>();
             List<Section> sections = new ArrayList<>();
+            validations.forEach(each -> sections.addAll(each.accuracy().sections()));
             for (Chapter chapter : chapters()) {
-                for (Section section : chapter.sections()) {
-                    List<Block> blocks = section.blocks().stream()
-                            .map(block -> block instanceof Block.Chart && !Fonts.areAvailable()
-                                    ? new Block.Paragraph(Fonts.MISSING)
-                                    : numbered(block, names))
-                            .distinct()
-                            .toList();
-                    sections.add(new Section(section.topic(), prefix(chapter) + section.title(), blocks));
-                }
+                chapter.sections()
+                        .forEach(section -> sections.add(
+                                new Section(section.topic(), prefix(chapter) + section.title(), section.blocks())));
             }
-            List<StudySummary> studies = chapters().stream()
-                    .map(chapter -> chapter.results().study())
-                    .toList();
+            if (entries.isEmpty()) {
+                validations.forEach(each -> sections.addAll(each.setup()));
+            }
+            sections.add(Setup.commands(runs()));
+            List<StudySummary> studies = entries.isEmpty()
+                    ? runs().stream().map(Run::study).toList()
+                    : chapters().stream()
+                            .map(chapter -> chapter.results().study())
+                            .toList();
             document = new Document(
                     Words.list(
                             studies.stream().map(StudySummary::name).distinct().toList(), "and", 4),
-                    studies.size() > 1 ? "" : studies.get(0).question(),
+                    studies.size() > 1 || entries.isEmpty()
+                            ? ""
+                            : studies.get(0).question(),
                     conclusion(),
-                    sections,
+                    finished(sections),
                     "Made by fabric-twin " + Version.product());
         }
         return document;
@@ -144,6 +177,20 @@ public final class Report {
         return chapters().stream()
                 .flatMap(chapter -> Verdicts.cases(chapter.results()).stream())
                 .toList();
+    }
+
+    /** For each of the first points, by its label, what the hardware did there. */
+    public Map<String, Supplier<Section>> hardwareByPoint() {
+        Map<String, Supplier<Section>> points = new LinkedHashMap<>();
+        for (Chapter chapter : chapters()) {
+            Results results = chapter.results();
+            results.leading().stream()
+                    .limit(MOST_POINTS)
+                    .forEach(reading -> points.putIfAbsent(
+                            prefix(chapter) + results.label(reading),
+                            () -> new Hardware(results, List.of(reading)).section()));
+        }
+        return points;
     }
 
     /** Writes {@value #PAGE}, and each chart as SVG and PNG under {@value #CHARTS}. */
@@ -170,15 +217,24 @@ public final class Report {
         PdfFile.write(document(), folder.resolve(PDF));
     }
 
-    /** Keeps this run's exploration or sensitivity beside its run.json, where {@link #read} finds them. */
+    /** Keeps what this report adds to one of its runs beside that run's own files, where {@link #read} finds it. */
     public void writeExtras(Run run, Path folder) throws IOException {
-        extras.getOrDefault(run, Extras.NONE).write(folder);
+        for (Entry entry : entries) {
+            if (entry.run() == run) {
+                entry.extras().write(folder);
+            }
+        }
+        for (Validated each : validations) {
+            if (each.run() == run) {
+                each.writeRun(folder);
+            }
+        }
     }
 
-    private Report with(Run run, Extras more) {
-        IdentityHashMap<Run, Extras> all = new IdentityHashMap<>(extras);
-        all.merge(run, more, (old, fresh) -> fresh.or(old));
-        return new Report(runs, all);
+    private Report with(int index, Extras more) {
+        List<Entry> all = new ArrayList<>(entries);
+        all.set(index, new Entry(all.get(index).run(), more.or(all.get(index).extras())));
+        return new Report(all, validations);
     }
 
     private static String writeChart(Figure figure, Path folder) {
@@ -194,12 +250,10 @@ public final class Report {
 
     private synchronized List<Chapter> chapters() {
         if (chapters == null) {
-            chapters = Results.byWorkload(runs).stream()
+            chapters = Results.byWorkload(entries, Entry::run).stream()
                     .map(alike -> new Chapter(
-                            alike,
-                            alike.stream()
-                                    .map(run -> extras.getOrDefault(run, Extras.NONE))
-                                    .reduce(Extras.NONE, Extras::or)))
+                            alike.stream().map(Entry::run).toList(),
+                            alike.stream().map(Entry::extras).reduce(Extras.NONE, Extras::or)))
                     .toList();
         }
         return chapters;
@@ -209,14 +263,25 @@ public final class Report {
         return chapters().size() > 1 ? chapter.results().study().name() + ": " : "";
     }
 
-    /** A second figure of one name becomes NAME-2. */
-    private static Block numbered(Block block, Map<String, Integer> names) {
-        if (block instanceof Block.Chart chart) {
-            int count = names.merge(chart.figure().name(), 1, Integer::sum);
-            return count == 1
-                    ? block
-                    : new Block.Chart(chart.figure().named(chart.figure().name() + "-" + count));
-        }
-        return block;
+    /** Without empty sections, and with a second figure of one name as NAME-2. */
+    private static List<Section> finished(List<Section> sections) {
+        Map<String, Integer> names = new HashMap<>();
+        UnaryOperator<Block> numbered = block -> {
+            if (!(block instanceof Block.Chart chart)) {
+                return block;
+            }
+            Figure figure = chart.figure();
+            int count = names.merge(figure.name(), 1, Integer::sum);
+            return !Fonts.areAvailable()
+                    ? new Block.Paragraph(figure.title() + ": " + Fonts.MISSING)
+                    : new Block.Chart(count == 1 ? figure : figure.named(figure.name() + "-" + count));
+        };
+        return sections.stream()
+                .filter(section -> !section.blocks().isEmpty())
+                .map(section -> new Section(
+                        section.topic(),
+                        section.title(),
+                        section.blocks().stream().map(numbered).toList()))
+                .toList();
     }
 }

@@ -37,6 +37,6 @@ public final class ReportCommand implements Callable<Integer> {
         folder.earlier().ifPresent(earlier -> console.log("The earlier report is now in " + earlier));
         console.log(
                 "Wrote " + folder.path().resolve(Report.PAGE) + ", with " + Report.PDF + " and the charts beside it");
-        return report.runs().stream().mapToInt(Exit::of).max().orElse(Exit.OK);
+        return report.hasFindings() ? Exit.FINDING : Exit.OK;
     }
 }

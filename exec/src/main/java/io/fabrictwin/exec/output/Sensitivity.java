@@ -31,8 +31,13 @@ public final class Sensitivity {
 
     private Sensitivity() {}
 
-    /** The report, with the range if the study calls for one and is small enough to run six times more. */
+    /** The report, with the range if there is one. */
     public static Report added(Report report, Study study, Run run, Engine engine) {
+        return of(study, run, engine).map(report::withSensitivity).orElse(report);
+    }
+
+    /** Empty unless the study calls for a range, and is small enough to run six times more. */
+    public static Optional<Run> of(Study study, Run run, Engine engine) {
         Key<Long> cost = SoftwareCosts.GPU_DOORBELL;
         Optional<StudySummary.Parameter> assumed = run.study().parameters().stream()
                 .filter(parameter -> parameter.key().equals(cost.name()) && parameter.basis() == Basis.ASSUMED)
@@ -41,7 +46,7 @@ public final class Sensitivity {
                 || !comparesRinging(run.study())
                 || !isSmall(run)
                 || Time.parse(assumed.get().value()) == 0) {
-            return report;
+            return Optional.empty();
         }
         long picoseconds = Time.parse(assumed.get().value());
         Study range = study.with(Arrays.stream(FACTORS)
@@ -54,7 +59,7 @@ public final class Sensitivity {
                         point.label(),
                         new Outcome(point.outcome().rows(), List.of(), List.of(), Telemetry.NONE, List.of())))
                 .toList();
-        return report.withSensitivity(Run.of(engine.name(), "", range.summary(), List.of(), points));
+        return Optional.of(Run.of(engine.name(), "", range.summary(), List.of(), points));
     }
 
     private static boolean comparesRinging(StudySummary study) {

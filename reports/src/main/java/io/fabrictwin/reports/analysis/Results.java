@@ -52,11 +52,14 @@ public final class Results {
     }
 
     /** Runs of different workloads cannot be compared, so each kind stands apart. A bare table joins the first. */
-    public static List<List<Run>> byWorkload(List<Run> runs) {
-        String first =
-                runs.stream().flatMap(run -> kind(run).stream()).findFirst().orElse("");
-        return List.copyOf(runs.stream()
-                .collect(Collectors.groupingBy(run -> kind(run).orElse(first), LinkedHashMap::new, Collectors.toList()))
+    public static <T> List<List<T>> byWorkload(List<T> items, Function<T, Run> run) {
+        String first = items.stream()
+                .flatMap(item -> kind(run.apply(item)).stream())
+                .findFirst()
+                .orElse("");
+        return List.copyOf(items.stream()
+                .collect(Collectors.groupingBy(
+                        item -> kind(run.apply(item)).orElse(first), LinkedHashMap::new, Collectors.toList()))
                 .values());
     }
 

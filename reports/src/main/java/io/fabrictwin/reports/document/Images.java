@@ -15,13 +15,21 @@ public final class Images {
 
     private Images() {}
 
-    public static void writePng(Figure figure, Path file) throws IOException {
+    /** With {@code scale} pixels to each of the figure's units. */
+    public static BufferedImage picture(Figure figure, double scale) {
         BufferedImage image = new BufferedImage(
-                Figure.WIDTH * PIXELS_PER_UNIT, figure.height() * PIXELS_PER_UNIT, BufferedImage.TYPE_3BYTE_BGR);
+                Math.max(1, (int) (Figure.WIDTH * scale)),
+                Math.max(1, (int) (figure.height() * scale)),
+                BufferedImage.TYPE_3BYTE_BGR);
         Graphics2D g = image.createGraphics();
-        g.scale(PIXELS_PER_UNIT, PIXELS_PER_UNIT);
+        g.scale(scale, scale);
         figure.draw(g);
         g.dispose();
+        return image;
+    }
+
+    public static void writePng(Figure figure, Path file) throws IOException {
+        BufferedImage image = picture(figure, PIXELS_PER_UNIT);
         try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(file))) {
             Png.write(image, out);
         }

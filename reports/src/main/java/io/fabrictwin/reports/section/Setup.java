@@ -22,8 +22,7 @@ public final class Setup {
     public static List<Section> sections(Results results) {
         return List.of(
                 new Section(Section.Topic.SETUP, "What differs between the arms", arms(results.study())),
-                new Section(Section.Topic.SETUP, "Assumptions and sources", parameters(results)),
-                new Section(Section.Topic.SETUP, "To reproduce", commands(results)));
+                new Section(Section.Topic.SETUP, "Assumptions and sources", parameters(results)));
     }
 
     private static List<Block> arms(StudySummary study) {
@@ -108,12 +107,15 @@ public final class Setup {
         return blocks;
     }
 
-    private static List<Block> commands(Results results) {
-        return results.runs().stream()
-                .map(Run::command)
-                .filter(command -> !command.isEmpty())
-                .distinct()
-                .<Block>map(Block.Code::new)
-                .toList();
+    public static Section commands(List<Run> runs) {
+        return new Section(
+                Section.Topic.SETUP,
+                "To reproduce",
+                runs.stream()
+                        .map(Run::command)
+                        .filter(command -> !command.isEmpty())
+                        .distinct()
+                        .<Block>map(Block.Code::new)
+                        .toList());
     }
 }

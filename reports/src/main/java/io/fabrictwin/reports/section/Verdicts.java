@@ -36,6 +36,16 @@ public final class Verdicts {
 
     /** A finding, and every point that has it. */
     public record Case(Finding finding, List<String> points) {
+        /** The counterexample as a sequence diagram. */
+        public Figure figure() {
+            SequenceDiagram diagram = new SequenceDiagram(finding.steps());
+            int steps = finding.steps().size();
+            String cut = diagram.stepsShown() < steps
+                    ? "(" + diagram.stepsShown() + " of " + Words.count(steps, "step") + ")"
+                    : "";
+            return new Figure("finding", title(), Words.join(" ", Words.capitalised(finding.summary()), cut), diagram);
+        }
+
         public String title() {
             return Words.capitalised(finding.status().toString()) + " in " + points.get(0)
                     + (points.size() > 1 ? " (and at " + Words.count(points.size() - 1L, "other point") + ")" : "");
@@ -57,18 +67,7 @@ public final class Verdicts {
                 .filter(each -> !each.finding().steps().isEmpty() && Fonts.areAvailable())
                 .limit(MOST_DIAGRAMS)
                 .toList();
-        for (Case each : drawn) {
-            SequenceDiagram diagram = new SequenceDiagram(each.finding().steps());
-            int steps = each.finding().steps().size();
-            String cut = diagram.stepsShown() < steps
-                    ? "(" + diagram.stepsShown() + " of " + Words.count(steps, "step") + ")"
-                    : "";
-            blocks.add(new Block.Chart(new Figure(
-                    "finding",
-                    each.title(),
-                    Words.join(" ", Words.capitalised(each.finding().summary()), cut),
-                    diagram)));
-        }
+        drawn.forEach(each -> blocks.add(new Block.Chart(each.figure())));
         if (!cases.isEmpty()) {
             Block.Table table = Block.Table.of(
                     "Every finding",
