@@ -31,7 +31,7 @@ import org.apache.commons.csv.CSVRecord;
 
 /** A measured table: our own results.csv, or one that a person typed or a spreadsheet saved. */
 final class MeasuredTable {
-    private static final String SEPARATORS = ",;\t|";
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MOST_TITLE_LINES = 200;
     private static final Set<String> BLANKS = Set.of("", "-", "n/a", "na", "nan", "null", "#n/a");
     private static final Key<Status> STATUS = Key.of(Columns.STATUS.name(), Types.choice(Status.class), "");
@@ -70,7 +70,7 @@ final class MeasuredTable {
     private static Optional<CSVFormat> formatOfHeader(String line) {
         Optional<CSVFormat> best = Optional.empty();
         int most = 0;
-        for (char separator : SEPARATORS.toCharArray()) {
+        for (char separator : SEPARATORS) {
             CSVFormat format = CSVFormat.DEFAULT
                     .builder()
                     .setDelimiter(separator)
@@ -137,6 +137,10 @@ final class MeasuredTable {
             return;
         }
         filled.replaceAll((column, cell) -> clean(column, cell, origin));
+        String caveat = filled.get(Measurement.CAVEAT.name());
+        if (caveat != null) {
+            sink.warn(sink.at(0), caveat);
+        }
         sink.add(new Measurement(withProvenance(Row.ofCells(filled)), origin));
     }
 
@@ -146,7 +150,9 @@ final class MeasuredTable {
         if (engine.equals(Measurements.ENGINE)) {
             return row;
         }
-        Row posted = engine.equals("native") ? PairRows.cell(Transports.POSTER, Transports.Poster.EXECUTOR) : Row.EMPTY;
+        // A run on GPUs launches kernels, and has no executor that posts.
+        boolean executor = engine.equals("native") && !row.cells().containsKey("gpus");
+        Row posted = executor ? PairRows.cell(Transports.POSTER, Transports.Poster.EXECUTOR) : Row.EMPTY;
         return row.with(Measurement.MEASURED_BY, engine).with(posted);
     }
 
@@ -156,6 +162,8 @@ final class MeasuredTable {
                 case "time_us" -> positive(micros(notation.plain(cell, false)), cell);
                 case "gb_per_s" -> positive(gigabytesPerSecond(notation.plain(cell, false)), cell);
                 case "bus_gb_per_s" -> Numbers.plain(gigabytesPerSecond(notation.plain(cell, false)), 10);
+                case "spread_percent" ->
+                    Numbers.plain(number(notation.plain(cell.replaceAll("[±%\\s]", ""), false)), 10);
                 case "bytes" -> String.valueOf(bytes(notation.plain(cell, true)));
                 case "ranks" -> RANKS.cell(new Node.Scalar(notation.plain(cell, true), origin));
                 case "status" -> STATUS.cell(new Node.Scalar(cell, origin));
@@ -168,10 +176,10 @@ final class MeasuredTable {
 
     private double micros(String text) {
         if (hasUnit(text)) {
-            return Time.toMicros(Time.parse(text));
+            return Time.toMicros((double) Time.parse(text));
         }
         String unit = TableColumns.timeUnit(header.get(columns.indexOf(Columns.TIME_US.name())));
-        return number(text) * Time.toMicros(Time.parse("1" + unit));
+        return number(text) * Time.toMicros((double) Time.parse("1" + unit));
     }
 
     private static double gigabytesPerSecond(String text) {

@@ -7,9 +7,13 @@ import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.workload.WorkloadKeys;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.zip.CRC32;
 
@@ -26,7 +30,12 @@ public record Measurement(Row row, Origin origin) {
 
     public static final String DEFAULT_ARM = "default";
 
-    static final Column<String> KIND = Column.text("workload.kind");
+    public static final Column<String> KIND = Column.text("workload.kind");
+
+    /** How far repeats of the measurement differed. */
+    static final Column<Double> SPREAD_PERCENT = Column.number("spread_percent");
+
+    private static final Set<String> OUR_ENGINES = Set.of("sim", "check", "native");
 
     /** The column of a study key. */
     static Column<String> of(Key<?> key) {
@@ -34,8 +43,39 @@ public record Measurement(Row row, Origin origin) {
     }
 
     /** Whether a column has a study key's name, or stands for one as {@code bytes} does. */
-    public static boolean isKey(String column) {
+    static boolean isKey(String column) {
         return column.contains(".") || column.equals(Noise.SEED.name()) || column.equals(Columns.BYTES.name());
+    }
+
+    /** The study key that a column stands for. */
+    public static String keyOf(String column) {
+        return column.equals(Columns.BYTES.name()) ? WorkloadKeys.BYTES.name() : column;
+    }
+
+    /** The cells that say how the point was run, by column. */
+    public Map<String, String> keyCells() {
+        Map<String, String> cells = new LinkedHashMap<>(row.cells());
+        cells.keySet().removeIf(column -> !isKey(column));
+        return cells;
+    }
+
+    /** The file that the figure was first read from. */
+    public String source() {
+        return row.find(SOURCE).orElse(origin.source());
+    }
+
+    public String fileName() {
+        return source().substring(source().lastIndexOf('/') + 1);
+    }
+
+    /** 0 where none is stated. */
+    public double spreadPercent() {
+        return row.find(SPREAD_PERCENT).orElse(0.0);
+    }
+
+    /** Whether a benchmark printed it, and so it knows nothing of studies. */
+    public boolean isFromBenchmark() {
+        return row.find(MEASURED_BY).filter(by -> !OUR_ENGINES.contains(by)).isPresent();
     }
 
     public String arm() {

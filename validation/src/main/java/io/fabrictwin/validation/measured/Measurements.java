@@ -11,7 +11,6 @@ import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.study.Catalog;
-import io.fabrictwin.model.workload.WorkloadKeys;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,31 +59,39 @@ public record Measurements(List<Measurement> rows, List<String> notes, List<Stri
 
     /** The rows as a run, with the keys that they state as its sweep. */
     public Run asRun(String name, String command) {
-        Map<String, Set<String>> values = new LinkedHashMap<>();
-        List<PointResult> points = new ArrayList<>();
-        for (Measurement measurement : rows) {
-            Map<String, String> keys = new LinkedHashMap<>(measurement.row().cells());
-            keys.keySet().removeIf(column -> !Measurement.isKey(column));
-            keys.forEach((key, cell) ->
-                    values.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(cell));
-            points.add(new PointResult(
-                    Row.EMPTY.with(Columns.ARM, measurement.arm()).with(Row.ofCells(keys)),
-                    measurement.origin().toString(),
-                    new Outcome(List.of(measurement.row()), List.of(), List.of(), Telemetry.NONE, List.of())));
-        }
-        List<StudySummary.Axis> sweep = values.entrySet().stream()
-                .map(entry -> axis(entry.getKey(), entry.getValue()))
+        List<PointResult> points = rows.stream()
+                .map(measurement -> new PointResult(
+                        Row.EMPTY.with(Columns.ARM, measurement.arm()).with(Row.ofCells(measurement.keyCells())),
+                        measurement.origin().toString(),
+                        new Outcome(List.of(measurement.row()), List.of(), List.of(), Telemetry.NONE, List.of())))
                 .toList();
-        List<StudySummary.Arm> arms = rows.stream()
-                .map(Measurement::arm)
+        return Run.of(
+                ENGINE, command, new StudySummary(name, "", List.of(), arms(points), sweep(points)), warnings, points);
+    }
+
+    /** The arms of points that no study laid out. */
+    public static List<StudySummary.Arm> arms(List<PointResult> points) {
+        return points.stream()
+                .map(point -> point.coordinates().get(Columns.ARM))
                 .distinct()
                 .map(arm -> new StudySummary.Arm(arm, List.of()))
                 .toList();
-        return Run.of(ENGINE, command, new StudySummary(name, "", List.of(), arms, sweep), warnings, points);
+    }
+
+    /** Each key among such points' coordinates, with the values that it takes. */
+    public static List<StudySummary.Axis> sweep(List<PointResult> points) {
+        Map<String, Set<String>> values = new LinkedHashMap<>();
+        points.forEach(point -> point.coordinates().cells().forEach((column, cell) -> values.computeIfAbsent(
+                        column, unused -> new LinkedHashSet<>())
+                .add(cell)));
+        return values.entrySet().stream()
+                .filter(entry -> Measurement.isKey(entry.getKey()))
+                .map(entry -> axis(entry.getKey(), entry.getValue()))
+                .toList();
     }
 
     private static StudySummary.Axis axis(String column, Set<String> cells) {
-        String key = column.equals(Columns.BYTES.name()) ? WorkloadKeys.BYTES.name() : column;
+        String key = Measurement.keyOf(column);
         ValueType.Shape shape = Catalog.builtIn().declarations(key).stream()
                 .map(declared -> declared.type().shape())
                 .findFirst()

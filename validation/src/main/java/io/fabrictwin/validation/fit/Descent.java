@@ -1,0 +1,74 @@
+package io.fabrictwin.validation.fit;
+
+import io.fabrictwin.model.units.Numbers;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Lowers the loss from given costs: it solves a {@link LinearModel}, checks the step by simulation, and repeats. */
+final class Descent {
+    private static final int MOST_STEPS = 12;
+    private static final int MOST_HALVINGS = 4;
+
+    /** A step that gains less than this share of one row's loss moves the costs by a fraction of their errors. */
+    private static final double WORTHWHILE = 0.02;
+
+    private static final double NEGLIGIBLE = 1e-9;
+
+    private final Trials trials;
+    private final Consumer<String> progress;
+
+    Descent(Trials trials, Consumer<String> progress) {
+        this.trials = trials;
+        this.progress = progress;
+    }
+
+    Map<Integer, double[]> sensitivities(double[] costs, Collection<Integer> parameters) {
+        Map<Integer, double[]> all = new LinkedHashMap<>();
+        parameters.forEach(index -> all.put(index, trials.sensitivity(costs, index)));
+        return all;
+    }
+
+    double[] from(double[] start, Collection<Integer> free, Loss loss) {
+        double[] costs = start;
+        for (int step = 0; step < MOST_STEPS && !free.isEmpty(); step++) {
+            double[] residuals = trials.residuals(costs);
+            double now = loss.of(residuals);
+            if (!Double.isFinite(now)) {
+                break;
+            }
+            double enough = WORTHWHILE * now / residuals.length + NEGLIGIBLE;
+            report(free.size(), residuals);
+            LinearModel model = new LinearModel(trials.parameters, costs, residuals, sensitivities(costs, free));
+            double[] next = model.minimise(loss);
+            if (now - loss.of(model.residualsAt(next)) < enough) {
+                break;
+            }
+            for (int i = 0; i < MOST_HALVINGS && loss.of(trials.residuals(next)) >= now; i++) {
+                next = halfway(costs, next);
+            }
+            double gain = now - loss.of(trials.residuals(next));
+            costs = gain > 0 ? next : costs;
+            if (gain < enough) {
+                break;
+            }
+        }
+        return costs;
+    }
+
+    private double[] halfway(double[] from, double[] to) {
+        return IntStream.range(0, from.length)
+                .mapToDouble(i -> trials.parameters
+                        .get(i)
+                        .moved(from[i], trials.parameters.get(i).step(from[i], to[i]) / 2))
+                .toArray();
+    }
+
+    private void report(int free, double[] residuals) {
+        progress.accept("Fitting " + free + (free == 1 ? " parameter" : " parameters") + ": median error "
+                + Numbers.fixed(Residuals.summary(residuals).medianPercent(), 1) + "% after "
+                + Numbers.grouped(trials.simulations()) + " simulations");
+    }
+}

@@ -1,0 +1,148 @@
+package io.fabrictwin.validation.fit;
+
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.validation.compare.ErrorSummary;
+import io.fabrictwin.validation.pairing.MeasuredPoint;
+import io.fabrictwin.validation.pairing.Pairing;
+import io.fabrictwin.validation.predict.Evidence;
+import io.fabrictwin.validation.predict.Span;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Puts a finished fit into words and records. */
+final class Findings {
+    private static final int DIGITS = 5;
+
+    private final Trials trials;
+    private final double[] costs;
+    private final Search.Found found;
+    private final Set<Integer> outliers;
+    private final Uncertainty uncertainty;
+    private final List<Integer> moved;
+
+    Findings(Trials trials, double[] costs, Search.Found found, Set<Integer> outliers) {
+        this.trials = trials;
+        this.costs = costs;
+        this.found = found;
+        this.outliers = outliers;
+        uncertainty = new Uncertainty(trials, costs, found.free(), outliers);
+        moved = Stream.concat(found.free().stream(), found.bounded().stream())
+                .sorted()
+                .toList();
+    }
+
+    List<CalibrationSummary.Fitted> fitted() {
+        return moved.stream()
+                .map(index -> {
+                    Parameter parameter = trials.parameters.get(index);
+                    Evidence.Estimate estimate = estimate(index);
+                    return new CalibrationSummary.Fitted(
+                            parameter.key(),
+                            parameter.text(parameter.start(), DIGITS),
+                            estimate.value(),
+                            estimate.low(),
+                            estimate.high());
+                })
+                .toList();
+    }
+
+    private Evidence.Estimate estimate(int index) {
+        Parameter parameter = trials.parameters.get(index);
+        double reach = Evidence.quantile(uncertainty.degreesOfFreedom()) * uncertainty.error(index);
+        String fast = parameter.text(
+                found.bounded().contains(index) ? parameter.least() : parameter.clamp(costs[index] - reach), DIGITS);
+        String slow = parameter.text(parameter.clamp(costs[index] + reach), DIGITS);
+        boolean inverse = parameter.scale().isInverse();
+        return new Evidence.Estimate(
+                parameter.key(),
+                parameter.text(costs[index], DIGITS),
+                inverse ? slow : fast,
+                inverse ? fast : slow,
+                parameter.text(slower(index), DIGITS));
+    }
+
+    /** A larger error than the cost itself comes from a likeness to another parameter, which cancels it. */
+    private double slower(int index) {
+        Parameter parameter = trials.parameters.get(index);
+        return parameter.clamp(costs[index] + Math.min(uncertainty.error(index), parameter.size(costs[index])));
+    }
+
+    List<CalibrationSummary.Undetermined> undetermined(boolean chosenByUser) {
+        return IntStream.range(0, costs.length)
+                .filter(index -> !moved.contains(index))
+                .mapToObj(index -> {
+                    Parameter parameter = trials.parameters.get(index);
+                    return new CalibrationSummary.Undetermined(
+                            parameter.key(), parameter.text(parameter.start(), DIGITS), reason(index, chosenByUser));
+                })
+                .toList();
+    }
+
+    private String reason(int index, boolean chosenByUser) {
+        double[] own = trials.sensitivity(costs, index);
+        String held = trials.parameters.get(index).held();
+        Integer rival = found.rivals().get(index);
+        if (rival != null && found.free().contains(rival)) {
+            return "it could be the limit in place of "
+                    + trials.parameters.get(rival).key();
+        }
+        if (Directions.isFlat(own)) {
+            return "no measured point is bound by it";
+        }
+        ToDoubleFunction<Integer> likeness = other -> Directions.likeness(own, trials.sensitivity(costs, other));
+        return found.free().stream()
+                .max(Comparator.comparingDouble(likeness))
+                .filter(other -> likeness.applyAsDouble(other) > Directions.SAME)
+                .map(other -> "its effect cannot be told from that of "
+                        + trials.parameters.get(other).key())
+                .orElse(
+                        held.isEmpty() || chosenByUser
+                                ? "it moves the times too little, beside the noise and the fitted parameters"
+                                : held + ", and the measurements do not contradict it");
+    }
+
+    Optional<ErrorSummary> holdOut() {
+        return uncertainty.holdOut();
+    }
+
+    List<String> outliers() {
+        double[] residuals = trials.residuals(costs);
+        return outliers.stream()
+                .map(row -> trials.rows.get(row).measurement().origin() + " (error "
+                        + Numbers.fixed(100 * Math.expm1(residuals[row]), 1) + "%)")
+                .toList();
+    }
+
+    Evidence evidence(Pairing pairing) {
+        List<MeasuredPoint> rows = pairing.rows();
+        double[] fit = trials.residuals(costs);
+        double[] slow = trials.residuals(
+                IntStream.range(0, costs.length).mapToDouble(this::slower).toArray());
+        return new Evidence(
+                pairing.sources(),
+                pairing.points().stream().map(Evidence::workloadOf).distinct().toList(),
+                Span.of(rows.stream().mapToLong(MeasuredPoint::bytes)),
+                Span.of(rows.stream().mapToLong(row -> row.facts().get(Columns.RANKS))),
+                Span.of(rows.stream()
+                        .mapToLong(row -> row.point().plan().cluster().nodes())),
+                uncertainty.degreesOfFreedom(),
+                uncertainty.scatter(),
+                IntStream.range(0, fit.length)
+                        .mapToDouble(row -> Math.abs(slow[row] - fit[row]))
+                        .filter(Double::isFinite)
+                        .max()
+                        .orElse(0),
+                moved.stream().map(this::estimate).toList(),
+                rows.stream()
+                        .map(row -> row.measurement().fingerprint())
+                        .distinct()
+                        .collect(Collectors.joining(" ")));
+    }
+}

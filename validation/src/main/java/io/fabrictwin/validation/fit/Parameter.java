@@ -1,0 +1,112 @@
+package io.fabrictwin.validation.fit;
+
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Time;
+import java.util.Optional;
+
+/**
+ * A key that can be fitted, seen as a cost: a time, or the inverse of a rate or an efficiency. A simulated time is then
+ * linear in the costs for as long as the same resources bind it.
+ *
+ * @param start the cost before the fit
+ * @param grain a cost too small to matter, which gives a cost of 0 a scale
+ * @param held why it is fitted only if the measurements demand it; empty for one that is fitted wherever it can be
+ */
+record Parameter(String key, Scale scale, double start, double grain, String held) {
+    /** How far a fit may raise a cost. */
+    private static final double REACH = 1e5;
+
+    enum Scale {
+        /** In picoseconds. */
+        TIME(0, Time.SECOND),
+        /** In seconds a byte. */
+        RATE(0, 1e-4),
+        EFFICIENCY(1, 100),
+        /** A factor, such as oversubscription. */
+        FACTOR(1, 1000);
+
+        private final double least;
+        private final double most;
+
+        Scale(double least, double most) {
+            this.least = least;
+            this.most = most;
+        }
+
+        static Optional<Scale> of(Key<?> key) {
+            return Optional.ofNullable(
+                    switch (key.type().shape()) {
+                        case TIME -> TIME;
+                        case RATE -> RATE;
+                        case NUMBER ->
+                            key.name().endsWith("efficiency")
+                                    ? EFFICIENCY
+                                    : key.type().description().startsWith("number from 1 ") ? FACTOR : null;
+                        default -> null;
+                    });
+        }
+
+        boolean isInverse() {
+            return this == RATE || this == EFFICIENCY;
+        }
+
+        double cost(Number value) {
+            return isInverse() ? 1 / value.doubleValue() : value.doubleValue();
+        }
+    }
+
+    /**
+     * How much else depends on it. Of two parameters that explain the rows equally well, the narrower does less harm if it
+     * is the wrong one: a slow MPI must not become slow host memory.
+     */
+    int breadth() {
+        if (key.matches("cluster\\.(gpu|host)\\.\\w+_rate")) {
+            return 2;
+        }
+        return key.matches("cluster\\.(nic|network|interconnect)\\..*") ? 1 : 0;
+    }
+
+    double least() {
+        return Math.min(start, scale.least);
+    }
+
+    double most() {
+        return Math.max(start, Math.min(scale.most, size(start) * REACH));
+    }
+
+    double clamp(double cost) {
+        return Math.max(least(), Math.min(most(), cost));
+    }
+
+    /** What a change of the cost is measured against. */
+    double size(double cost) {
+        return cost + grain;
+    }
+
+    /** The cost with its size multiplied by e to the power of {@code step}. */
+    double moved(double cost, double step) {
+        return step == 0 ? cost : clamp(size(cost) * Math.exp(step) - grain);
+    }
+
+    double step(double from, double to) {
+        return Math.log(size(to) / size(from));
+    }
+
+    boolean isAtLeast(double cost) {
+        return cost - least() < 1e-6 * size(cost);
+    }
+
+    /** The value as a profile writes it. */
+    String text(double cost, int digits) {
+        return switch (scale) {
+            case TIME ->
+                cost < Time.US
+                        ? Numbers.plain(Math.rint(cost) / Time.NS, digits) + "ns"
+                        : Numbers.plain(cost / Time.US, digits) + "us";
+            case RATE -> cost < 1e-17 ? "unlimited" : Numbers.plain(1e-9 / cost, digits) + "GB/s";
+            case EFFICIENCY -> Numbers.plain(1 / cost, digits);
+            case FACTOR -> Numbers.plain(cost, digits);
+        };
+    }
+}

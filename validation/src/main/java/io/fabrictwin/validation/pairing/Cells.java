@@ -1,0 +1,40 @@
+package io.fabrictwin.validation.pairing;
+
+import io.fabrictwin.model.config.Node;
+import io.fabrictwin.model.config.Setting;
+import io.fabrictwin.model.config.YamlReader;
+import io.fabrictwin.model.study.Point;
+import io.fabrictwin.validation.measured.Measurement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Moves values between a measured row's cells and a point's keys. */
+final class Cells {
+    private Cells() {}
+
+    /** The keys that a row states, each read as the point's workload reads it. */
+    static List<Setting> settings(Measurement row, Point point) {
+        List<Setting> settings = new ArrayList<>();
+        row.keyCells().forEach((column, cell) -> {
+            String name = Measurement.keyOf(column);
+            String text = point.key(name).map(key -> key.type().fromCell(cell)).orElse(cell);
+            settings.add(Setting.stated(
+                    name,
+                    text.startsWith("[") || text.startsWith("{")
+                            ? YamlReader.argument(text, row.origin().toString())
+                            : new Node.Scalar(text, row.origin())));
+        });
+        return settings;
+    }
+
+    /** The value as results.csv has it, so that 4MiB equals 4194304. */
+    static String of(Setting setting, Point point) {
+        return point.key(setting.key())
+                .map(key -> key.cell(setting.value()))
+                .orElse(setting.value().text());
+    }
+
+    static boolean isArgument(Setting setting) {
+        return setting.value().origin().source().startsWith("--set");
+    }
+}
