@@ -148,18 +148,14 @@ public final class Fabric {
         return owned.filter(id -> (name(id) + "/").startsWith(name + "/")).toArray();
     }
 
-    /** Why one node's routes and rates do not stand for every node's, if they do not. */
+    /** Why the routes and rates of one group of leaves do not stand for every group's, if they do not. */
     public Optional<String> asymmetry() {
         if (!slowed.isEmpty()) {
             return Optional.of(cluster.slowdown().names(cluster).get(0) + " is slowed");
         }
-        if (leaves == 1) {
-            return Optional.empty();
-        }
-        return Optional.of(
-                cluster.network().routing() == Network.Routing.HASH
-                        ? "flows are hashed onto uplinks"
-                        : "the nodes hang from several leaves");
+        return leaves > 1 && cluster.network().routing() == Network.Routing.HASH
+                ? Optional.of("flows are hashed onto uplinks")
+                : Optional.empty();
     }
 
     /** The id of a pipeline's sending side, which also names its serial stage. */

@@ -28,6 +28,11 @@ record Call(Settings settings, Cluster cluster, Library library, Operation opera
         return cluster.nodes() > 1;
     }
 
+    /** Whether a node's GPUs hang from different leaves, so that it matters which of them sends. */
+    boolean hasRails() {
+        return Rings.onRails(cluster);
+    }
+
     /** The payload rate of the NICs of one GPU. */
     double nicRate() {
         return cluster.nic().portRate() * PORT_PAYLOAD * cluster.nicsPerGpu();

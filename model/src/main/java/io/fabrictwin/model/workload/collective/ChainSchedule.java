@@ -56,7 +56,7 @@ final class ChainSchedule implements Schedule {
             } else {
                 pipeline.up(loop, way.link(), pipeline.place(input), result, any -> List.of(result));
             }
-            lanes.add(pipeline.lane("", job, loop, channels.rate(way.bundle())));
+            lanes.add(pipeline.lane("", job, channels.rate(way.bundle()), loop));
         }
         if (broadcasts && rank == root) {
             lanes.add(Collective.ownCopy(rank, job, input, output, bytes));

@@ -37,17 +37,19 @@ public final class Collective implements Workload {
         Job job = Job.of(call.ranks(), call.bytes())
                 .withLaunch(settings.get(CollectiveKeys.LAUNCH))
                 .withBusFactor(call.operation().busFactor(call.ranks()));
+        Tuner tuner = new Tuner(call, plan);
         if (call.ranks() == 1) {
             long bytes = Part.of(call.bytes()).bytes();
             int input = plan.buffer("input", bytes);
             int output = plan.buffer("output", bytes);
             int index = plan.job(job);
             plan.lanes(rank -> List.of(ownCopy(rank, index, input, output, bytes)));
-        } else if (call.operation().isPointToPoint()) {
+        } else if (call.operation().isPointToPoint() || tuner.gathersDirectly()) {
             Exchange exchange = new Exchange(call, plan);
-            add(plan, named(job, "P2P", Protocol.SIMPLE, exchange.channels()), exchange.backend(), exchange);
+            String name = call.operation().isPointToPoint() ? "P2P" : "Direct";
+            add(plan, named(job, name, Protocol.SIMPLE, exchange.channels()), exchange.backend(), exchange);
         } else {
-            Choice choice = new Tuner(call, plan).choose();
+            Choice choice = tuner.choose();
             Rings rings = new Rings(call.cluster());
             Channels channels = new Channels(call, choice, rings, plan);
             Schedule schedule =

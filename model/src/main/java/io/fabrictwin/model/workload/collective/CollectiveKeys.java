@@ -39,6 +39,10 @@ public final class CollectiveKeys {
             "Channels for each peer of an all-to-all or send-recv that spans nodes.");
     static final Key<Integer> NVLS_ENABLE =
             Key.of("env.NCCL_NVLS_ENABLE", Types.integer(0, 2), "2", "0 turns in-switch reduction off.");
+    static final Key<Boolean> PXN_DISABLE = Key.of(
+            "env.NCCL_PXN_DISABLE",
+            Types.FLAG,
+            "Whether an all-to-all on rails sends each block from its own GPU's NIC, through the spines. By default it does under RCCL below 32 ranks.");
     static final Key<Integer> QPS = Key.of(
             "env.NCCL_IB_QPS_PER_CONNECTION",
             Types.integer(1, 128),
@@ -49,6 +53,11 @@ public final class CollectiveKeys {
             Types.choice(Library.class),
             "none",
             "Whose rules choose the algorithm, protocol, channels and chunks. `none` takes Ring and Simple, and sends each step whole.");
+    static final Key<TunerPlugin> TUNER_PLUGIN = Key.of(
+            "cluster.collectives.tuner_plugin",
+            Types.choice(TunerPlugin.class),
+            "none",
+            "The plugin that picks algorithms and protocols before the library does.");
     static final Key<List<Integer>> ONE_NODE_CHANNELS = Key.of(
             "cluster.collectives.channels.one_node",
             Types.listOf(CHANNEL_COUNT),
@@ -62,6 +71,13 @@ public final class CollectiveKeys {
     static final Key<Long> LAUNCH = time("launch_cost", "Fixed cost of one call: the launch, and loading its work.");
     static final Key<Long> NETWORK_LATENCY =
             time("network_latency", "What the library's proxies add to a slice's way between nodes.");
+    static final Key<Double> NETWORK_EFFICIENCY =
+            share("network_efficiency", "The share of a NIC's rate that rings and trees reach.");
+    static final Key<Double> LAST_PASS = Key.of(
+            "cluster.collectives.last_pass",
+            Types.number(0, 1),
+            "0",
+            "A channel's time on a ring's last pass, which only receives, as a share of its time on a pass that sends.");
     static final Key<Long> FLUSH_LATENCY = time(
             "simple.flush_latency", "What Simple adds to that: the fence before a send and the flush after a receive.");
     static final Key<Long> ADVERTISED_LATENCY = time(
@@ -69,34 +85,36 @@ public final class CollectiveKeys {
             "The latency that the NET plugin reports. It steers the library's choice, and costs nothing.");
     static final Key<Integer> NVLS_CHANNELS =
             Key.of("cluster.collectives.nvls.channels", CHANNEL_COUNT, "16", "Channels of NVLS and NVLSTree.");
-    static final Key<Double> NVLS_EFFICIENCY = Key.of(
-            "cluster.collectives.nvls.efficiency",
-            Types.number(0.01, 1),
-            "1",
+    static final Key<Double> NVLS_EFFICIENCY = share(
+            "nvls.efficiency",
             "The share of a GPU's NVLink rate that in-switch reduction and multicast reach together.");
+    static final Key<Long> NVLS_CHUNK = Key.of(
+            "cluster.collectives.nvls.chunk", Types.size(4096), "128KiB", "The largest chunk of NVLS and NVLSTree.");
+    static final Key<Double> NVLS_RATE =
+            rate("nvls.channel_rate", "The most of a call's bytes that one channel of NVLS moves.");
+    static final Key<Double> NVLS_TREE_RATE =
+            rate("nvls.tree_channel_rate", "The same under NVLSTree, which gives some of its warps to the network.");
     static final Key<Long> NVLS_SYNC = time(
             "nvls.sync_cost",
             "Time to gather a node's GPUs before the first in-switch operation, and again after the last.");
-    static final Key<Integer> P2P_CHANNELS = Key.of(
-            "cluster.collectives.p2p.channels",
+    static final Key<Integer> P2P_LOCAL_CHANNELS = Key.of(
+            "cluster.collectives.p2p.local_channels",
             CHANNEL_COUNT,
             "1",
-            "Channels that a rank divides among its peers in a job of one node.");
+            "The most channels for each peer in a job of one node.");
     static final Key<Integer> P2P_NETWORK_CHANNELS = Key.of(
             "cluster.collectives.p2p.network_channels",
             CHANNEL_COUNT,
             "1",
-            "Channels for each peer in a job of several nodes.");
-    static final Key<Double> P2P_RATE = Key.of(
-            "cluster.collectives.p2p.channel_rate",
-            Types.RATE,
-            "unlimited",
+            "The most channels for each peer in a job of several nodes.");
+    static final Key<Double> P2P_RATE = rate(
+            "p2p.channel_rate",
             "The most that one channel sends to peers in its node. Half of its threads receive meanwhile.");
-    static final Key<Double> P2P_NETWORK_RATE = Key.of(
-            "cluster.collectives.p2p.network_channel_rate",
-            Types.RATE,
-            "unlimited",
+    static final Key<Double> P2P_NETWORK_RATE = rate(
+            "p2p.network_channel_rate",
             "The most that one channel sends to peers in other nodes, in the smaller chunks used there.");
+    static final Key<Double> P2P_NETWORK_EFFICIENCY = share(
+            "p2p.network_efficiency", "The share of a NIC's rate that sends reach, in small chunks to many peers.");
     static final Key<Long> P2P_PEER_COST =
             time("p2p.peer_cost", "Time to set up the send and the receive of one peer.");
 
@@ -114,28 +132,45 @@ public final class CollectiveKeys {
                 MAX_CTAS,
                 CHANNELS_PER_NET_PEER,
                 NVLS_ENABLE,
+                PXN_DISABLE,
                 QPS,
                 LIBRARY,
+                TUNER_PLUGIN,
                 ONE_NODE_CHANNELS,
                 MULTI_NODE_CHANNELS,
                 LAUNCH,
                 NETWORK_LATENCY,
-                ADVERTISED_LATENCY));
+                NETWORK_EFFICIENCY,
+                ADVERTISED_LATENCY,
+                LAST_PASS));
         for (Protocol protocol : Protocol.values()) {
             keys.add(protocol.channelRate());
             keys.add(protocol.stepCost());
+            keys.add(protocol.hopCost());
         }
         keys.addAll(List.of(
                 FLUSH_LATENCY,
                 NVLS_CHANNELS,
                 NVLS_EFFICIENCY,
+                NVLS_CHUNK,
+                NVLS_RATE,
+                NVLS_TREE_RATE,
                 NVLS_SYNC,
-                P2P_CHANNELS,
+                P2P_LOCAL_CHANNELS,
                 P2P_NETWORK_CHANNELS,
                 P2P_RATE,
                 P2P_NETWORK_RATE,
+                P2P_NETWORK_EFFICIENCY,
                 P2P_PEER_COST));
-        return List.copyOf(keys);
+        return keys.stream().distinct().toList();
+    }
+
+    private static Key<Double> rate(String name, String doc) {
+        return Key.of("cluster.collectives." + name, Types.RATE, "unlimited", doc);
+    }
+
+    private static Key<Double> share(String name, String doc) {
+        return Key.of("cluster.collectives." + name, Types.number(0.01, 1), "1", doc);
     }
 
     private static Key<Long> time(String name, String doc) {

@@ -27,6 +27,9 @@ final class Estimate {
     private final int nodes;
     private final int gpus;
     private final int rings;
+    /** The channels that NCCL's search found, before it doubled them. */
+    private final int searched;
+
     private final double ringBandwidth;
     private final double advertised;
 
@@ -35,7 +38,8 @@ final class Estimate {
         nodes = call.cluster().nodes();
         gpus = call.cluster().gpusPerNode();
         Rings all = new Rings(call.cluster());
-        rings = call.spansNodes() ? all.count() : 12;
+        rings = all.count();
+        searched = Math.max(1, call.channels() / 2);
         double links = all.linkRate(all.count());
         ringBandwidth = call.spansNodes() ? Math.min(links, all.count() * call.nicRate()) : links;
         advertised = call.spansNodes() ? Time.toMicros(call.settings().get(CollectiveKeys.ADVERTISED_LATENCY)) : 0;
@@ -55,23 +59,24 @@ final class Estimate {
             return switched();
         }
         if (algorithm == Algorithm.TREE) {
-            double simple = Math.min(0.92 * ringBandwidth, rings * (nodes <= 2 ? 41.4 : 36) * GB);
+            double simple = Math.min(0.92 * ringBandwidth, searched * (nodes <= 2 ? 41.4 : 36) * GB);
             double bus =
                     switch (protocol) {
                         case LL -> Math.min(simple / 3.8, mostLl);
                         case LL128 ->
                             Math.min(
                                     simple * (nodes == 1 ? 7.0 / 9 : 120.0 / 128),
-                                    rings * (nodes <= 2 ? 36.7 : 29) * GB);
+                                    searched * (nodes <= 2 ? 36.7 : 29) * GB);
                         case SIMPLE -> simple;
                     };
-            double filling = call.bytes() < 4 * Size.MIB ? 0.6 : protocol == Protocol.SIMPLE ? 0.75 : 0.9;
+            double filled = call.bytes() < 128 * Size.MIB ? 0.9 : 1;
+            double filling = call.bytes() < 4 * Size.MIB ? 0.6 : protocol == Protocol.SIMPLE ? filled - 0.15 : filled;
             return treeLatency(NCCL_TREE, protocol) + transfer(2, bus * filling);
         }
         double bus =
                 switch (protocol) {
                     case LL -> Math.min(ringBandwidth / 2, mostLl);
-                    case LL128 -> Math.min(0.92 * ringBandwidth, rings * 36.7 * GB);
+                    case LL128 -> Math.min(0.92 * ringBandwidth, searched * 36.7 * GB);
                     case SIMPLE -> ringBandwidth;
                 };
         // With one GPU a node nothing hides the network's latency.
@@ -99,7 +104,9 @@ final class Estimate {
         if (algorithm == Algorithm.RING) {
             return unwanted + ringLatency(RCCL_RING, Protocol.SIMPLE) + transfer(busFactor(), ringBandwidth);
         }
-        return unwanted + treeLatency(RCCL_TREE, Protocol.SIMPLE) + transfer(2, 0.59 * ringBandwidth);
+        return unwanted
+                + treeLatency(RCCL_TREE, Protocol.SIMPLE)
+                + transfer(2, (nodes <= 2 ? 0.59 : 0.59 * 0.6) * ringBandwidth);
     }
 
     private Protocol rcclProtocol() {
@@ -112,8 +119,9 @@ final class Estimate {
             return bytes <= mostLl ? Protocol.LL : Protocol.SIMPLE;
         }
         return switch (call.operation()) {
-            case ALL_REDUCE -> bySize(bytes, 256 * Size.KIB, 32 * Size.MIB);
+            case ALL_REDUCE -> bySize(bytes, (gpus >= 8 ? 256 : 4) * Size.KIB, (nodes == 2 ? 64 : 256) * Size.MIB);
             case ALL_GATHER, REDUCE_SCATTER -> bySize(bytes / call.ranks(), 64 * Size.KIB, 8 * Size.MIB);
+            case BROADCAST -> bySize(bytes, 2 * Size.KIB, 16 * Size.MIB);
             default -> bySize(bytes, 16 * Size.KIB, 16 * Size.MIB);
         };
     }

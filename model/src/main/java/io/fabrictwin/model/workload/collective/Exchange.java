@@ -2,6 +2,7 @@ package io.fabrictwin.model.workload.collective;
 
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.hardware.Interconnect;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
@@ -10,56 +11,67 @@ import io.fabrictwin.model.plan.Backend;
 import io.fabrictwin.model.policy.Peers;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.workload.PlanBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * All-to-all and send-recv, which the libraries build from sends and receives. Every send starts at once. A rank's
- * channels are divided among its peers, and peers that must share a channel share its rate.
+ * What the libraries build from sends and receives: all-to-all, send-recv and RCCL's direct all-gather. Every send
+ * starts at once, and peers that must share a channel share its rate.
  */
 final class Exchange implements Schedule {
-    /** In one node, a send takes more channels once each would carry this much. */
-    private static final long MOST_PER_CHANNEL = 16 * Size.MIB;
+    /** Relayed blocks go in about this many pieces, so that crossing the node overlaps with the network. */
+    private static final int RELAYED_PIECES = 16;
 
-    private static final long LEAST_PER_CHANNEL = 64 * Size.KIB;
+    private static final long LEAST_PIECE = 128 * Size.KIB;
 
     private final Cluster cluster;
+    private final int gpus;
     private final boolean toAll;
     private final long block;
+    /** From one peer's block of the input to the next. A gather sends the same to all. */
+    private final long inputStep;
+
     private final int input;
     private final int output;
     private final int landed;
     private final int channels;
     private final long setUp;
-    private final double localRate;
+    private final double channelRate;
+    private final PeerChannels shares;
     private final int[] contexts;
     private final int width;
     private final Optional<Backend> backend;
+    private final Optional<Relay> relay;
+
+    /** PXN: where a GPU keeps what its node's GPUs send along its rail, and the first of their flags. */
+    private record Relay(int staging, int firstFlag, int pieces) {}
 
     Exchange(Call call, PlanBuilder plan) {
         Settings settings = call.settings();
         cluster = call.cluster();
-        toAll = call.operation() == Operation.ALL_TO_ALL;
+        gpus = cluster.gpusPerNode();
+        toAll = call.operation() != Operation.SEND_RECV;
         block = toAll
                 ? Operation.share(call.bytes(), call.ranks())
                 : Part.of(call.bytes()).bytes();
+        inputStep = call.operation() == Operation.ALL_TO_ALL ? block : 0;
         int peers = toAll ? call.ranks() : 1;
-        input = plan.buffer("input", block * peers);
+        input = plan.buffer("input", block + inputStep * (peers - 1));
         output = plan.buffer("output", block * peers);
         landed = plan.flag("messages landed");
-        int available = call.spansNodes() ? call.channels() : call.bounded(settings.get(CollectiveKeys.P2P_CHANNELS));
-        int perPeer = perPeer(call, available);
-        channels = (int) Math.min(available, (long) perPeer * peers);
-        long turns = Part.ceilDiv(peers, channels / perPeer);
+        shares = PeerChannels.of(call, block);
+        channels = shares.busy(peers);
         setUp = settings.get(CollectiveKeys.P2P_PEER_COST) * peers;
-        // The sends inside a node are consecutive, so they are spread over the channels before any two share one.
-        localRate = settings.get(CollectiveKeys.P2P_RATE)
-                * Math.min(channels, perPeer * (toAll ? cluster.gpusPerNode() : 1));
+        channelRate = settings.get(CollectiveKeys.P2P_RATE);
+        relay = toAll && relays(call) ? Optional.of(relay(plan)) : Optional.empty();
         if (call.spansNodes()) {
-            Stripes stripes = new Stripes(call, plan, Protocol.SIMPLE);
-            width = stripes.width(perPeer, block);
-            double rate = settings.get(CollectiveKeys.P2P_NETWORK_RATE) * perPeer / turns / width;
+            Stripes stripes = new Stripes(call, plan, Protocol.SIMPLE, CollectiveKeys.P2P_NETWORK_EFFICIENCY);
+            width = stripes.width(shares.perPeer(), block);
+            int remote = toAll ? call.ranks() - gpus : 1;
+            int streams = width * (relay.isPresent() ? cluster.nodes() - 1 : remote);
+            double rate = settings.get(CollectiveKeys.P2P_NETWORK_RATE) * shares.busy(remote) / streams;
             List<Integer> ids =
                     IntStream.range(0, stripes.distinct(channels)).boxed().toList();
             contexts = stripes.connect(ids, "", true, toAll ? Peers.everyone(call.ranks()) : neighbours(), rate);
@@ -71,17 +83,22 @@ final class Exchange implements Schedule {
         }
     }
 
-    private int perPeer(Call call, int available) {
-        Settings settings = call.settings();
-        int most = call.spansNodes()
-                ? settings.find(CollectiveKeys.CHANNELS_PER_NET_PEER)
-                        .orElse(settings.get(CollectiveKeys.P2P_NETWORK_CHANNELS))
-                : Math.max(1, available / call.ranks());
-        int count = (int) Math.min(Math.min(most, available), Part.ceilDiv(block, LEAST_PER_CHANNEL));
-        while (!call.spansNodes() && block / count > MOST_PER_CHANNEL && 2 * count <= available) {
-            count *= 2;
-        }
-        return count;
+    private static boolean relays(Call call) {
+        return call.spansNodes()
+                && call.hasRails()
+                && call.cluster().interconnect().kind() != Interconnect.Kind.PCIE
+                && !call.settings()
+                        .find(CollectiveKeys.PXN_DISABLE)
+                        .orElse(!call.library().usesPxn(call.ranks()));
+    }
+
+    private Relay relay(PlanBuilder plan) {
+        plan.note("PXN: blocks for another rail cross their own node first, and so stay off the spines.");
+        long pieces = Math.min(RELAYED_PIECES / (cluster.nodes() - 1), block / LEAST_PIECE);
+        return new Relay(
+                plan.buffer("staging", block * (cluster.ranks() - gpus)),
+                plan.flags(gpus, gpu -> "pieces relayed by GPU " + gpu),
+                (int) Math.max(1, pieces));
     }
 
     private Peers neighbours() {
@@ -108,46 +125,105 @@ final class Exchange implements Schedule {
 
     @Override
     public List<Lane> lanes(int rank, int job) {
-        int gpus = cluster.gpusPerNode();
+        Script start = new Loop(rank, turn -> 0).overhead(setUp).times(1);
+        int remote = toAll ? cluster.ranks() - gpus : ifRemote(rank, 1).length;
+        long expected = toAll
+                ? (long) remote * width * relay.map(Relay::pieces).orElse(1) + (gpus > 1 ? gpus : 0)
+                : ifRemote(rank, -1).length > 0 ? width : 1;
+        Script puts = Script.loop(
+                relay.isPresent() ? 0 : remote, width, (turn, stripe, op) -> put(rank, (int) turn, stripe, op));
+        Script sends = Script.sequence(start, puts, local(rank, remote), Script.of(op -> op.await(landed, expected)));
+        List<Lane> lanes = new ArrayList<>();
+        lanes.add(Lane.of("sends", job, sends).limitedTo(channelRate * shares.busy(toAll ? gpus : 1)));
+        relay.ifPresent(via -> {
+            lanes.add(Lane.of("sends to rails", job, Script.sequence(start, toRails(rank, via)))
+                    .limitedTo(channelRate * channels));
+            lanes.add(Lane.of("relay", job, alongRail(rank, via)));
+        });
+        return lanes;
+    }
+
+    private Script local(int rank, int remote) {
         int first = rank - cluster.gpuOf(rank);
-        int remotePeers = toAll ? cluster.ranks() - gpus : ifRemote(rank, 1).length;
-        long expected =
-                toAll ? (long) remotePeers * width + (gpus > 1 ? gpus : 0) : ifRemote(rank, -1).length > 0 ? width : 1;
-        Script local = Script.sequence();
-        if (toAll) {
-            local = Script.of(op -> {
-                op.copy().legs(gpus).from(rank, input, first * block, block).into(first, output, rank * block, block);
-                op.source().perLeg(0, block);
-                op.target().perLeg(1, 0);
-            });
-            local = gpus > 1
-                    ? Script.sequence(
-                            local, Script.of(op -> op.notify(first, landed).legs(gpus)))
-                    : local;
-        } else if (remotePeers == 0) {
-            int next = (rank + 1) % cluster.ranks();
-            local = Script.sequence(
-                    Script.of(op -> op.copy().from(rank, input, 0, block).into(next, output, 0, block)),
-                    Script.of(op -> op.notify(next, landed)));
+        int next = (rank + 1) % cluster.ranks();
+        if (!toAll) {
+            return Script.sequence(
+                    remote > 0
+                            ? List.of()
+                            : List.of(
+                                    Script.of(op -> op.copy()
+                                            .from(rank, input, 0, block)
+                                            .into(next, output, 0, block)),
+                                    Script.of(op -> op.notify(next, landed))));
         }
-        Script script = Script.sequence(
-                new Loop(rank, turn -> 0).overhead(setUp).times(1),
-                Script.loop(remotePeers, width, (turn, stripe, op) -> put(rank, (int) turn, stripe, op)),
-                local,
-                Script.of(op -> op.await(landed, expected)));
-        return List.of(Lane.of("sends", job, script).limitedTo(localRate));
+        Script copy = Script.of(op -> scatter(
+                op.copy().from(rank, input, first * inputStep, block).into(first, output, rank * block, block)));
+        return gpus > 1
+                ? Script.sequence(copy, Script.of(op -> op.notify(first, landed).legs(gpus)))
+                : copy;
+    }
+
+    /** Gives a copy a leg to each GPU of the node. */
+    private void scatter(Op copy) {
+        copy.legs(gpus).source().perLeg(0, inputStep);
+        copy.target().perLeg(1, 0);
     }
 
     /** Ranks take the other nodes in turn, and in each start from the GPU in their own place. */
     private void put(int rank, int turn, int stripe, Op op) {
-        int gpus = cluster.gpusPerNode();
-        int node = (cluster.nodeOf(rank) + 1 + turn / gpus) % cluster.nodes();
-        int peer = toAll ? node * gpus + (rank + turn) % gpus : node * gpus;
+        int peer = firstOfNode(rank, turn / gpus) + (toAll ? (rank + turn) % gpus : 0);
         long start = Part.start(block, stripe, width);
         long size = Part.size(block, stripe, width);
-        op.put(contexts[(turn * width + stripe) % contexts.length], peer)
-                .from(rank, input, (toAll ? peer * block : 0) + start, size)
+        op.put(context(turn, stripe), peer)
+                .from(rank, input, peer * inputStep + start, size)
                 .into(peer, output, (toAll ? rank * block : 0) + start, size)
                 .signal(landed);
+    }
+
+    /** For each other node in turn, hands every GPU of this node the block for the GPU in its place there. */
+    private Script toRails(int rank, Relay via) {
+        int gpu = cluster.gpuOf(rank);
+        return Script.loop((cluster.nodes() - 1L) * via.pieces(), 2, (turn, index, op) -> {
+            if (index == 1) {
+                op.notify(rank - gpu, via.firstFlag() + gpu).legs(gpus);
+                return;
+            }
+            int node = (int) (turn / via.pieces());
+            long start = Part.start(block, turn % via.pieces(), via.pieces());
+            long size = Part.size(block, turn % via.pieces(), via.pieces());
+            scatter(op.copy()
+                    .from(rank, input, firstOfNode(rank, node) * inputStep + start, size)
+                    .into(rank - gpu, via.staging(), ((long) node * gpus + gpu) * block + start, size));
+        });
+    }
+
+    private Script alongRail(int rank, Relay via) {
+        int gpu = cluster.gpuOf(rank);
+        return Script.loop((cluster.nodes() - 1L) * via.pieces(), 1 + gpus * width, (turn, index, op) -> {
+            if (index == 0) {
+                op.await(via.firstFlag(), turn + 1).legs(gpus);
+                return;
+            }
+            int node = (int) (turn / via.pieces());
+            int sender = (index - 1) / width;
+            int stripe = (index - 1) % width;
+            long piece = Part.size(block, turn % via.pieces(), via.pieces());
+            long start = Part.start(block, turn % via.pieces(), via.pieces()) + Part.start(piece, stripe, width);
+            long size = Part.size(piece, stripe, width);
+            int peer = firstOfNode(rank, node) + gpu;
+            op.put(context(node, stripe), peer)
+                    .from(rank, via.staging(), ((long) node * gpus + sender) * block + start, size)
+                    .into(peer, output, (rank - gpu + sender) * block + start, size)
+                    .signal(landed);
+        });
+    }
+
+    /** The first rank of the node that a rank takes after so many others. */
+    private int firstOfNode(int rank, int earlier) {
+        return (cluster.nodeOf(rank) + 1 + earlier) % cluster.nodes() * gpus;
+    }
+
+    private int context(int peer, int stripe) {
+        return contexts[(int) (((long) peer * width + stripe) % contexts.length)];
     }
 }

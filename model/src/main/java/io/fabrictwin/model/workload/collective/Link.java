@@ -6,16 +6,19 @@ import io.fabrictwin.model.hardware.Cluster;
  * How one bundle's slices pass between neighbours: by stores and a flag inside a node, by signalled puts between nodes.
  *
  * <p>Queue pairs may overtake one another, so each stripe has its own flag. A rank with several senders gives each an
- * inlet, a set of such flags. Every flag counts slices.
+ * inlet, a set of such flags. A flag counts slices inside a node, and chunks between nodes.
  *
  * @param contexts one for each stripe; none in a job of one node
  */
-record Link(Cluster cluster, int[] contexts, int firstFlag) {
+record Link(Cluster cluster, Cut cut, int[] contexts, int firstFlag) {
     /** Waits for the slice of this turn, which {@code earlier} slices came before the loop's first. */
     void await(Loop loop, int sender, int inlet, long earlier) {
         int flag = flag(inlet);
-        int stripes = cluster.sameNode(loop.rank(), sender) ? 1 : contexts.length;
-        loop.add((turn, op) -> op.await(flag, earlier + turn + 1).legs(stripes));
+        boolean near = cluster.sameNode(loop.rank(), sender);
+        int stripes = near ? 1 : contexts.length;
+        int batch = near ? 1 : cut.batch();
+        loop.add((turn, op) ->
+                op.await(flag, earlier + (batch == 1 ? turn : turn / batch) + 1).legs(stripes));
     }
 
     void send(Loop loop, Place from, int peer, int inlet, Place into) {
@@ -28,9 +31,14 @@ record Link(Cluster cluster, int[] contexts, int firstFlag) {
             int stripe = i;
             int flag = flag(inlet) + stripe;
             loop.add((turn, op) -> {
-                long slice = loop.bytes(turn);
-                long start = Part.start(slice, stripe, contexts.length);
-                long size = Part.start(slice, stripe + 1, contexts.length) - start;
+                if (cut.batch() > 1 && !cut.endsChunk(turn)) {
+                    op.skip();
+                    return;
+                }
+                long held = cut.batch() == 1 ? 0 : from.at(turn) - from.at(turn - turn % cut.batch());
+                long chunk = held + loop.bytes(turn);
+                long start = Part.start(chunk, stripe, contexts.length) - held;
+                long size = Part.size(chunk, stripe, contexts.length);
                 op.put(contexts[stripe], peer)
                         .from(rank, from.buffer(), from.at(turn) + start, size)
                         .into(peer, into.buffer(), into.at(turn) + start, size)

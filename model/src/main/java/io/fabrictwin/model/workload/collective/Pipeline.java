@@ -3,6 +3,7 @@ package io.fabrictwin.model.workload.collective;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.ops.Script;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -16,27 +17,26 @@ final class Pipeline {
     private final Channels channels;
     private final Bundle bundle;
     private final Tree tree;
-    private final int slices;
+    private final Cut cut;
 
-    Pipeline(Cluster cluster, Channels channels, Bundle bundle, Tree tree, int slices) {
+    Pipeline(Cluster cluster, Channels channels, Bundle bundle, Tree tree, Cut cut) {
         this.cluster = cluster;
         this.channels = channels;
         this.bundle = bundle;
         this.tree = tree;
-        this.slices = slices;
+        this.cut = cut;
     }
 
     Link upward() {
-        return channels.link(
-                bundle, " up", slices, MOST_CHILDREN, rank -> new int[] {tree.parent(rank)}, tree::children);
+        return channels.link(bundle, " up", cut, MOST_CHILDREN, rank -> new int[] {tree.parent(rank)}, tree::children);
     }
 
     Link downward() {
-        return channels.link(bundle, " down", slices, 1, tree::children, rank -> new int[] {tree.parent(rank)});
+        return channels.link(bundle, " down", cut, 1, tree::children, rank -> new int[] {tree.parent(rank)});
     }
 
     Loop loop(int rank) {
-        return Loop.over(rank, bundle.part(), slices);
+        return Loop.over(rank, bundle.part(), cut.slices());
     }
 
     Place place(int buffer) {
@@ -44,7 +44,7 @@ final class Pipeline {
     }
 
     Place place(int buffer, long offset) {
-        return Place.slices(buffer, new Part(offset, bundle.part().bytes()), slices);
+        return Place.slices(buffer, new Part(offset, bundle.part().bytes()), cut.slices());
     }
 
     /**
@@ -60,7 +60,7 @@ final class Pipeline {
         for (int i = 0; i < children.length; i++) {
             link.await(loop, children[i], i, 0);
         }
-        loop.overhead(channels.stepCost());
+        channels.payStep(loop);
         int parent = tree.parent(rank);
         boolean fused = parent != Op.NONE && children.length == 1 && cluster.sameNode(rank, parent);
         Place sofar = own;
@@ -87,7 +87,7 @@ final class Pipeline {
         if (parent != Op.NONE) {
             link.await(loop, parent, 0, 0);
         }
-        loop.overhead(channels.stepCost());
+        channels.payStep(loop);
         int[] children = tree.children(rank);
         // Puts return at once, so they go before the copy.
         for (int i = children.length - 1; i >= 0; i--) {
@@ -95,7 +95,10 @@ final class Pipeline {
         }
     }
 
-    Lane lane(String way, int job, Loop loop, double rate) {
-        return Lane.of(bundle.name() + way, job, loop.times(slices)).limitedTo(rate);
+    /** A lane that takes every slice through one loop, and then through the next. */
+    Lane lane(String way, int job, double rate, Loop... loops) {
+        List<Script> passes =
+                Arrays.stream(loops).map(loop -> loop.times(cut.slices())).toList();
+        return Lane.of(bundle.name() + way, job, Script.sequence(passes)).limitedTo(rate);
     }
 }

@@ -13,6 +13,7 @@ enum Protocol {
     private final String ncclName;
     private final Key<Double> channelRate;
     private final Key<Long> stepCost;
+    private final Key<Long> hopCost;
 
     Protocol(String ncclName) {
         this.ncclName = ncclName;
@@ -26,7 +27,15 @@ enum Protocol {
                 prefix + ".step_cost",
                 Types.TIME,
                 "0",
-                "Time that a channel spends on each slice under " + ncclName + ", apart from moving it.");
+                "Time that a ring's channel spends on each slice under " + ncclName + ", apart from moving it.");
+        hopCost = ncclName.equals("Simple")
+                ? stepCost
+                : Key.of(
+                        prefix + ".hop_cost",
+                        Types.TIME,
+                        "0",
+                        "What a GPU of a tree or a chain adds to the link's latency under " + ncclName
+                                + ". Its threads are already polling.");
     }
 
     Key<Double> channelRate() {
@@ -35,6 +44,11 @@ enum Protocol {
 
     Key<Long> stepCost() {
         return stepCost;
+    }
+
+    /** Under Simple a hop of a tree costs what a step of a ring does. */
+    Key<Long> hopCost() {
+        return hopCost;
     }
 
     @Override

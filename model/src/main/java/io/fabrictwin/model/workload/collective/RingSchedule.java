@@ -43,11 +43,11 @@ final class RingSchedule implements Schedule {
         input = plan.buffer("input", sums ? block * ranks : block);
         output = plan.buffer("output", gathers ? block * ranks : block);
         staging = sums ? plan.buffer("staging", gathers ? block : block * ranks) : Op.NONE;
-        symmetry = rings.alikeInEveryNode() ? Symmetry.NODES : Symmetry.NONE;
+        symmetry = !call.hasRails() ? Symmetry.NODES : cluster.nodes() % 2 == 0 ? new Symmetry(2) : Symmetry.NONE;
         for (Bundle bundle : Bundle.deal(choice.channels(), rings.count(), Part.of(block))) {
             Ring ring = rings.ring(bundle.index());
             int slices = new Slicing(call, choice).ring(bundle);
-            Link link = channels.link(bundle, "", slices, 1, rank -> new int[] {ring.next(rank)}, rank ->
+            Link link = channels.link(bundle, "", Cut.into(slices), 1, rank -> new int[] {ring.next(rank)}, rank ->
                     new int[] {ring.previous(rank)});
             ways.add(new Way(bundle, ring, link, slices));
         }
@@ -67,8 +67,7 @@ final class RingSchedule implements Schedule {
             lanes.add(Lane.of(way.bundle().name(), job, station.script()).limitedTo(channels.rate(way.bundle())));
             ownBlock.add(station.ownBlock());
         }
-        // A kernel stores a rank's own block in the pass that sends it. Ops have one target, so a lane does that
-        // beside.
+        // A kernel stores a rank's own block as it sends it. An op has one target, so that takes a lane of its own.
         Script beside = Script.sequence(ownBlock);
         if (beside.size() > 0) {
             lanes.add(Lane.of("own block", job, beside));

@@ -65,12 +65,12 @@ final class Rings {
     }
 
     Ring ring(int index) {
-        return new Ring(cluster, orders[index], !alikeInEveryNode());
+        return new Ring(cluster, orders[index], onRails(cluster));
     }
 
     /** On rails, odd nodes run each ring backwards, so that it leaves one node and enters the next on the same rail. */
-    boolean alikeInEveryNode() {
-        return cluster.network().topology() != Network.Topology.RAIL || cluster.nicsPerNode() == cluster.nicsPerGpu();
+    static boolean onRails(Cluster cluster) {
+        return cluster.network().topology() == Network.Topology.RAIL && cluster.nicsPerNode() > cluster.nicsPerGpu();
     }
 
     /** The bus bandwidth that a node's own links allow the first {@code used} rings together. */

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.workload.collective;
 
+import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Network;
@@ -27,14 +28,21 @@ final class Stripes {
     private final Transport transport;
     private final int queuePairs;
 
-    Stripes(Call call, PlanBuilder plan, Protocol protocol) {
+    /** @param efficiency the key for the share of the NIC that this kind of traffic reaches */
+    Stripes(Call call, PlanBuilder plan, Protocol protocol, Key<Double> efficiency) {
         this.cluster = call.cluster();
         this.plan = plan;
         Settings settings = call.settings();
         Transport net = plan.netTransport();
         boolean byLibrary = net.posting() == Posting.PROXY;
         long flush = protocol == Protocol.SIMPLE ? settings.get(CollectiveKeys.FLUSH_LATENCY) : 0;
-        transport = with(net, byLibrary ? settings.get(CollectiveKeys.NETWORK_LATENCY) + flush : 0, Rate.UNLIMITED);
+        transport = byLibrary
+                ? with(
+                        net,
+                        settings.get(CollectiveKeys.NETWORK_LATENCY) + flush,
+                        settings.get(efficiency),
+                        Rate.UNLIMITED)
+                : net;
         queuePairs = switch (net.backend()) {
             case IB_CAST -> settings.find(CollectiveKeys.QPS).orElse(2);
             case GENERIC_IB -> settings.find(CollectiveKeys.QPS).orElse(1);
@@ -55,7 +63,8 @@ final class Stripes {
 
     /** Over how many queue pairs {@code channels} spread a message. */
     int width(int channels, long bytes) {
-        return (int) Math.max(1, Math.min(distinct(channels) * cluster.nicsPerGpu() * queuePairs, bytes / LEAST_BYTES));
+        return (int) Math.max(
+                1, Math.min((long) distinct(channels) * cluster.nicsPerGpu() * queuePairs, bytes / LEAST_BYTES));
     }
 
     /**
@@ -66,7 +75,7 @@ final class Stripes {
     int[] connect(List<Integer> ids, String way, boolean pointToPoint, Peers peers, double rate) {
         int nics = cluster.nicsPerGpu();
         int connections = ids.size() * nics;
-        Transport limited = with(transport, 0, transport.posting() == Posting.PROXY ? rate : Rate.UNLIMITED);
+        Transport limited = with(transport, 0, 1, transport.posting() == Posting.PROXY ? rate : Rate.UNLIMITED);
         int[] contexts = new int[connections * queuePairs];
         for (int i = 0; i < connections; i++) {
             int id = ids.get(i / nics);
@@ -80,7 +89,7 @@ final class Stripes {
         return contexts;
     }
 
-    private static Transport with(Transport base, long moreLatency, double mostRate) {
+    private static Transport with(Transport base, long moreLatency, double efficiency, double mostRate) {
         return new Transport(
                 base.backend(),
                 base.posting(),
@@ -90,7 +99,7 @@ final class Stripes {
                 base.enqueueCost(),
                 base.extraLatency() + moreLatency,
                 base.ringDepth(),
-                base.efficiency(),
+                base.efficiency() * efficiency,
                 Math.min(base.streamRate(), mostRate));
     }
 }

@@ -7,6 +7,7 @@ import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.ops.Symmetry;
 import io.fabrictwin.model.units.Rate;
+import io.fabrictwin.model.units.Time;
 import io.fabrictwin.model.workload.PlanBuilder;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,8 @@ final class SwitchSchedule implements Schedule {
         gpus = cluster.gpusPerNode();
         boolean both = operation == Operation.ALL_REDUCE;
         block = both ? Part.of(Part.ceilDiv(call.bytes(), gpus)).bytes() : Operation.share(call.bytes(), gpus);
-        slices = new Slicing(call, choice).switched(block);
+        Slicing slicing = new Slicing(call, choice);
+        slices = slicing.switched(block);
         syncCost = call.settings().get(CollectiveKeys.NVLS_SYNC);
         input = plan.buffer("input", operation == Operation.ALL_GATHER ? block : block * gpus);
         output = plan.buffer("output", operation == Operation.REDUCE_SCATTER ? block : block * gpus);
@@ -54,13 +56,16 @@ final class SwitchSchedule implements Schedule {
         List<Bundle> bundles = Bundle.deal(choice.channels(), call.spansNodes() ? 2 : 1, Part.of(block));
         // An all-reduce puts one more block on a GPU's link each way, for the operation that runs the other way.
         double link = cluster.interconnect().rate() * call.settings().get(CollectiveKeys.NVLS_EFFICIENCY);
-        double own = bundles.stream().mapToDouble(channels::rate).sum();
-        switchRate = Math.min(link / (both ? gpus + 1 : gpus), own / gpus);
+        // Each step of a channel takes a chunk of every head's block.
+        double rate = call.settings().get(call.spansNodes() ? CollectiveKeys.NVLS_TREE_RATE : CollectiveKeys.NVLS_RATE);
+        double secondsPerByte =
+                gpus / rate + Time.toMicros((double) channels.stepCost()) / 1e6 / slicing.switchChunk(block);
+        switchRate = Math.min(link / (both ? gpus + 1 : gpus), choice.channels() / secondsPerByte);
         for (Bundle bundle : bundles) {
             List<Rail> rails = new ArrayList<>();
             for (int gpu = 0; gpu < gpus && call.spansNodes(); gpu++) {
                 Tree tree = new Tree.Binary(cluster, new int[] {gpu}, bundle.index() == 1);
-                Pipeline pipeline = new Pipeline(cluster, channels, bundle, tree, slices);
+                Pipeline pipeline = new Pipeline(cluster, channels, bundle, tree, Cut.into(slices));
                 rails.add(new Rail(tree, pipeline, pipeline.upward(), pipeline.downward()));
             }
             int inNode = plan.flag("node's sums of " + bundle.name());
@@ -156,9 +161,9 @@ final class SwitchSchedule implements Schedule {
         Loop down = root ? up : pipeline.loop(rank);
         pipeline.down(down, rail.down(), sum, sum);
         down.add((turn, op) -> op.notify(rank, half.inJob()));
-        lanes.add(pipeline.lane(" up", job, up, Rate.UNLIMITED));
+        lanes.add(pipeline.lane(" up", job, Rate.UNLIMITED, up));
         if (!root) {
-            lanes.add(pipeline.lane(" down", job, down, Rate.UNLIMITED));
+            lanes.add(pipeline.lane(" down", job, Rate.UNLIMITED, down));
         }
     }
 }

@@ -12,13 +12,14 @@ import java.util.stream.IntStream;
 
 /**
  * All-reduce up and down double binary trees of nodes, with a chain inside each node. Each ring's order gives a chain,
- * whose first GPU heads it and uses its NIC. A channel gives half of its threads to each direction.
+ * whose first GPU heads it and uses its NIC.
  */
 final class TreeSchedule implements Schedule {
     private record Way(Bundle bundle, Tree tree, Pipeline pipeline, Link up, Link down, long stagingOffset) {}
 
     private final Cluster cluster;
     private final Channels channels;
+    private final boolean splits;
     private final int input;
     private final int output;
     private final int staging;
@@ -28,6 +29,7 @@ final class TreeSchedule implements Schedule {
     TreeSchedule(Call call, Choice choice, Rings rings, Channels channels, PlanBuilder plan) {
         this.cluster = call.cluster();
         this.channels = channels;
+        splits = call.library().splitsTree(choice.protocol());
         Part whole = Part.of(call.bytes());
         input = plan.buffer("input", whole.bytes());
         output = plan.buffer("output", whole.bytes());
@@ -62,15 +64,19 @@ final class TreeSchedule implements Schedule {
             Loop up = pipeline.loop(rank);
             Loop down = pipeline.loop(rank);
             int passes = pipeline.up(up, way.up(), pipeline.place(input), result, parent -> landings(way, parent));
-            if (way.tree().parent(rank) == Op.NONE) {
+            if (splits && way.tree().parent(rank) == Op.NONE) {
                 int flag = summed + way.bundle().index();
                 up.add((turn, op) -> op.notify(rank, flag));
                 down.add((turn, op) -> op.await(flag, turn + 1));
             }
             pipeline.down(down, way.down(), result, result);
-            double rate = channels.rate(way.bundle()) / 2;
-            lanes.add(pipeline.lane(" up", job, up, rate * passes));
-            lanes.add(pipeline.lane(" down", job, down, rate));
+            double rate = channels.rate(way.bundle());
+            if (splits) {
+                lanes.add(pipeline.lane(" up", job, rate / 2 * passes, up));
+                lanes.add(pipeline.lane(" down", job, rate / 2, down));
+            } else {
+                lanes.add(pipeline.lane("", job, rate * passes, up, down));
+            }
         }
         return lanes;
     }

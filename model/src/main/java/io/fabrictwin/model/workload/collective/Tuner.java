@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Chooses the algorithm, protocol and channels: the lowest {@link Estimate} among what the variables allow. */
+/** Chooses the algorithm, protocol and channels. Of what the variables allow it takes the plugin's pick, or else the lowest {@link Estimate}. */
 final class Tuner {
     /** NCCL leaves the switch alone with two GPUs. */
     private static final int FEWEST_SWITCHED_GPUS = 3;
@@ -26,14 +26,24 @@ final class Tuner {
         this.plan = plan;
     }
 
+    /** Naming an algorithm or a protocol turns RCCL's direct all-gather off. */
+    boolean gathersDirectly() {
+        return call.operation() == Operation.ALL_GATHER
+                && call.bytes() <= call.library().mostGatheredDirectly(call.cluster())
+                && settings.find(CollectiveKeys.ALGO).isEmpty()
+                && settings.find(CollectiveKeys.PROTO).isEmpty();
+    }
+
     Choice choose() {
         List<Protocol> protocols = protocols();
         Estimate estimate = new Estimate(call);
+        TunerPlugin plugin = settings.get(CollectiveKeys.TUNER_PLUGIN);
         return algorithms().stream()
                 .flatMap(algorithm -> protocols.stream()
                         .filter(protocol -> !algorithm.usesSwitch() || protocol == Protocol.SIMPLE)
                         .map(protocol -> new Choice(algorithm, protocol, channels(algorithm, protocol))))
-                .min(Comparator.comparingDouble(estimate::micros))
+                .min(Comparator.comparing((Choice choice) -> !plugin.picks(call, choice))
+                        .thenComparingDouble(estimate::micros))
                 .orElseThrow(() -> settings.error(
                         CollectiveKeys.PROTO,
                         "NVLS and NVLSTree run only under Simple; allow it, or another algorithm"));

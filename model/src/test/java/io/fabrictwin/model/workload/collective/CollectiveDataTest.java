@@ -53,6 +53,15 @@ class CollectiveDataTest {
         }
     }
 
+    @Test
+    void everyRankEndsWithTheRightDataWhenSendsAreDirectOrRelayed() {
+        for (String topology : List.of("flat", "rail")) {
+            String[] settings = {"cluster.network.topology=" + topology, "env.NCCL_PXN_DISABLE=0"};
+            verify(1, "mi355x-pollara", 2, 8, Operation.ALL_GATHER, 70_000, 0, settings);
+            verify(2, "h100-ib", 3, 2, Operation.ALL_TO_ALL, 2_500_000, 0, settings);
+        }
+    }
+
     private static void verify(Random random, String profile, int nodes, int gpus, Operation op, String algorithm) {
         int root = random.nextInt(nodes * gpus);
         long bytes = 1 + (long) Math.pow(2, random.nextBoolean() ? 19 : 19 * random.nextDouble()) + random.nextInt(50);
@@ -65,6 +74,11 @@ class CollectiveDataTest {
             "cluster.nics_per_gpu=" + (1 + random.nextInt(2)),
             "workload.root=" + root
         };
+        verify(random.nextLong(), profile, nodes, gpus, op, bytes, root, settings);
+    }
+
+    private static void verify(
+            long seed, String profile, int nodes, int gpus, Operation op, long bytes, int root, String[] settings) {
         String what =
                 List.of(profile, nodes, gpus, op, bytes, List.of(settings)).toString();
         Plan plan = Plans.of(profile, nodes, gpus, op, bytes, settings);
@@ -73,7 +87,7 @@ class CollectiveDataTest {
             int owner = rank;
             Arrays.setAll(machine.buffer(rank, "input"), i -> value(owner, i));
         }
-        machine.run(random.nextLong());
+        machine.run(seed);
         int length = machine.buffer(0, "output").length;
         int[] sums = new int[machine.buffer(0, "input").length];
         for (int rank = 0; rank < plan.ranks(); rank++) {
@@ -97,10 +111,9 @@ class CollectiveDataTest {
                     .as(what)
                     .isTrue();
         }
-        if (plan.jobs().get(0).symmetry().nodes()) {
-            for (int rank = gpus; rank < plan.ranks(); rank++) {
-                assertThat(shape(plan, rank)).as(what).isEqualTo(shape(plan, rank - gpus));
-            }
+        int period = plan.jobs().get(0).symmetry().period() * gpus;
+        for (int rank = 0; period > 0 && rank < plan.ranks(); rank++) {
+            assertThat(shape(plan, rank)).as(what).isEqualTo(shape(plan, (rank + period) % plan.ranks()));
         }
     }
 

@@ -98,6 +98,7 @@ final class Interpreter {
                                 store(near(rank, op.target(), leg), leg, load(near(rank, op.source(), leg), leg)));
             case REDUCE -> store(near(rank, op.target(), 0), 0, sum(rank, op));
             case PUT -> post(rank, op);
+            case SKIP -> {}
             case COMPUTE -> assertThat(op.isOverhead()).isTrue();
             default -> throw new AssertionError("a collective has no use for " + op.kind());
         }
