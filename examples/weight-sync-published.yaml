@@ -1,4 +1,4 @@
-# The two Qwen3 layouts that the miles project timed on H100s. docs/case-weight-sync.md says what it left unknown.
+# The Qwen3 layouts that others have timed. docs/accuracy.md has their figures, and what their sources leave unknown.
 name: weight-sync-published
 cluster:
   profile: h100-ib
@@ -7,15 +7,23 @@ workload:
   bucket: 1GB
   trainer: {optimizer_state: 0}
 arms:
-  qwen3-30b:
+  miles-30b:
     cluster.nodes: 4
     workload.model: models/qwen3-30b-a3b.json
     workload.trainer: {tp: 4, dp: 4, ep: 8}
     workload.inference: {tp: 8, ep: 8, replicas: 2}
-  qwen3-235b:
+  miles-235b:
     cluster.nodes: 16
     workload.model: models/qwen3-235b-a22b.json
     workload.trainer: {tp: 4, pp: 4, dp: 4, ep: 16}
     workload.inference: {tp: 32, ep: 32, replicas: 2}
+  checkpoint-engine-235b:
+    cluster.nodes: 1
+    cluster.gpu.memory: 160GiB # room for the new weights, which checkpoint-engine keeps in host memory
+    workload.model: models/qwen3-235b-a22b.json
+    workload.placement: collocated
+    workload.bucket: 2.67GiB
+    workload.trainer.fsdp: 8
+    workload.inference.tp: 8
 sweep:
   policy.sync_method: [broadcast, shard-pull]

@@ -119,7 +119,9 @@ record LayoutKeys(Key<Integer> tp, Key<Integer> pp, Key<Integer> dp, Key<Integer
         }
         String what = form.headSize() > 0
                 ? "attention heads"
-                : (form.split() == Split.ROW ? "columns" : "rows") + " in " + stack.firstName();
+                : (form.split() == Split.ROW ? "columns" : "rows")
+                        + (form.parts().size() > 1 ? " in a part of " : " in ")
+                        + stack.firstName();
         return "does not divide the " + units(form) + " " + what;
     }
 
