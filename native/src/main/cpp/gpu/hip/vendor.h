@@ -20,20 +20,22 @@ constexpr const char* kVendor = "AMD";
 constexpr int kMaxThreads = 512;
 // Of every CDNA GPU.
 constexpr int kWarp = 64;
-constexpr int kClockKilohertz = 100'000;
+// The constant clock runs at 25 MHz on gfx90a, and at 100 MHz from gfx940 on.
+constexpr int kGfx90aTickNs = 40;
+constexpr int kTickNs = 10;
 using DeviceProperties = hipDeviceProp_t;
 
 // Kernels of ranks that share a GPU wait for each other, so each stream needs its own hardware queue.
-inline void prepare_runtime() {
-  setenv("HIP_ENABLE_DEFERRED_LOADING", "0", 1);
-  setenv("GPU_MAX_HW_QUEUES", "16", 1);
-}
+inline void prepare_runtime() { setenv("GPU_MAX_HW_QUEUES", "16", 1); }
 
+// Whether now_ns is right for this GPU.
 inline bool clock_is_known([[maybe_unused]] int device) {
 #if HIP_VERSION_MAJOR >= 6
+  DeviceProperties properties;
   int kilohertz = 0;
-  return hipDeviceGetAttribute(&kilohertz, hipDeviceAttributeWallClockRate, device) == hipSuccess &&
-         kilohertz == kClockKilohertz;
+  return hipGetDeviceProperties(&properties, device) == hipSuccess &&
+         hipDeviceGetAttribute(&kilohertz, hipDeviceAttributeWallClockRate, device) == hipSuccess &&
+         kilohertz == 1'000'000 / (std::string(properties.gcnArchName).rfind("gfx90a", 0) == 0 ? kGfx90aTickNs : kTickNs);
 #else
   return true;
 #endif
@@ -87,7 +89,13 @@ __device__ inline void add_relaxed(uint64_t* flag, uint64_t value) {
 
 __device__ inline void release_fence() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, ""); }
 
-__device__ inline uint64_t now_ns() { return __builtin_amdgcn_s_memrealtime() * (1'000'000 / kClockKilohertz); }
+__device__ inline uint64_t now_ns() {
+#ifdef __gfx90a__
+  return __builtin_amdgcn_s_memrealtime() * kGfx90aTickNs;
+#else
+  return __builtin_amdgcn_s_memrealtime() * kTickNs;
+#endif
+}
 
 __device__ inline float shuffle_xor(float value, int mask) { return __shfl_xor(value, mask); }
 

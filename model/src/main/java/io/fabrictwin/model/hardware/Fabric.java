@@ -217,7 +217,8 @@ public final class Fabric {
     }
 
     public int memory(int rank, Memory memory) {
-        return memory == Memory.GPU ? gpu(rank) + GPU_MEMORY : (cluster.nodeOf(rank) + 1) * perNode() - 1;
+        int owner = cluster.gpu().shared() ? rank - cluster.gpuOf(rank) : rank;
+        return memory == Memory.GPU ? gpu(owner) + GPU_MEMORY : (cluster.nodeOf(rank) + 1) * perNode() - 1;
     }
 
     private void addLimiting(IntStream.Builder ids, int id) {

@@ -6,7 +6,7 @@ import io.fabrictwin.model.config.Types;
 import java.util.List;
 
 /** One GPU. The keys say what each field means. */
-public record Gpu(long memory, double memoryRate, double pcieRate) {
+public record Gpu(long memory, double memoryRate, double pcieRate, boolean shared) {
     public static final Key<Long> MEMORY = Key.of("cluster.gpu.memory", Types.size(1), "1PiB", "Memory of one GPU.");
     public static final Key<Double> MEMORY_RATE = Key.of(
             "cluster.gpu.memory_rate",
@@ -15,9 +15,14 @@ public record Gpu(long memory, double memoryRate, double pcieRate) {
             "Bandwidth of one GPU's memory, reads and writes together.");
     public static final Key<Double> PCIE_RATE =
             Key.of("cluster.gpu.pcie_rate", Types.RATE, "unlimited", "Payload rate of one GPU's PCIe link, each way.");
-    static final List<Key<?>> KEYS = List.of(MEMORY, MEMORY_RATE, PCIE_RATE);
+    public static final Key<Boolean> SHARED = Key.of(
+            "cluster.gpu.shared",
+            Types.FLAG,
+            "false",
+            "Whether a node's ranks are streams on one GPU, and so share its `memory_rate`.");
+    static final List<Key<?>> KEYS = List.of(MEMORY, MEMORY_RATE, PCIE_RATE, SHARED);
 
     static Gpu from(Settings settings) {
-        return new Gpu(settings.get(MEMORY), settings.get(MEMORY_RATE), settings.get(PCIE_RATE));
+        return new Gpu(settings.get(MEMORY), settings.get(MEMORY_RATE), settings.get(PCIE_RATE), settings.get(SHARED));
     }
 }

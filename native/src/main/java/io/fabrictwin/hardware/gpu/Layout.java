@@ -17,7 +17,7 @@ final class Layout {
 
     private static final int FIRST_FLAG = 16;
     private static final int BUFFER_ALIGNMENT = 256;
-    private static final long MAX_BYTES = Size.GIB;
+    private static final long MAX_BYTES = 1536 * Size.MIB;
 
     private final int[] bufferStarts;
     private final int[] logEnds;

@@ -31,7 +31,7 @@ final class Survey {
     private static final long MAX_LANE_OPS = 100_000_000;
 
     private static final long CHECKED_OPS = 2_000_000;
-    private static final long CHECKED_BYTES = 256 * Size.MIB;
+    private static final long CHECKED_BYTES = 128 * Size.MIB;
     /** So that a replay's instructions stay in the GPU's cache, as a hand-written kernel's code does. */
     private static final long TIMED_OPS = 200_000;
 

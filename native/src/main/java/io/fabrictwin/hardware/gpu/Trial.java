@@ -101,7 +101,7 @@ final class Trial {
     private static void requireHeap(long bytes) {
         if (bytes > Runtime.getRuntime().maxMemory() / 2) {
             throw new HostException("the CPU reference needs " + Size.format(bytes)
-                    + "; raise the JVM's heap, as with JAVA_OPTS=-Xmx" + (2 * bytes / Size.GIB + 1) + "g");
+                    + "; raise the JVM's heap, as with TWIN_JAVA_OPTS=-Xmx" + (2 * bytes / Size.GIB + 1) + "g");
         }
     }
 

@@ -34,7 +34,7 @@ public final class CustomCollective implements Workload {
         Shape shape = Shape.from(settings, plan.cluster());
         InputGuard guard = settings.get(InputGuard.KEY);
         Caller caller = new Caller(settings, guard == InputGuard.HOLD_INPUTS && shape.oneStage());
-        KernelCosts costs = KernelCosts.from(settings, shape, caller);
+        KernelCosts costs = KernelCosts.from(settings, plan.cluster().gpu(), shape, caller);
         Communicator memory = new Communicator(plan, shape, caller);
         int job = plan.job(Job.of(shape.ranks(), shape.bytes())
                 .withBusFactor(shape.operation().busFactor(shape.ranks()))
@@ -53,6 +53,10 @@ public final class CustomCollective implements Workload {
         if (!shape.oneStage()) {
             plan.note(
                     "policy.input_guard does not apply to two-stage kernels: their middle barrier protects the input.");
+        }
+        if (shape.ranks() > Shape.SHIPPED_RANKS) {
+            plan.note("AITER has kernels for up to " + Shape.SHIPPED_RANKS
+                    + " ranks; this is their protocol on a larger node.");
         }
         if (caller.rounds() == 1) {
             plan.note("One round cannot show a race between rounds; give workload.rounds 3 or more to test a guard.");

@@ -3,6 +3,7 @@ package io.fabrictwin.model.workload.custom;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.hardware.Gpu;
 import java.util.List;
 
 /**
@@ -22,6 +23,10 @@ record KernelCosts(long collective, long barrier, long helper, long producer, do
     private static final Key<Long> RMSNORM = cost("rmsnorm", "What fusing RMSNorm adds to an all-reduce.");
     private static final Key<Long> BARRIER =
             cost("barrier", "What a block spends on a barrier, beyond its flag's trip.");
+    private static final Key<Long> CONTENTION =
+            cost("contention", "What each block of the grid adds to a barrier, as their polls contend.");
+    private static final Key<Long> DISPATCH =
+            cost("dispatch", "Under `cluster.gpu.shared`, how long each other rank's kernel delays the start of one.");
     private static final Key<Long> HELPER =
             cost("helper", "Fixed cost of a staging copy's kernel, or a second RMSNorm kernel.");
     private static final Key<Long> PRODUCER = cost("producer", "Fixed cost of the kernel that writes each input.");
@@ -30,15 +35,25 @@ record KernelCosts(long collective, long barrier, long helper, long producer, do
             Types.RATE,
             "unlimited",
             "The most that one block of a custom collective moves.");
-    static final List<Key<?>> KEYS =
-            List.of(ALL_GATHER, REDUCE_SCATTER, ONE_STAGE, TWO_STAGE, RMSNORM, BARRIER, HELPER, PRODUCER, BLOCK_RATE);
+    static final List<Key<?>> KEYS = List.of(
+            ALL_GATHER,
+            REDUCE_SCATTER,
+            ONE_STAGE,
+            TWO_STAGE,
+            RMSNORM,
+            BARRIER,
+            CONTENTION,
+            DISPATCH,
+            HELPER,
+            PRODUCER,
+            BLOCK_RATE);
 
     private static Key<Long> cost(String name, String doc) {
         return Key.of("cluster.kernels." + name + "_cost", Types.TIME, "0", doc);
     }
 
     /** Reads only the costs that this call pays, so that a result rests on no others. */
-    static KernelCosts from(Settings settings, Shape shape, Caller caller) {
+    static KernelCosts from(Settings settings, Gpu gpu, Shape shape, Caller caller) {
         boolean fused = shape.operation().isFused();
         Key<Long> kind =
                 switch (shape.operation()) {
@@ -47,11 +62,12 @@ record KernelCosts(long collective, long barrier, long helper, long producer, do
                     case ALL_REDUCE, ALL_REDUCE_RMSNORM, ALL_REDUCE_RMSNORM_FP8 ->
                         shape.oneStage() ? ONE_STAGE : TWO_STAGE;
                 };
+        long dispatch = gpu.shared() ? (shape.ranks() - 1) * settings.get(DISPATCH) : 0;
         return new KernelCosts(
-                settings.get(kind) + (fused ? settings.get(RMSNORM) : 0),
-                settings.get(BARRIER),
-                caller.stages() || (fused && !shape.oneStage()) ? settings.get(HELPER) : 0,
-                caller.writesInputs() ? settings.get(PRODUCER) : 0,
+                dispatch + settings.get(kind) + (fused ? settings.get(RMSNORM) : 0),
+                settings.get(BARRIER) + shape.blocks() * settings.get(CONTENTION),
+                caller.stages() || (fused && !shape.oneStage()) ? dispatch + settings.get(HELPER) : 0,
+                caller.writesInputs() ? dispatch + settings.get(PRODUCER) : 0,
                 settings.get(BLOCK_RATE));
     }
 }

@@ -38,6 +38,8 @@ record Shape(
         FNUZ
     }
 
+    static final int SHIPPED_RANKS = 8;
+
     private static final int THREADS = 512;
     private static final int MAX_BLOCKS = 80;
     private static final long MAX_BYTES = 64 * Size.MIB;
@@ -98,12 +100,13 @@ record Shape(
                     Cluster.NODES,
                     "a custom collective stays inside one node; set it to 1, or use workload.kind: collective");
         }
-        List<Integer> supported = operation == Operation.ALL_REDUCE ? List.of(2, 4, 6, 8) : List.of(2, 4, 8);
+        List<Integer> supported =
+                operation == Operation.ALL_REDUCE ? List.of(2, 4, 6, 8, 16, 32, 64) : List.of(2, 4, 8, 16, 32, 64);
         if (!supported.contains(cluster.ranks())) {
             throw settings.error(
                     Cluster.GPUS_PER_NODE,
-                    "there is no custom " + Types.word(operation) + " kernel for " + cluster.ranks() + "; pick one of "
-                            + supported);
+                    "there is no custom " + Types.word(operation) + " kernel for " + cluster.ranks()
+                            + " ranks; pick one of " + supported);
         }
         return cluster.ranks();
     }
