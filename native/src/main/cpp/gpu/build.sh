@@ -36,6 +36,8 @@ case $vendor in
       done
     fi
     for arch in $archs; do flags+=("--offload-arch=$arch"); done
-    "$program" "${flags[@]}" -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Werror -Wno-unused-command-line-argument
+    # A newer clang warns of an unroll hint that it did not take.
+    "$program" "${flags[@]}" -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Werror -Wno-pass-failed \
+      -Wno-unused-command-line-argument
     ;;
 esac
