@@ -41,6 +41,8 @@ add_runtime() {
   "$jdk/bin/jlink" --add-modules "$modules" --no-man-pages --strip-java-debug-attributes \
     --output "$tree/runtime" || return
   "$tree/runtime/bin/java" -Xshare:dump >/dev/null
+  # Java reads this only on a host with no fontconfig or no fonts, where it would otherwise refuse the charts' own font.
+  printf 'version=1\nsequence.allfonts=default\n' >"$tree/runtime/lib/fontconfig.properties"
   carry_system_libraries
 }
 

@@ -9,6 +9,7 @@ import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
+import io.fabrictwin.validation.predict.Predictions;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -46,7 +47,7 @@ public final class SweepOptions {
         List<String> warnings = console.review(study);
         Simulator simulator = simulator();
         Journal journal = new Journal(folder.path(), "sim folding=" + !noFolding);
-        Sweep sweep = sweep(point -> point.evaluate(simulator), console.progress("Simulating"));
+        Sweep sweep = sweep(point -> Predictions.evaluate(point, simulator), console.progress("Simulating"));
         if (slurm.isShard()) {
             sweep.resume(slurm.shardOf(study.points()), journal);
             return Exit.OK;

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 public final class TerminalProgress implements Progress {
     private final PrintWriter err;
     private final String activity;
-    private final boolean interactive = System.console() != null;
+    private final boolean interactive = Boolean.getBoolean("twin.terminal");
     private final long started = System.nanoTime();
     private long shown = started;
     private int skipped;
@@ -33,8 +33,10 @@ public final class TerminalProgress implements Progress {
         shown = now;
         long secondsLeft =
                 TimeUnit.NANOSECONDS.toSeconds((now - started) / Math.max(1, done - skipped) * (total - done));
+        // The first points pay for the JVM's warm-up, and would give a wild estimate.
+        boolean guess = !ending && (done - skipped > 4 || now - started > TimeUnit.SECONDS.toNanos(20));
         String line = activity + ": " + done + " of " + total + " points"
-                + (ending ? "" : ", about " + (secondsLeft + 1) + " s left");
+                + (guess ? ", about " + (secondsLeft + 1) + " s left" : "");
         err.print(interactive ? "\r\u001b[K" + line + (ending ? "\n" : "") : line + "\n");
         err.flush();
     }

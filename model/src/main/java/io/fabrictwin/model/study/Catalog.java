@@ -7,6 +7,14 @@ import io.fabrictwin.model.plan.Noise;
 import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.workload.Workload;
 import io.fabrictwin.model.workload.WorkloadKeys;
+import io.fabrictwin.model.workload.collective.Collective;
+import io.fabrictwin.model.workload.custom.CustomCollective;
+import io.fabrictwin.model.workload.gin.GinPut;
+import io.fabrictwin.model.workload.program.Program;
+import io.fabrictwin.model.workload.putstream.PutStream;
+import io.fabrictwin.model.workload.stream.PingPong;
+import io.fabrictwin.model.workload.stream.Streaming;
+import io.fabrictwin.model.workload.weightsync.WeightSync;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +35,15 @@ public final class Catalog {
     /** Under this, each named workload of several has the keys of {@code workload}. */
     static final String SEVERAL = "workloads";
 
-    private static final Catalog BUILT_IN = new Catalog(discover());
+    private static final Catalog BUILT_IN = new Catalog(List.of(
+            new GinPut(),
+            new PutStream(),
+            new CustomCollective(),
+            new Collective(),
+            new WeightSync(),
+            new Streaming(),
+            new PingPong(),
+            new Program()));
 
     private final List<Workload> workloads;
     private final Key<Workload> kind;
@@ -45,32 +61,6 @@ public final class Catalog {
                 .forEach(key -> byLowerName
                         .computeIfAbsent(key.name().toLowerCase(Locale.ROOT), name -> new ArrayList<>())
                         .add(key));
-    }
-
-    private static List<Workload> discover() {
-        List<Workload> found = new ArrayList<>();
-        for (String name : List.of(
-                "gin.GinPut",
-                "putstream.PutStream",
-                "custom.CustomCollective",
-                "collective.Collective",
-                "weightsync.WeightSync",
-                "stream.Stream",
-                "stream.WriteStream",
-                "stream.MessageStream",
-                "stream.Streaming",
-                "stream.PingPong",
-                "program.Program")) {
-            try {
-                Object made = Class.forName("io.fabrictwin.model.workload." + name)
-                        .getConstructor()
-                        .newInstance();
-                found.add((Workload) made);
-            } catch (ReflectiveOperationException e) {
-                continue;
-            }
-        }
-        return found;
     }
 
     public static Catalog builtIn() {
