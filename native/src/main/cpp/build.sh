@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: build.sh facade|libfabric|verbs|cuda|hip FOLDER
-# Builds FOLDER/libtwin-NAME.so unless it is up to date. It needs no network.
+# Builds FOLDER/libtwin-NAME.so if it is stale or TWIN_REBUILD is set. It needs no network.
 # Exit status 3 means that this host lacks something, and standard output says what to install.
 # CXX, CXXFLAGS and LDFLAGS are honoured. LIBFABRIC_HOME and RDMA_CORE_HOME name a site's own installations.
 # The facade also needs TWIN_JAVA_HOME and TWIN_CLASSPATH, with which JavaCPP writes its JNI glue.
@@ -15,7 +15,7 @@ objects=$out/objects
 cd "$(dirname "$0")"
 
 cxx=${CXX:-g++}
-read -ra flags <<<"-std=c++17 -O2 -fPIC -fvisibility=hidden -pthread -I. ${CXXFLAGS:-}"
+read -ra flags <<<"-std=c++17 -O2 -ftree-vectorize -fPIC -fvisibility=hidden -pthread -I. ${CXXFLAGS:-}"
 read -ra links <<<"-ldl ${LDFLAGS:-}"
 strict=(-Wall -Wextra -Werror)
 
@@ -29,7 +29,7 @@ lacks() {
 
 # is_current FILE INPUT...
 is_current() {
-  [[ -f $1 && -z $(find "${@:2}" build.sh -type f -newer "$1" -print -quit) ]]
+  [[ -z ${TWIN_REBUILD:-} && -f $1 && -z $(find "${@:2}" build.sh -type f -newer "$1" -print -quit) ]]
 }
 
 need_compiler() {

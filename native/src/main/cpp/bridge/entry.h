@@ -22,6 +22,22 @@ class Request {
     return {first, first + count};
   }
 
+  // The same as words(), read in place.
+  Request nested() {
+    size_t count = word();
+    return {take(count), count};
+  }
+
+  // A run of words that are the fields of records.
+  template <typename Record>
+  std::vector<Record> records() {
+    size_t count = word();
+    const int64_t* first = take(count);
+    std::vector<Record> all(count * sizeof(int64_t) / sizeof(Record));
+    if (!all.empty()) std::memcpy(static_cast<void*>(all.data()), first, all.size() * sizeof(Record));
+    return all;
+  }
+
   std::vector<uint8_t> bytes() {
     size_t count = word();
     auto first = reinterpret_cast<const uint8_t*>(take((count + 7) / 8));

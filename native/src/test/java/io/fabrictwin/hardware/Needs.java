@@ -8,7 +8,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Assumptions;
 
-/** Skips a test on a host that lacks what it needs. With CI=true it fails instead, so that CI skips nothing. */
+/** Skips a test on a host that lacks what it needs. Under TWIN_REQUIRE_NATIVE, as in CI, it fails instead. */
 public final class Needs {
     private Needs() {}
 
@@ -20,7 +20,7 @@ public final class Needs {
     }
 
     public static void that(boolean present, String lack) {
-        if ("true".equals(System.getenv("CI"))) {
+        if (System.getenv("TWIN_REQUIRE_NATIVE") != null) {
             Assertions.assertTrue(present, lack);
         }
         Assumptions.assumeTrue(present, lack);

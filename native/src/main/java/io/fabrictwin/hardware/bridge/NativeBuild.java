@@ -96,6 +96,19 @@ public final class NativeBuild {
         }
     }
 
+    /** Builds a library anew, and returns why it could not. The old one stays until the new one is whole. */
+    public static Optional<String> rebuild(String name) {
+        return attempt(name, Map.of("TWIN_REBUILD", "1"));
+    }
+
+    private static Optional<String> attempt(String name, Map<String, String> variables) {
+        try {
+            return build(name, folder(), variables);
+        } catch (HostException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
     /** For child processes, which may start in another folder. */
     public static String absoluteClassPath() {
         return Stream.of(System.getProperty("java.class.path").split(":"))
@@ -106,7 +119,7 @@ public final class NativeBuild {
     /** Maven's step: builds every library that this host can. */
     public static void main(String[] args) {
         for (String name : libraries()) {
-            System.out.println(name + ": " + build(name, folder(), Map.of()).orElse("built"));
+            System.out.println(name + ": " + attempt(name, Map.of()).orElse("built"));
         }
     }
 

@@ -35,6 +35,11 @@ public final class Reply {
         return Arrays.copyOfRange(words, at - length, at);
     }
 
+    /** All that is still unread. */
+    public long[] rest() {
+        return Arrays.copyOfRange(words, at, words.length);
+    }
+
     public byte[] bytes() {
         int size = integer();
         int length = (size + Long.BYTES - 1) / Long.BYTES;

@@ -23,7 +23,12 @@ public final class Request {
     }
 
     public Request words(long[] values) {
-        word(values.length).reserve(values.length);
+        return word(values.length).append(values);
+    }
+
+    /** Another message's words, with no length before them. */
+    public Request append(long[] values) {
+        reserve(values.length);
         System.arraycopy(values, 0, words, count, values.length);
         count += values.length;
         return this;

@@ -2,6 +2,7 @@ package io.fabrictwin.hardware.method;
 
 import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Row;
+import java.util.stream.DoubleStream;
 
 /** The rows of samples.csv: one for each timed round. */
 public final class Samples {
@@ -14,6 +15,12 @@ public final class Samples {
     public static final Column<Double> ROUND_US = Column.number("round_us");
 
     private Samples() {}
+
+    /** Of at least one value. */
+    public static double median(DoubleStream values) {
+        double[] sorted = values.sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
 
     public static Row row(int job, long round, double micros) {
         return Row.EMPTY.with(JOB_INDEX, (long) job).with(ROUND, round).with(ROUND_US, micros);

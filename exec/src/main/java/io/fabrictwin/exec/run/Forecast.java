@@ -1,0 +1,150 @@
+package io.fabrictwin.exec.run;
+
+import io.fabrictwin.exec.output.ResultTable;
+import io.fabrictwin.hardware.nic.Footprint;
+import io.fabrictwin.hardware.program.Survey;
+import io.fabrictwin.hardware.rank.NicTransport;
+import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Outcome;
+import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Size;
+import io.fabrictwin.model.workload.WorkloadKeys;
+import io.fabrictwin.sim.Simulator;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** {@code run --dry-run}: each point's ranks, memory and expected duration. It needs no device or library. */
+public record Forecast(Transport transport, int repeats, int warmUps, Duration timeout) {
+    // Round figures, for what the simulator does not time. They only size a job's time limit.
+    private static final double SECONDS_TO_CONNECT = 0.5;
+    private static final double CHECKED_BYTES_PER_SECOND = 4e9;
+    private static final double SOFTWARE_BYTES_PER_SECOND = 4e9;
+    private static final double SOFTWARE_SECONDS_PER_WQE = 5e-6;
+
+    private record Estimate(
+            int nodes,
+            int ranksPerNode,
+            int ranks,
+            long hostBytesPerNode,
+            long gpuBytes,
+            double seconds,
+            boolean hangs) {}
+
+    public List<String> lines(List<Point> points) {
+        List<Estimate> estimates = points.stream()
+                .map(point -> transport.nic().map(nic -> onNics(point, nic)).orElseGet(() -> onGpus(point)))
+                .toList();
+        List<List<String>> table =
+                new ArrayList<>(List.of(List.of("point", "ranks", "host memory a node", "memory a GPU", "duration")));
+        for (int i = 0; i < points.size(); i++) {
+            Estimate estimate = estimates.get(i);
+            table.add(List.of(
+                    points.get(i).label(),
+                    String.valueOf(estimate.ranks()),
+                    Size.format(estimate.hostBytesPerNode()),
+                    Size.format(estimate.gpuBytes()),
+                    (estimate.hangs() ? "hangs: " : "") + duration(estimate.seconds())));
+        }
+        List<String> lines = new ArrayList<>(ResultTable.align(table, column -> column > 0));
+        lines.addAll(List.of(
+                "",
+                "Ranks: " + most(estimates, Estimate::ranks)
+                        + (transport.nic().isEmpty()
+                                ? ", in one process"
+                                : ", as with srun --nodes " + most(estimates, Estimate::nodes) + " --ntasks-per-node "
+                                        + most(estimates, Estimate::ranksPerNode)),
+                "Memory: " + Size.format(most(estimates, Estimate::hostBytesPerNode)) + " of each node's, and "
+                        + Size.format(most(estimates, Estimate::gpuBytes)) + " of each GPU's",
+                "Expected duration: about "
+                        + duration(estimates.stream()
+                                .mapToDouble(Estimate::seconds)
+                                .sum()) + ", with --repeats " + repeats + ". Nothing was run."));
+        return lines;
+    }
+
+    private Estimate onNics(Point point, NicTransport nic) {
+        Plan plan = point.plan();
+        Survey survey = new Survey(plan, nic.traits(), !nic.isSoftware() || NicRun.asksForGpu(point));
+        Footprint footprint = Footprint.of(survey);
+        List<List<Footprint.Rank>> nodes = footprint.byNode();
+        Outcome simulated = new Simulator().evaluate(plan);
+        LongSummaryStatistics buffers = survey.parts().stream()
+                .mapToLong(part -> part.layout().hostBytes() + part.layout().gpuBytes())
+                .summaryStatistics();
+        double run = nic.isSoftware()
+                ? survey.movedBytes() / SOFTWARE_BYTES_PER_SECOND
+                        + survey.transfers() * SOFTWARE_SECONDS_PER_WQE
+                        + buffers.getSum() / CHECKED_BYTES_PER_SECOND
+                : seconds(plan, simulated, survey.marks()::rounds) + buffers.getMax() / CHECKED_BYTES_PER_SECOND;
+        return estimate(
+                nodes.size(),
+                nodes.stream().mapToInt(List::size).max().orElseThrow(),
+                footprint.ranks().size(),
+                nodes.stream().mapToLong(Footprint::hostBytes).max().orElseThrow(),
+                footprint.ranks().stream()
+                        .mapToLong(Footprint.Rank::gpuBytes)
+                        .max()
+                        .orElseThrow(),
+                run * (warmUps + plan.repeats()),
+                simulated);
+    }
+
+    /** The CPU's reference holds a copy of every rank's buffers. */
+    private Estimate onGpus(Point point) {
+        Plan plan = point.plan();
+        Outcome simulated = new Simulator().evaluate(plan);
+        long bytes =
+                plan.buffers().stream().mapToLong(buffer -> buffer.bytes(0)).sum();
+        int rounds = point.settings().get(WorkloadKeys.ROUNDS);
+        return estimate(
+                1,
+                plan.ranks(),
+                plan.ranks(),
+                bytes * plan.ranks(),
+                bytes,
+                2 * seconds(plan, simulated, job -> rounds),
+                simulated);
+    }
+
+    private Estimate estimate(
+            int nodes,
+            int ranksPerNode,
+            int ranks,
+            long hostBytes,
+            long gpuBytes,
+            double repeatSeconds,
+            Outcome simulated) {
+        boolean hangs = simulated.findings().stream().anyMatch(finding -> finding.status() == Status.HANG);
+        double seconds =
+                hangs ? SECONDS_TO_CONNECT + timeout.toMillis() / 1e3 : repeats * (SECONDS_TO_CONNECT + repeatSeconds);
+        return new Estimate(nodes, ranksPerNode, ranks, hostBytes, gpuBytes, seconds, hangs);
+    }
+
+    /** Of the longest job. */
+    private static double seconds(Plan plan, Outcome simulated, IntUnaryOperator rounds) {
+        return IntStream.range(0, plan.jobs().size())
+                .mapToDouble(
+                        job -> simulated.rows().get(job).find(Columns.TIME_US).orElse(0.0)
+                                / 1e6
+                                * plan.jobs().get(job).operations()
+                                * rounds.applyAsInt(job))
+                .max()
+                .orElse(0);
+    }
+
+    private static long most(List<Estimate> estimates, ToLongFunction<Estimate> figure) {
+        return estimates.stream().mapToLong(figure).max().orElse(0);
+    }
+
+    private static String duration(double seconds) {
+        return seconds < 120 ? Numbers.plain(seconds, 2) + " s" : Numbers.plain(seconds / 60, 2) + " min";
+    }
+}

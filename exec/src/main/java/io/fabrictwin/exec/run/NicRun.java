@@ -1,0 +1,116 @@
+package io.fabrictwin.exec.run;
+
+import io.fabrictwin.hardware.bridge.BackEnd;
+import io.fabrictwin.hardware.gpu.GpuEngine;
+import io.fabrictwin.hardware.host.GpuDrivers;
+import io.fabrictwin.hardware.host.IbVariables;
+import io.fabrictwin.hardware.host.Resources;
+import io.fabrictwin.hardware.host.Sysfs;
+import io.fabrictwin.hardware.meeting.Crew;
+import io.fabrictwin.hardware.nic.Footprint;
+import io.fabrictwin.hardware.nic.NicEngine;
+import io.fabrictwin.hardware.nic.Procedure;
+import io.fabrictwin.hardware.nic.Seating;
+import io.fabrictwin.hardware.nic.Wishes;
+import io.fabrictwin.hardware.program.Survey;
+import io.fabrictwin.hardware.rank.NativeRank;
+import io.fabrictwin.hardware.rank.NicWish;
+import io.fabrictwin.model.HostException;
+import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.policy.Transports;
+import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.study.Study;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** What a study needs of this host before any rank starts on a NIC transport, and each point's engine. */
+public final class NicRun {
+    private static final Pattern MEMORY_KEY = Pattern.compile("(workload|workloads\\.[^.]+)\\.memory");
+
+    private final Procedure procedure;
+    private final Optional<BackEnd> gpu;
+
+    /** @param log hears why buffers stay in host memory although there is a GPU */
+    public NicRun(Procedure procedure, Consumer<String> log) {
+        this.procedure = procedure;
+        this.gpu = procedure.transport().isSoftware() ? Optional.empty() : usableGpu(log);
+    }
+
+    /** The study as our executor runs it: some workloads' ops, and the costs that apply, depend on who posts. */
+    public static Study byExecutor(Study study) {
+        return study.with(Transports.POSTER.name() + "=" + Types.word(Transports.Poster.EXECUTOR));
+    }
+
+    /** Whether a warning only says that the simulator ignores a variable that `run` honours. */
+    public static boolean honours(String warning) {
+        return IbVariables.NAMES.stream().anyMatch(name -> warning.contains("env." + name + " is not modelled"));
+    }
+
+    static boolean asksForGpu(Point point) {
+        return point.settings().all().stream()
+                .anyMatch(setting -> MEMORY_KEY.matcher(setting.key()).matches()
+                        && setting.value().text().equalsIgnoreCase("gpu"));
+    }
+
+    private static Optional<BackEnd> usableGpu(Consumer<String> log) {
+        try {
+            GpuDrivers.present().ifPresent(GpuEngine::devices);
+            return GpuDrivers.present();
+        } catch (HostException e) {
+            log.accept("warning: buffers stay in host memory: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private Wishes wishesOf(Point point) {
+        Settings settings = point.settings();
+        IbVariables variables = IbVariables.from(name ->
+                settings.setting("env." + name).map(setting -> setting.value().text()));
+        if (!asksForGpu(point)) {
+            return new Wishes(gpu, variables, NicWish.NEAREST);
+        }
+        BackEnd backEnd = GpuDrivers.present()
+                .orElseThrow(
+                        () -> new HostException(
+                                "workload.memory is gpu, but this host has no CUDA or ROCm device; use --set workload.memory=host"));
+        backEnd.load();
+        return new Wishes(Optional.of(backEnd), variables, NicWish.NEAREST);
+    }
+
+    /** Refuses what is sure to fail, before any cluster time is spent on the points that come first. */
+    public List<Footprint> preflight(List<Point> points) {
+        List<Footprint> footprints = points.stream()
+                .map(point -> Footprint.of(new Survey(
+                        point.plan(), procedure.traits(), wishesOf(point).gpu().isPresent())))
+                .toList();
+        procedure.transport().backEnd().load();
+        procedure.transport().requirePorts(Sysfs.HOST);
+        return footprints;
+    }
+
+    /** Starts as many ranks on this host as the largest point needs. */
+    public Crew startRanks(List<Point> points) {
+        List<Footprint> footprints = preflight(points);
+        long free = Resources.freeBytes();
+        footprints.forEach(footprint -> Footprint.requireMemory(footprint.ranks(), "this host", free));
+        return Crew.start(
+                footprints.stream()
+                        .mapToInt(footprint -> footprint.ranks().size())
+                        .max()
+                        .orElseThrow(),
+                NativeRank::command);
+    }
+
+    /** The same checks, for ranks that a launcher started. */
+    public void requireRoom(List<Point> points, Crew crew) {
+        preflight(points).forEach(footprint -> new Seating(footprint, crew.members(), procedure.transport()));
+    }
+
+    public Engine engine(Point point, Crew crew) {
+        return new NicEngine(crew, procedure, wishesOf(point));
+    }
+}

@@ -1,0 +1,113 @@
+package io.fabrictwin.exec.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.exec.Cli;
+import io.fabrictwin.exec.Installed;
+import io.fabrictwin.exec.OneNodeSlurm;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** `run` and `doctor` as one process of several. */
+class LauncherTest {
+    private static final List<String> SMALL = List.of(
+            "--transport", "tcp", "--set", "workload.bytes=64KiB", "--set", "workload.rounds=3", "--repeats", "2");
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void build() {
+        Installed.libfabric();
+    }
+
+    private ProcessBuilder twin(List<String> launcher, Object... args) {
+        ProcessBuilder command = Cli.process(List.of(), args).directory(folder.toFile());
+        command.command().addAll(0, launcher);
+        return command;
+    }
+
+    private ProcessBuilder run(List<String> launcher, String... more) {
+        ProcessBuilder command = twin(launcher, "run", Cli.example("loopback.yaml"));
+        command.command().addAll(SMALL);
+        command.command().addAll(List.of(more));
+        return command;
+    }
+
+    private void assertMeasured() {
+        assertThat(Cli.table(folder.resolve("out/loopback-run/results.csv")))
+                .singleElement()
+                .satisfies(row -> assertThat(row)
+                        .containsEntry("status", "ok")
+                        .containsEntry("repeats", "2")
+                        .containsEntry("wrong_bytes", "0"));
+        assertThat(folder.resolve("out").toFile().list()).containsExactly("loopback-run");
+    }
+
+    /** mpirun listens on every address whatever it is told, so it gets a network that has only loopback. */
+    @Test
+    void runsUnderMpirun() {
+        Installed.program("mpirun");
+        List<String> isolated = List.of(
+                "unshare",
+                "--map-root-user",
+                "--net",
+                "sh",
+                "-c",
+                Installed.program("ip") + " link set lo up && exec \"$@\"",
+                "sh");
+        Installed.require(
+                Cli.finish(new ProcessBuilder("unshare", "--map-root-user", "--net", "true"))
+                                .exit()
+                        == 0,
+                "network namespaces are not allowed here");
+        List<String> launcher = Stream.concat(
+                        isolated.stream(), Stream.of("mpirun", "--allow-run-as-root", "--oversubscribe", "-np", "2"))
+                .toList();
+        assertThat(Cli.finish(run(launcher)).exited(0).out()).containsOnlyOnce("64 KiB");
+        assertMeasured();
+    }
+
+    @Test
+    void runsAndTriesTheRailsUnderSlurm() throws Exception {
+        try (OneNodeSlurm slurm = OneNodeSlurm.start()) {
+            List<String> srun = List.of("srun", "-n", "2");
+            assertThat(Cli.finish(slurm.join(twin(srun, "doctor", "--transport", "tcp")))
+                            .exited(0)
+                            .out())
+                    .contains("rail 0 (tcp): ok");
+            Cli.finish(slurm.join(run(srun))).exited(0);
+        }
+        assertMeasured();
+    }
+
+    private List<Cli> byHand(ProcessBuilder... ranks) {
+        List<CompletableFuture<Cli>> running = new ArrayList<>();
+        for (ProcessBuilder rank : ranks) {
+            rank.environment()
+                    .putAll(Map.of(
+                            "PMI_RANK", String.valueOf(running.size()), "PMI_SIZE", String.valueOf(ranks.length)));
+            running.add(CompletableFuture.supplyAsync(() -> Cli.finish(rank), task -> new Thread(task).start()));
+        }
+        return running.stream().map(CompletableFuture::join).toList();
+    }
+
+    @Test
+    void everyRankRefusesAPeerWithAnotherStudy() {
+        assertThat(byHand(run(List.of()), run(List.of(), "--set", "workload.contexts=2")))
+                .allSatisfy(rank -> assertThat(rank.exited(3).err()).contains("rank 1", "has another study"));
+    }
+
+    @Test
+    void everyRankHearsThatThereAreTooFewOfThem() {
+        assertThat(byHand(run(List.of(), "--set", "cluster.nodes=3"), run(List.of(), "--set", "cluster.nodes=3")))
+                .allSatisfy(rank -> assertThat(rank.exited(3).err()).contains("needs 3 nodes", "started 2"));
+    }
+}

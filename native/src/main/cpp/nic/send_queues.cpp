@@ -1,0 +1,156 @@
+#include "nic/send_queues.h"
+
+namespace twin {
+namespace {
+
+Place control(uint64_t offset) { return {uint64_t{kControl} << 42 | offset}; }
+
+Post empty_write(size_t link) { return {Post::kWrite, link, control(kScratchSource), control(kScratchTarget)}; }
+
+}  // namespace
+
+SendQueues::SendQueues(const Program& program, Device& device, Flags& flags)
+    : device_(device), traits_(device.traits()), flags_(flags) {
+  for (const QueueSpec& spec : program.queues) {
+    int64_t slots = 1;
+    while (slots < std::min(spec.depth, spec.wqes)) slots *= 2;
+    queues_.push_back({spec, std::vector<Slot>(slots)});
+  }
+  backlog_.reserve(queues_.size());
+  retrying_.reserve(queues_.size());
+}
+
+bool SendQueues::post(const Instruction& wqe) {
+  Queue& queue = queues_[wqe.index];
+  if (queue.reserved - queue.completed >= static_cast<uint64_t>(queue.spec.depth)) return false;
+  queue.slot(queue.reserved++).wqe = &wqe;
+  int64_t staged = unrung(wqe.index);
+  bool batch_full = queue.spec.max_batch > 0 && staged >= queue.spec.max_batch;
+  bool chain_cut = wqe.has(Instruction::kChained) && staged >= queue.spec.depth;
+  if (!wqe.has(Instruction::kDefer) || batch_full || chain_cut) {
+    ring(wqe.index);
+  } else if (traits_.defers) {
+    pump(wqe.index);
+  }
+  return true;
+}
+
+void SendQueues::ring(size_t queue) {
+  if (unrung(queue) == 0) return;
+  queues_[queue].rung = queues_[queue].reserved;
+  doorbells_++;
+  pump(queue);
+}
+
+void SendQueues::ring_all() {
+  for (size_t queue = 0; queue < queues_.size(); queue++) ring(queue);
+}
+
+bool SendQueues::drained(size_t index) const {
+  const Queue& queue = queues_[index];
+  // A device that defers may ring earlier than the model, and complete more than was rung.
+  return queue.completed >= queue.rung;
+}
+
+bool SendQueues::all_drained() const {
+  return std::all_of(queues_.begin(), queues_.end(),
+                     [](const Queue& queue) { return queue.completed == queue.reserved && queue.in_flight == 0; });
+}
+
+bool SendQueues::progress() {
+  bool happened = device_.poll(*this);
+  retrying_.swap(backlog_);
+  for (size_t index : retrying_) {
+    queues_[index].backlogged = false;
+    pump(index);
+  }
+  retrying_.clear();
+  return happened;
+}
+
+void SendQueues::completed(const Receipt& receipt) {
+  Queue& queue = queues_[receipt.queue];
+  queue.in_flight--;
+  if (receipt.slot != kNone) queue.ring[receipt.slot].in_flight--;
+  while (queue.completed < queue.issued && queue.slot(queue.completed).in_flight == 0) {
+    int64_t counter = queue.slot(queue.completed++).wqe->counter;
+    if (counter != kNone) flags_.add(counter);
+  }
+}
+
+void SendQueues::pump(size_t index) {
+  Queue& queue = queues_[index];
+  if (queue.backlogged) return;
+  bool accepted = true;
+  while (accepted && queue.issued < (traits_.defers ? queue.reserved : queue.rung)) accepted = issue_next(index);
+  if (accepted && queue.issued == queue.rung) accepted = release_doorbell(index);
+  if (!accepted) {
+    queue.backlogged = true;
+    backlog_.push_back(index);
+  }
+}
+
+// Whether a WQE's last post must wait until the queue's earlier posts have completed.
+bool SendQueues::needs_fence(const Queue& queue, const Instruction& wqe) const {
+  bool announces = !traits_.ordered && wqe.signal != kNone;
+  bool wraps = queue.spec.sequenced && wqe.kind == Instruction::kPut && queue.sequence % (kSequences / 2) == 0;
+  return wqe.has(Instruction::kFence) || (announces && queue.issued_bytes > 0) || wraps;
+}
+
+bool SendQueues::issue_next(size_t index) {
+  Queue& queue = queues_[index];
+  const Instruction& wqe = *queue.slot(queue.issued).wqe;
+  bool get = wqe.kind == Instruction::kGet;
+  uint64_t packed = wqe.offset + queue.issued_bytes;
+
+  Post post = empty_write(wqe.link);
+  if (wqe.value > 0) {
+    post.verb = get ? Post::kRead : Post::kWrite;
+    post.local = (get ? wqe.target : wqe.source).at(packed);
+    post.remote = (get ? wqe.source : wqe.target).at(packed);
+    post.bytes = std::min({wqe.value - queue.issued_bytes, wqe.source.run(packed), wqe.target.run(packed), traits_.max_bytes});
+  }
+  bool last = queue.issued_bytes + post.bytes == wqe.value;
+  if (last && queue.in_flight > 0 && needs_fence(queue, wqe)) {
+    release_doorbell(index);
+    return false;
+  }
+  if (wqe.has(Instruction::kAtomic)) {
+    post.verb = Post::kAddOne;
+    post.remote = control(Flags::nic_word(wqe.signal));
+  } else if (last && wqe.signal != kNone) {
+    post.immediate = queue.spec.sequenced ? kSequenced | wqe.signal << kSequenceBits | queue.sequence % kSequences : wqe.signal;
+  }
+  uint64_t next = queue.issued + 1;
+  // A device that does not defer is promised more only when the next post is certain to follow at once.
+  if (traits_.defers) {
+    post.more = !last || next != queue.rung;
+  } else {
+    post.more = traits_.ordered && (!last || (next < queue.rung && queue.slot(next).wqe->link == wqe.link));
+  }
+  post.counted = last && wqe.counter != kNone;
+  post.receipt = {static_cast<int32_t>(index), queue.place(queue.issued)};
+  if (!device_.post(post)) return false;
+
+  queue.in_flight++;
+  queue.slot(queue.issued).in_flight++;
+  queue.sequence += post.immediate.has_value();
+  queue.withheld = traits_.defers && post.more ? wqe.link : kNone;
+  queue.issued += last;
+  queue.issued_bytes = last ? 0 : queue.issued_bytes + post.bytes;
+  return true;
+}
+
+// libfabric has no call that only rings, so an empty write does it.
+bool SendQueues::release_doorbell(size_t index) {
+  Queue& queue = queues_[index];
+  if (queue.withheld == kNone) return true;
+  Post post = empty_write(queue.withheld);
+  post.receipt = {static_cast<int32_t>(index), kNone};
+  if (!device_.post(post)) return false;
+  queue.in_flight++;
+  queue.withheld = kNone;
+  return true;
+}
+
+}  // namespace twin

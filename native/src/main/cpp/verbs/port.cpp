@@ -1,0 +1,150 @@
+#include "verbs/port.h"
+
+#include <cerrno>
+
+namespace twin {
+namespace {
+
+// NCCL's settings.
+constexpr uint8_t kAckTimeout = 20;
+constexpr uint8_t kRetries = 7;
+constexpr uint8_t kRnrTimer = 12;
+constexpr uint8_t kHopLimit = 255;
+// NCCL allows one read at a time, but it never reads payload.
+constexpr int kMostReads = 16;
+
+}  // namespace
+
+Owned<ibv_context> open_context(const std::string& name) {
+  std::unique_ptr<ibv_device*, void (*)(ibv_device**)> devices(ibv_get_device_list(nullptr), ibv_free_device_list);
+  for (ibv_device** device = devices.get(); device && *device; device++) {
+    if (name != ibv_get_device_name(*device)) continue;
+    Owned<ibv_context> context(ibv_open_device(*device));
+    if (!context) throw std::runtime_error("cannot open " + name + ": " + strerror(errno));
+    return context;
+  }
+  throw std::runtime_error("libibverbs has no driver for " + name + ". Install it: sudo apt install ibverbs-providers, or the vendor's package");
+}
+
+Port::Port(Request& settings, const Memory& memory, const Ionic& ionic)
+    : memory_(memory),
+      ionic_(ionic),
+      name_(settings.text()),
+      number_(settings.word()),
+      gid_index_(settings.word()),
+      traffic_class_(settings.word()),
+      turns_(settings.word()),
+      context_(open_context(name_)),
+      can_bind_(ionic.pipelines(context_.get()) > 0) {
+  if (int error = ibv_query_device(context_.get(), &device_)) fail("query the device", error);
+  if (int error = ibv_query_port(context_.get(), number_, &port_)) fail("query the port", error);
+  if (ibv_query_gid(context_.get(), number_, gid_index_, &gid_)) fail("read GID " + std::to_string(gid_index_), errno);
+  domain_.reset(ibv_alloc_pd(context_.get()));
+  if (!domain_) fail("allocate a protection domain", errno);
+  for (Arena arena : {kHost, kGpu, kControl}) {
+    if (memory.own(arena)) register_arena(arena);
+  }
+}
+
+void Port::fail(const std::string& what, int error) const {
+  throw std::runtime_error(name_ + " cannot " + what + ": " + strerror(error));
+}
+
+int Port::remote_access() const {
+  return IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ | (has_atomics() ? IBV_ACCESS_REMOTE_ATOMIC : 0);
+}
+
+void Port::register_arena(Arena arena) {
+  char* first = memory_.own(arena);
+  size_t bytes = memory_.bytes(arena);
+  // As in NCCL, payload may use relaxed ordering and signals may not. A signal then follows its payload over PCIe.
+  int access = IBV_ACCESS_LOCAL_WRITE | remote_access() | (arena == kControl ? 0 : IBV_ACCESS_RELAXED_ORDERING);
+  Owned<ibv_mr>& region = regions_[arena];
+  if (arena == kGpu && memory_.dmabuf() >= 0) {
+    region.reset(ibv_reg_dmabuf_mr(domain_.get(), 0, bytes, reinterpret_cast<uint64_t>(first), memory_.dmabuf(), access));
+    used_dmabuf_ = region != nullptr;
+  }
+  // For GPU memory this needs a peer-memory module.
+  if (!region) region.reset(ibv_reg_mr(domain_.get(), first, bytes, access));
+  if (!region) {
+    fail("register " + std::to_string(bytes) + " bytes of " +
+             (arena == kGpu ? "GPU memory through dma-buf or peer memory (try --set workload.memory=host)" : "host memory (see `ulimit -l`)"),
+         errno);
+  }
+}
+
+void Port::open_completions(size_t entries) {
+  completions_.reset(ibv_create_cq(context_.get(), std::max<size_t>(entries, 1), nullptr, nullptr, 0));
+  if (!completions_) fail("create a completion queue of " + std::to_string(entries) + " entries", errno);
+}
+
+Owned<ibv_qp> Port::create_on(int64_t pipeline, uint32_t sends, uint32_t receives) {
+  if (can_bind_) ionic_.allow(domain_.get(), pipeline);
+  ibv_qp_init_attr wanted{};
+  wanted.send_cq = wanted.recv_cq = completions_.get();
+  wanted.cap = {sends, receives, 1, 1, 0};
+  wanted.qp_type = IBV_QPT_RC;
+  Owned<ibv_qp> queue_pair(ibv_create_qp(domain_.get(), &wanted));
+  if (!queue_pair) fail("create a queue pair", errno);
+  created_++;
+  return queue_pair;
+}
+
+Owned<ibv_qp> Port::create(const LinkSpec& link, uint32_t sends, uint32_t receives, int64_t& pipeline) {
+  // The driver's cursor moves at every creation. Spares move it as the library's unused queue pairs would have.
+  while (link.creation_order != kNone && (link.creation_order - created_) % turns_ != 0) {
+    create_on(kNone, 1, 1);
+  }
+  Owned<ibv_qp> queue_pair = create_on(link.pipeline, sends, receives);
+  pipeline = can_bind_ ? ionic_.pipeline_of(queue_pair.get(), link.pipeline) : kNone;
+
+  ibv_qp_attr state{};
+  state.qp_state = IBV_QPS_INIT;
+  state.port_num = number_;
+  state.qp_access_flags = remote_access();
+  if (int error = ibv_modify_qp(queue_pair.get(), &state, IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS)) {
+    fail("initialise a queue pair", error);
+  }
+  return queue_pair;
+}
+
+void Port::finish_creating() {
+  while (created_ % turns_ != 0) create_on(kNone, 1, 1);
+}
+
+QueuePairAddress Port::address_of(const ibv_qp& queue_pair) const {
+  QueuePairAddress address{gid_, queue_pair.qp_num, port_.lid, port_.active_mtu, {}, {}};
+  for (Arena arena : {kHost, kGpu, kControl}) {
+    address.base[arena] = reinterpret_cast<uint64_t>(memory_.own(arena));
+    address.key[arena] = regions_[arena] ? regions_[arena]->rkey : 0;
+  }
+  return address;
+}
+
+void Port::connect(ibv_qp* queue_pair, const QueuePairAddress& far) const {
+  uint8_t reads = std::min({kMostReads, device_.max_qp_rd_atom, device_.max_qp_init_rd_atom});
+  ibv_qp_attr state{};
+  state.qp_state = IBV_QPS_RTR;
+  state.path_mtu = std::min(port_.active_mtu, far.mtu);
+  state.dest_qp_num = far.number;
+  state.max_dest_rd_atomic = reads;
+  state.min_rnr_timer = kRnrTimer;
+  state.ah_attr.port_num = number_;
+  state.ah_attr.dlid = far.lid;
+  if (port_.link_layer == IBV_LINK_LAYER_ETHERNET) {
+    state.ah_attr.is_global = 1;
+    state.ah_attr.grh = {far.gid, 0, gid_index_, kHopLimit, traffic_class_};
+  }
+  int path = IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER;
+  if (int error = ibv_modify_qp(queue_pair, &state, IBV_QP_STATE | path)) {
+    fail("reach its peer from GID " + std::to_string(gid_index_) + " (see NCCL_IB_GID_INDEX)", error);
+  }
+  state.qp_state = IBV_QPS_RTS;
+  state.timeout = kAckTimeout;
+  state.retry_cnt = state.rnr_retry = kRetries;
+  state.max_rd_atomic = reads;
+  int sending = IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC;
+  if (int error = ibv_modify_qp(queue_pair, &state, IBV_QP_STATE | sending)) fail("start a queue pair", error);
+}
+
+}  // namespace twin

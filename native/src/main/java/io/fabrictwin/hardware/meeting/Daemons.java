@@ -1,0 +1,12 @@
+package io.fabrictwin.hardware.meeting;
+
+/** Threads that never keep a process alive. */
+final class Daemons {
+    private Daemons() {}
+
+    static Thread of(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        return thread;
+    }
+}

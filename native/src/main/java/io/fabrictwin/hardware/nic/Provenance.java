@@ -1,0 +1,154 @@
+package io.fabrictwin.hardware.nic;
+
+import io.fabrictwin.hardware.host.RdmaPort;
+import io.fabrictwin.hardware.method.Repeats;
+import io.fabrictwin.hardware.program.Connections;
+import io.fabrictwin.hardware.program.Survey;
+import io.fabrictwin.hardware.rank.NicTransport;
+import io.fabrictwin.hardware.rank.Opened;
+import io.fabrictwin.hardware.rank.PortCounter;
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.hardware.Memory;
+import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.result.Column;
+import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Telemetry;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Says what a measurement ran on, and so how far it can be trusted: in cells, notes and telemetry. */
+record Provenance(
+        NicTransport transport,
+        Survey survey,
+        Seating seating,
+        SortedMap<Integer, Opened> opened,
+        SortedMap<Integer, List<PortCounter>> losses) {
+    private static final Column<String> TRANSPORT = Column.text("transport");
+    private static final Column<String> POSTED_BY = Column.text("posted_by");
+    private static final Column<String> POSTED_FROM = Column.text("posted_from");
+    /** Under the key's name, so that `validate` simulates the buffers where they were. */
+    private static final Column<String> MEMORY = Column.text("workload.memory");
+
+    private static final Column<String> DOORBELL_MODE = Column.text("doorbell_mode");
+    private static final Column<String> PIPELINE_POLICY = Column.text("pipeline_policy");
+    /** `validate` repeats it as a warning. */
+    private static final Column<String> CAVEAT = Column.text("caveat");
+
+    private static final Column<Long> HOSTS = Column.count("hosts");
+
+    private static final Column<String> PORT = Column.text("port");
+    private static final Column<Long> CREATION_ORDER = Column.count("creation_order");
+    private static final Column<Long> MODELLED_PIPELINE = Column.count("modelled_pipeline");
+    private static final Column<String> PIPELINE = Column.text("pipeline");
+    private static final Column<String> COUNTER = Column.text("counter");
+    private static final Column<Long> RISE = Column.count("rise");
+
+    Row cells() {
+        Row row = Row.EMPTY
+                .with(TRANSPORT, transport.toString())
+                .with(POSTED_BY, "executor")
+                .with(POSTED_FROM, "host")
+                .with(MEMORY, Types.word(survey.usesGpu() ? Memory.GPU : Memory.HOST))
+                .with(HOSTS, (long) seating.hosts())
+                .with(
+                        DOORBELL_MODE,
+                        transport.isSoftware() ? "emulated" : transport == NicTransport.EFA ? "provider" : "chained");
+        if (transport.isSoftware()) {
+            row = row.with(CAVEAT, "emulated on " + transport + ", so no evidence for the model of a NIC");
+        }
+        if (survey.bindsPipelines()) {
+            row = row.with(PIPELINE_POLICY, hasPipelines() ? "applied" : "not-applied");
+        }
+        List<PortCounter> resent = portCounters().stream()
+                .filter(count -> RdmaPort.RETRANSMITS.contains(count.counter()))
+                .toList();
+        return resent.isEmpty()
+                ? row
+                : row.with(
+                        Repeats.RETRANSMITS,
+                        resent.stream().mapToLong(PortCounter::rise).sum());
+    }
+
+    private boolean hasPipelines() {
+        return opened.values().stream()
+                .flatMapToLong(rank -> LongStream.of(rank.pipelines()))
+                .anyMatch(pipeline -> pipeline != Op.NONE);
+    }
+
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        notes.add("Our executor posted from a host thread, through "
+                + opened.values().iterator().next().summary() + ", with the buffers in "
+                + (survey.usesGpu() ? "GPU" : "host") + " memory. Its overheads are not a library's.");
+        if (transport.isSoftware()) {
+            notes.add(
+                    "Doorbells are emulated on " + transport
+                            + ": posts are held until the model's rules ring. That tests the runner, and is no evidence for the model.");
+        } else if (opened.values().stream().anyMatch(rank -> !rank.pinned())) {
+            notes.add(
+                    "Some ranks were not pinned, as none of their cores is near their NIC. Let the launcher bind none: srun --cpu-bind=none, mpirun --bind-to none.");
+        }
+        if (survey.bindsPipelines() && !hasPipelines()) {
+            notes.add("The pipeline policy did not apply: this device has no pipelines to bind queue pairs to.");
+        }
+        if (seating.isOneHost() && Footprint.of(survey).byNode().size() > 1) {
+            notes.add("All of the study's nodes shared one host.");
+        }
+        if (seating.isCrowded()) {
+            notes.add("Ranks outnumbered the cores, so these times include waiting for one.");
+        }
+        return notes;
+    }
+
+    /** Ranks that share a port each saw its counters, over much the same time. */
+    private List<PortCounter> portCounters() {
+        Map<List<String>, Long> rises = new LinkedHashMap<>();
+        losses.forEach((rank, counts) -> counts.forEach(count -> rises.merge(
+                List.of(seating.hostOf(rank) + " " + count.port(), count.counter()), count.rise(), Math::max)));
+        return rises.entrySet().stream()
+                .map(rise -> new PortCounter(rise.getKey().get(0), rise.getKey().get(1), rise.getValue()))
+                .toList();
+    }
+
+    /** The rows of telemetry.csv: each queue pair's end, and each port's loss counters. */
+    List<Row> counters() {
+        List<Row> rows = new ArrayList<>();
+        opened.forEach((rank, devices) -> {
+            List<Connections.Link> links = survey.part(rank).connections().links();
+            IntStream.range(0, links.size())
+                    .filter(i -> links.get(i).context() != Connections.BARRIER)
+                    .forEach(i -> rows.add(queuePair(rank, links.get(i), devices, i)));
+        });
+        portCounters()
+                .forEach(count -> rows.add(Row.EMPTY
+                        .with(Telemetry.KIND, "port-counter")
+                        .with(Telemetry.RESOURCE, count.port())
+                        .with(COUNTER, count.counter())
+                        .with(RISE, count.rise())));
+        return rows;
+    }
+
+    private Row queuePair(int rank, Connections.Link link, Opened devices, int index) {
+        Row row = Row.EMPTY
+                .with(Telemetry.KIND, "queue-pair")
+                .with(
+                        Telemetry.RESOURCE,
+                        "rank " + rank + " "
+                                + survey.plan().contexts().get(link.context()).name() + (link.sends() ? " to" : " from")
+                                + " rank " + link.peer())
+                .with(
+                        PORT,
+                        devices.ports().isEmpty()
+                                ? transport.toString()
+                                : seating.hostOf(rank) + " " + devices.ports().get(link.nic()))
+                .with(CREATION_ORDER, link.end().creationOrder())
+                .with(MODELLED_PIPELINE, (long) link.end().pipeline());
+        long pipeline = devices.pipelines()[index];
+        return row.with(PIPELINE, pipeline == Op.NONE ? "unknown" : String.valueOf(pipeline));
+    }
+}

@@ -1,0 +1,102 @@
+package io.fabrictwin.hardware.nic;
+
+import io.fabrictwin.hardware.meeting.Member;
+import io.fabrictwin.hardware.rank.NicTransport;
+import io.fabrictwin.model.HostException;
+import io.fabrictwin.model.hardware.Cluster;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Which process runs each rank. With several hosts each node of the plan has its own; with one, they all share it. */
+public final class Seating {
+    private final SortedMap<Integer, Member> members = new TreeMap<>();
+    private final Map<Integer, Seat> seats = new HashMap<>();
+    private final int hosts;
+    private final boolean oneHost;
+
+    /**
+     * @param gpu the rank's GPU on its host
+     * @param nics how many the host's ranks need between them
+     * @param crowded whether they outnumber its cores
+     */
+    record Seat(int place, int ranksOnHost, int gpu, int nics, boolean crowded) {}
+
+    /** @throws HostException if the crew is too small for the plan */
+    public Seating(Footprint footprint, List<Member> crew, NicTransport transport) {
+        List<List<Member>> byHost = List.copyOf(crew.stream()
+                .collect(Collectors.groupingBy(Member::host, LinkedHashMap::new, Collectors.toList()))
+                .values());
+        List<List<Footprint.Rank>> nodes = footprint.byNode();
+        List<List<Footprint.Rank>> groups = byHost.size() == 1 ? List.of(footprint.ranks()) : nodes;
+        hosts = groups.size();
+        oneHost = hosts == 1;
+        if (!oneHost && transport == NicTransport.SHM) {
+            throw new HostException("shm does not reach another host; use --transport tcp, or launch on one node");
+        }
+        for (int host = 0; host < hosts; host++) {
+            if (hosts > byHost.size()
+                    || groups.get(host).size() > byHost.get(host).size()) {
+                throw new HostException("the study needs " + nodes.size() + " nodes of "
+                        + nodes.stream().mapToInt(List::size).max().orElse(0)
+                        + " ranks, but the launcher started " + crew.size() + " on " + byHost.size()
+                        + (byHost.size() == 1 ? " host" : " hosts")
+                        + "; start more, or lower cluster.nodes or cluster.gpus_per_node");
+            }
+            seat(footprint.cluster(), groups.get(host), byHost.get(host), groups.size() < nodes.size());
+        }
+    }
+
+    private void seat(Cluster cluster, List<Footprint.Rank> ranks, List<Member> host, boolean severalNodes) {
+        Footprint.requireMemory(ranks, host.get(0).host(), host.get(0).freeBytes());
+        BitSet cpus = new BitSet();
+        host.subList(0, ranks.size()).forEach(member -> cpus.or(member.cpus()));
+        // Nodes that share a host may share its NICs too, but one node's ranks must have all that the plan gives them.
+        int nics = ranks.stream()
+                .mapToInt(rank -> cluster.nicOf(rank.rank(), cluster.nicsPerGpu() - 1) + 1)
+                .max()
+                .orElseThrow();
+        for (int i = 0; i < ranks.size(); i++) {
+            int rank = ranks.get(i).rank();
+            members.put(rank, host.get(i));
+            seats.put(
+                    rank,
+                    new Seat(
+                            i,
+                            ranks.size(),
+                            severalNodes ? i : cluster.gpuOf(rank),
+                            nics,
+                            ranks.size() > cpus.cardinality()));
+        }
+    }
+
+    SortedMap<Integer, Member> members() {
+        return members;
+    }
+
+    String hostOf(int rank) {
+        return Objects.requireNonNull(members.get(rank)).host();
+    }
+
+    Seat seatOf(int rank) {
+        return Objects.requireNonNull(seats.get(rank));
+    }
+
+    int hosts() {
+        return hosts;
+    }
+
+    boolean isOneHost() {
+        return oneHost;
+    }
+
+    boolean isCrowded() {
+        return seats.values().stream().anyMatch(Seat::crowded);
+    }
+}

@@ -1,0 +1,112 @@
+package io.fabrictwin.hardware.rank;
+
+import io.fabrictwin.hardware.bridge.BackEnd;
+import io.fabrictwin.hardware.bridge.Reply;
+import io.fabrictwin.hardware.bridge.Request;
+import io.fabrictwin.hardware.host.Nearness;
+import io.fabrictwin.hardware.host.PciPlace;
+import io.fabrictwin.hardware.host.RdmaPort;
+import io.fabrictwin.hardware.host.Sysfs;
+import io.fabrictwin.model.hardware.Nic;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * All that a rank needs to open its devices.
+ *
+ * @param oneHost whether every rank is on this host, so that tcp keeps to loopback
+ * @param place among the host's ranks
+ * @param gpu the back end that holds the plan's GPU buffers; empty if all are in host memory
+ */
+public record DeviceSettings(
+        NicTransport transport,
+        boolean defers,
+        boolean ordered,
+        boolean oneHost,
+        int place,
+        int ranksOnHost,
+        Optional<BackEnd> gpu,
+        NicWish wish) {
+    static DeviceSettings read(Reply in) {
+        return new DeviceSettings(
+                NicTransport.values()[in.integer()],
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.integer(),
+                in.integer(),
+                in.list(item -> BackEnd.values()[item.integer()]).stream().findFirst(),
+                NicWish.read(in));
+    }
+
+    Request write(Request out) {
+        out.word(transport.ordinal())
+                .flag(defers)
+                .flag(ordered)
+                .flag(oneHost)
+                .word(place)
+                .word(ranksOnHost)
+                .list(gpu.stream().toList(), backEnd -> out.word(backEnd.ordinal()));
+        return wish.write(out);
+    }
+
+    /** For twin::Memory. */
+    void writeMemory(Request out, Sysfs host) {
+        out.text(gpu.map(backEnd -> backEnd.load().file().toString()).orElse(""));
+        out.text(gpu.flatMap(backEnd -> Nearness.placeOf(wish.gpu(), host.gpus()))
+                        .map(PciPlace::address)
+                        .orElse(""))
+                .word(wish.gpu());
+    }
+
+    /** For twin::open_device. */
+    void writeDevice(Request out, List<RdmaPort> ports) {
+        if (transport == NicTransport.VERBS) {
+            out.list(ports, port -> {
+                wish.check(port, VerbsFacts.of(port));
+                out.text(port.device())
+                        .word(port.number())
+                        .word(wish.variables().gidIndexOf(port))
+                        .word(wish.variables().trafficClassOrDefault());
+                out.word(port.family() == Nic.Family.IONIC ? wish.pipelines() : 1);
+            });
+            return;
+        }
+        writeProvider(out, transport, List.of(transport), oneHost)
+                .flag(defers)
+                .flag(ordered)
+                .text(gpu.map(BackEnd::toString).orElse(""));
+        out.list(
+                transport.isSoftware()
+                        ? List.of("")
+                        : ports.stream().map(port -> port.device() + "-rdm").toList(),
+                out::text);
+    }
+
+    /** The start of twin::ProviderChoice. */
+    private static Request writeProvider(
+            Request out, NicTransport transport, List<NicTransport> wanted, boolean loopback) {
+        out.text(transport.toString())
+                .text(wanted.stream().map(NicTransport::toString).collect(Collectors.joining(",")));
+        out.list(transport == NicTransport.EFA ? List.of("efa-direct", "") : List.of(""), out::text);
+        return out.text(transport == NicTransport.TCP && loopback ? "127.0.0.1" : "");
+    }
+
+    /** libfabric's version and its name for the transport's provider; empty if it has none that suits. */
+    public static Optional<String> provider(NicTransport transport) {
+        Request choice = writeProvider(
+                new Request(), transport, List.of(NicTransport.EFA, NicTransport.TCP, NicTransport.SHM), true);
+        Reply reply = BackEnd.LIBFABRIC
+                .load()
+                .call(
+                        "fabric_probe",
+                        choice.flag(transport.traits().defers())
+                                .flag(transport.traits().ordered())
+                                .text(""));
+        String version = reply.text();
+        return Optional.of(reply.text())
+                .filter(name -> !name.isEmpty())
+                .map(name -> "libfabric " + version + " " + name);
+    }
+}
