@@ -109,7 +109,10 @@ public final class Checker implements Engine {
             cells = cells.with(STATES, inquiry.states);
         }
         // Where lanes share a queue, the number of rings depends on the order.
-        if (status == Status.OK && !code.sharesQueues() && code.plan.jobs().size() == 1) {
+        if (status == Status.OK
+                && !code.posts.isEmpty()
+                && !code.sharesQueues()
+                && code.plan.jobs().size() == 1) {
             cells = cells.with(
                     Columns.DOORBELLS, Math.round((double) inquiry.ending.nics.doorbells() / Math.max(1, code.rounds)));
         }

@@ -66,6 +66,11 @@ final class Clocks {
         return done(second, first.track) > first.at;
     }
 
+    /** Whether a lane may have learned anything of the others between two of its steps. */
+    boolean learns(Step from, Step to) {
+        return clocks[from.id] != clocks[to.id];
+    }
+
     /** For each source of the flag, how many of its raises can come before the wait has passed. */
     int[] possible(Step.Wait wait, Flag flag) {
         budget.spend(flag.sources.size());

@@ -8,7 +8,7 @@ import java.util.List;
 final class HappensBefore {
     final Schedule schedule;
 
-    private final Clocks clocks;
+    final Clocks clocks;
     private final Landings landings;
 
     HappensBefore(Unrolled code, Budget budget) {

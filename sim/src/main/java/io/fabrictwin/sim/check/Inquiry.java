@@ -69,7 +69,7 @@ final class Inquiry {
                 && (confluent
                         || (overtakable.isEmpty()
                                 && code.queues.stream().noneMatch(Queue::mayJam)
-                                && Schedule.wary(code, budget).finishes()));
+                                && Schedule.wary(code, order.clocks, budget).finishes()));
         return order;
     }
 

@@ -1,11 +1,11 @@
 package io.fabrictwin.sim.check;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,30 +43,17 @@ final class Landings {
 
     private void walk(Track track, Schedule schedule) {
         IdentityHashMap<Flag.Source, Integer> seen = new IdentityHashMap<>();
-        Map<Queues, PriorityQueue<Post>> unflushed = new HashMap<>();
+        Doorbells doorbells = new Doorbells(clocks, budget);
         for (Step step : track.steps) {
             if (!schedule.reaches(step)) {
                 return;
             }
             if (step instanceof Step.Wait wait) {
                 Arrays.stream(wait.flags).filter(this::isRaisedByNic).forEach(flag -> await(wait, flag, seen));
-            } else if (step instanceof Post post) {
-                unflushed
-                        .computeIfAbsent(
-                                post.queue.context,
-                                key -> new PriorityQueue<>(Comparator.comparingInt(Landings::rungAt)))
-                        .add(post);
             } else if (step instanceof Step.Flush flush) {
-                PriorityQueue<Post> posts = unflushed.get(flush.context);
-                while (posts != null && !posts.isEmpty() && rungAt(posts.element()) <= flush.at) {
-                    prove(posts.remove(), true, flush);
-                }
+                doorbells.flush(flush, post -> prove(post, true, flush));
             }
         }
-    }
-
-    private static int rungAt(Post post) {
-        return post.surelyRungBy == null ? Integer.MAX_VALUE : post.surelyRungBy.at;
     }
 
     private boolean isRaisedByNic(Flag flag) {
@@ -104,17 +91,37 @@ final class Landings {
 
     /** A signal also speaks for the puts that it cannot overtake, and a completion for the gets too. */
     private void prove(Post announced, boolean completed, Step by) {
-        for (Post post = announced; post != null; post = post.before) {
-            budget.spend(8);
-            Proof known = proofs[post.number];
-            if (known != null && known.step().track == by.track && (known.completed() || !completed) && !post.get) {
-                return;
-            }
-            if (completed || !post.get) {
-                if (known != null && known.step().track == by.track && post.get) {
-                    return;
+        ArrayDeque<Post> chains = new ArrayDeque<>(List.of(announced));
+        while (!chains.isEmpty()) {
+            for (Post post = chains.pop(); post != null && !isProved(post, completed, by.track); post = post.before) {
+                budget.spend(8);
+                if (completed || !post.get) {
+                    proofs[post.number] = new Proof(by, completed, proofs[post.number]);
                 }
-                proofs[post.number] = new Proof(by, completed, known);
+                if (post.rules().inOrder() && (post.before == null || clocks.learns(post.before, post))) {
+                    addOtherLanes(post, chains);
+                }
+            }
+        }
+    }
+
+    private boolean isProved(Post post, boolean completed, Track by) {
+        Proof known = proofs[post.number];
+        return known != null && known.step().track == by && (known.completed() || !completed);
+    }
+
+    /** Adds each other lane's last WQE that is surely ahead of this one on its way. */
+    private void addOtherLanes(Post post, ArrayDeque<Post> chains) {
+        for (List<Post> posts : post.queue.postsByLane) {
+            budget.spend(4);
+            if (posts.get(0).track != post.track) {
+                int last = Bisection.first(posts.size(), i -> !clocks.precedes(posts.get(i), post)) - 1;
+                for (; last >= 0 && posts.get(last).peer != post.peer; last--) {
+                    budget.spend(1);
+                }
+                if (last >= 0) {
+                    chains.push(posts.get(last));
+                }
             }
         }
     }

@@ -225,13 +225,11 @@ final class Machine {
 
     boolean isUnderWay(Access access) {
         Step step = access.step();
-        if (position(step.track) < step.at) {
-            return false;
-        }
         if (step instanceof Post post) {
-            return !nics.reached(post, Phase.LANDED) && (access.opensAtPost() || nics.canMove(post));
+            return !nics.reached(post, Phase.LANDED)
+                    && (access.opensAtPost() ? position(post.track) >= post.at - post.piece : nics.canMove(post));
         }
-        return !isDone(access.closer());
+        return position(step.track) >= step.at && !isDone(access.closer());
     }
 
     /** For two accesses that conflict. One queue pair keeps its WQEs apart, but in an order that their posts can race for. */

@@ -17,6 +17,9 @@ final class Post extends Step implements Agent {
     final int peer;
     final boolean get;
 
+    /** How many of its op's WQEs come before it. */
+    int piece;
+
     /** Whether it ends its op. */
     boolean last;
 
@@ -32,10 +35,6 @@ final class Post extends Step implements Agent {
     /** The lane's WQE before this one to the peer, under in-order delivery; otherwise the op's piece before this one. */
     @Nullable
     Post before;
-
-    /** The lane's first step by whose end this is rung in every order, if there is one. */
-    @Nullable
-    Step surelyRungBy;
 
     Post(List<Step> all, Track track, long index, int number, Queue queue, Wqe wqe, Op op) {
         super(all, track, index);

@@ -16,6 +16,9 @@ final class Queue {
 
     final List<Post> posts = new ArrayList<>();
 
+    /** The same, a list for each lane. */
+    final List<List<Post>> postsByLane = new ArrayList<>();
+
     /** The lanes that post to it, drain it or flush it. */
     final Set<Track> users = new HashSet<>();
 
@@ -23,6 +26,15 @@ final class Queue {
         this.id = id;
         this.context = context;
         this.order = order;
+    }
+
+    /** Lanes are unrolled one after another, so a lane's posts arrive together. */
+    void add(Post post) {
+        if (posts.isEmpty() || posts.get(posts.size() - 1).track != post.track) {
+            postsByLane.add(new ArrayList<>());
+        }
+        postsByLane.get(postsByLane.size() - 1).add(post);
+        posts.add(post);
     }
 
     /** Whether WQEs that wait for a doorbell might take every slot. */

@@ -33,4 +33,9 @@ final class Queues {
         proxied = transport.posting() == Posting.PROXY;
         ringDepth = transport.ringDepth();
     }
+
+    /** Whether a flush waits for every earlier post, rung or not. */
+    boolean flushCoversAll() {
+        return proxied || rules.flushRings();
+    }
 }

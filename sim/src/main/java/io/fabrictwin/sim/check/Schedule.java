@@ -6,7 +6,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,17 +19,17 @@ final class Schedule {
     final List<Step> order = new ArrayList<>();
 
     private final Unrolled code;
-    private final boolean hopeful;
+    private final BiConsumer<Step, Consumer<Post>> lands;
     private final int[] positions;
     private final int[] legs;
     private final int[] raises;
     private final Map<Flag, List<Track>> waiting = new HashMap<>();
-    private final Map<Step, List<Post>> rungBy = new HashMap<>();
     private final ArrayDeque<Track> ready;
 
-    private Schedule(Unrolled code, boolean hopeful, Budget budget) {
+    /** @param lands names the WQEs that land once a step is done */
+    private Schedule(Unrolled code, BiConsumer<Step, Consumer<Post>> lands, Budget budget) {
         this.code = code;
-        this.hopeful = hopeful;
+        this.lands = lands;
         positions = new int[code.tracks.size()];
         legs = new int[code.tracks.size()];
         raises = new int[code.flags.size()];
@@ -40,12 +41,19 @@ final class Schedule {
 
     /** Every WQE lands as it is posted, so no real order gets further than this. */
     static Schedule hopeful(Unrolled code, Budget budget) {
-        return new Schedule(code, true, budget);
+        return new Schedule(
+                code,
+                (step, land) -> {
+                    if (step instanceof Post post) {
+                        land.accept(post);
+                    }
+                },
+                budget);
     }
 
-    /** A WQE lands only once its own lane has rung for it, so every real order gets this far, unless a queue jams. */
-    static Schedule wary(Unrolled code, Budget budget) {
-        return new Schedule(code, false, budget);
+    /** A WQE lands only once it has surely been rung, so every real order gets this far, unless a queue jams. */
+    static Schedule wary(Unrolled code, Clocks clocks, Budget budget) {
+        return new Schedule(code, new Doorbells(clocks, budget)::ring, budget);
     }
 
     boolean finishes() {
@@ -66,16 +74,11 @@ final class Schedule {
             order.add(step);
             if (step instanceof Step.Notify notify) {
                 Arrays.stream(notify.flags).forEach(flag -> raise(flag, budget));
-            } else if (step instanceof Post post) {
-                Step by = hopeful ? post : post.surelyRungBy;
-                if (by != null) {
-                    rungBy.computeIfAbsent(by, key -> new ArrayList<>()).add(post);
-                }
             }
-            for (Post post : Objects.requireNonNullElse(rungBy.remove(step), List.<Post>of())) {
+            lands.accept(step, post -> {
                 raise(post.signal, budget);
                 raise(post.counter, budget);
-            }
+            });
         }
     }
 

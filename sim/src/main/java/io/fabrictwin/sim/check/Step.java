@@ -4,7 +4,7 @@ import io.fabrictwin.model.ops.Op;
 import java.util.List;
 
 /** A lane's op, or a part of one. A join is a notify and a wait on a flag of its own. */
-abstract sealed class Step permits Step.Touch, Step.Fence, Step.Notify, Step.Wait, Step.Flush, Post {
+abstract sealed class Step permits Step.Touch, Step.Fence, Step.Dropped, Step.Notify, Step.Wait, Step.Flush, Post {
     /** Its number in the plan, and in its track. */
     final int id;
 
@@ -51,6 +51,13 @@ abstract sealed class Step permits Step.Touch, Step.Fence, Step.Notify, Step.Wai
     /** The lane's stores to peers land. */
     static final class Fence extends Step {
         Fence(List<Step> all, Track track, long index) {
+            super(all, track, index);
+        }
+    }
+
+    /** An empty put that posts nothing. It is kept because a counterexample must show it. */
+    static final class Dropped extends Step {
+        Dropped(List<Step> all, Track track, long index) {
             super(all, track, index);
         }
     }

@@ -111,6 +111,9 @@ final class Story {
     }
 
     private static String aside(Machine replay, Step step) {
+        if (step instanceof Step.Dropped) {
+            return ", which is dropped and so rings nothing";
+        }
         if (step instanceof Step.Flush flush) {
             long unrung = flush.context.queues.stream()
                     .mapToLong(queue -> replay.nics.get(queue, Cursor.TURN) - replay.nics.get(queue, Cursor.RUNG))

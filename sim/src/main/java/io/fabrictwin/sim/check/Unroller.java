@@ -37,7 +37,6 @@ final class Unroller {
 
     // Of the lane being unrolled.
     private final List<Step.Touch> unfenced = new ArrayList<>();
-    private final Map<Queue, List<Post>> deferred = new HashMap<>();
     private final Map<Way, Post> latest = new HashMap<>();
 
     private Unroller(Plan plan, Budget budget) {
@@ -103,7 +102,6 @@ final class Unroller {
         }
         fence(track, track.ops - 1);
         code.rounds = Math.max(code.rounds, rounds);
-        deferred.clear();
         latest.clear();
     }
 
@@ -151,6 +149,9 @@ final class Unroller {
     private void post(Track track, long index) {
         Queues context = context(track.rank);
         long count = context.rules.wqes(op);
+        if (count == 0) {
+            Step unused = new Step.Dropped(code.steps, track, index);
+        }
         Post piece = null;
         for (long i = 0; i < count; i++) {
             budget.spend(STEP_WORK);
@@ -160,18 +161,15 @@ final class Unroller {
             Queue queue = queue(context, wqe.queue(), track);
             Post post = new Post(code.steps, track, index, code.posts.size(), queue, wqe, op);
             code.posts.add(post);
-            queue.posts.add(post);
+            queue.add(post);
             context.lastUse.put(track, post);
+            post.piece = (int) i;
             post.last = i == count - 1;
             post.signal = raised(op.peer(), wqe.signal(), post);
             post.counter = raised(track.rank, wqe.counter(), post);
             post.drains = wqe.drains() == Op.NONE ? null : queue(context, wqe.drains(), track);
             post.before = context.rules.inOrder() ? latest.put(new Way(queue, op.peer()), post) : piece;
             piece = post;
-            deferred.computeIfAbsent(queue, key -> new ArrayList<>()).add(post);
-            if (!wqe.aggregate()) {
-                ring(queue, post);
-            }
         }
     }
 
@@ -189,17 +187,6 @@ final class Unroller {
         Step flush = new Step.Flush(code.steps, track, index, context);
         context.lastUse.put(track, flush);
         context.flushers.add(track);
-        if (context.rules.flushRings() && !context.proxied) {
-            budget.spend(context.queues.size());
-            context.queues.forEach(queue -> ring(queue, flush));
-        }
-    }
-
-    private void ring(Queue queue, Step by) {
-        List<Post> posts = deferred.remove(queue);
-        if (posts != null) {
-            posts.forEach(post -> post.surelyRungBy = by);
-        }
     }
 
     private Queues context(int rank) {

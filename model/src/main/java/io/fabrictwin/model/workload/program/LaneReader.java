@@ -198,7 +198,11 @@ final class LaneReader {
         }
         String kind = onSignal ? "signal" : "counter";
         int flag = names.await(fields.required(kind), kind);
-        long total = taken.merge(flag, count(fields, "count").orElse(1L), Math::addExact);
+        boolean fromOthers = fields.find("count", Types.TEXT)
+                .filter(Peer.Kind.OTHERS.name()::equalsIgnoreCase)
+                .isPresent();
+        long count = fromOthers ? cluster.ranks() - 1 : count(fields, "count").orElse(1L);
+        long total = taken.merge(flag, count, Math::addExact);
         boolean exact = fields.isOn("exact");
         return new Code(1, (rank, index, op) -> op.await(flag, total).exact(exact));
     }

@@ -1,0 +1,73 @@
+package io.fabrictwin.sim.check;
+
+import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.result.Status;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Visits every state of the machine, with no reduction and no proof: the reference for both. */
+final class Exhaustive {
+    private static final int MOST_STATES = 10_000;
+
+    final Set<List<Access>> collisions = new HashSet<>();
+    boolean dangles;
+    boolean hangs;
+
+    private final Machine machine;
+    private final List<Access> accesses;
+    private final List<List<Access>> conflicts = new ArrayList<>();
+    private final Set<String> seen = new HashSet<>();
+
+    Exhaustive(Unrolled code) {
+        machine = new Machine(code);
+        accesses = code.steps.stream()
+                .flatMap(step -> Access.of(step, new Op()).stream())
+                .toList();
+        for (int i = 0; i < accesses.size(); i++) {
+            for (int j = 0; j < i; j++) {
+                if (accesses.get(i).conflicts(accesses.get(j))) {
+                    conflicts.add(List.of(accesses.get(j), accesses.get(i)));
+                }
+            }
+        }
+        visit();
+    }
+
+    boolean isComplete() {
+        return seen.size() < MOST_STATES;
+    }
+
+    int states() {
+        return seen.size();
+    }
+
+    Status status() {
+        return dangles || !collisions.isEmpty() ? Status.RACE : hangs ? Status.HANG : Status.OK;
+    }
+
+    private void visit() {
+        char[] state = new char[machine.cells.size()];
+        for (int cell = 0; cell < state.length; cell++) {
+            state[cell] = (char) machine.cells.get(cell);
+        }
+        if (!isComplete() || !seen.add(new String(state))) {
+            return;
+        }
+        for (List<Access> pair : conflicts) {
+            if (machine.collide(pair.get(0), pair.get(1))) {
+                collisions.add(pair);
+            }
+        }
+        dangles = dangles || accesses.stream().anyMatch(machine::dangles);
+        List<Agent> movers = machine.movers();
+        hangs |= movers.isEmpty() && machine.hangs();
+        int mark = machine.cells.mark();
+        for (Agent agent : movers) {
+            machine.move(agent);
+            visit();
+            machine.cells.rewind(mark);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package io.fabrictwin.sim.check;
+
+import static io.fabrictwin.model.result.Status.HANG;
+import static io.fabrictwin.model.result.Status.OK;
+import static io.fabrictwin.model.result.Status.RACE;
+import static io.fabrictwin.sim.check.Programs.EFA;
+import static io.fabrictwin.sim.check.Programs.NODE;
+import static io.fabrictwin.sim.check.Programs.RC;
+import static io.fabrictwin.sim.check.Programs.check;
+import static io.fabrictwin.sim.check.Programs.study;
+import static io.fabrictwin.sim.check.Programs.summary;
+import static io.fabrictwin.sim.check.Programs.verdict;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.study.Study;
+import io.fabrictwin.sim.Simulator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Faults from public bug reports of NCCL, libfabric, DeepEP, AITER and vLLM, each with its mend. */
+class FaultsTest {
+    private static final String DATA = "put: {to: 1, from: x, into: y};";
+    private static final String SIGNAL = "put: {to: 1, signal: s};";
+    private static final String DEFERRED = "put: {to: 1, from: x, into: y, signal: s, aggregate: true};";
+    private static final String READER = "1 | wait: {signal: s}; read: y";
+    private static final String EXACT_READER = "1 | wait: {signal: s, exact: true}; read: y";
+
+    private static void assertDoorbells(Study study, long doorbells) {
+        for (Engine engine : List.of(new Checker(), new Simulator())) {
+            Row row = engine.evaluate(Programs.plan(study)).rows().get(0);
+            assertThat(row.get(Columns.STATUS)).isEqualTo(OK);
+            assertThat(row.get(Columns.DOORBELLS)).isEqualTo(doorbells);
+        }
+    }
+
+    @Test
+    void aDroppedEmptyPutLeavesTheStreamUnrung() {
+        Study study = study(EFA, "0 |" + DEFERRED + "put: {to: 1}; flush; write: x", EXACT_READER)
+                .with("cluster.nic.max_batch=4");
+        assertThat(check(study.with("policy.empty_put=drop")).findings())
+                .anyMatch(finding -> finding.summary().contains("rank 0 never rang for 1 WQE on context 0"));
+        assertDoorbells(study, 1);
+    }
+
+    @Test
+    void aFlushThatDoesNotRingLeavesThePeerWaiting() {
+        Study study = study(EFA, "0 |" + DEFERRED + "flush", READER);
+        assertThat(verdict(study)).isEqualTo(HANG);
+        assertDoorbells(study.with("policy.flush_rings=true"), 1);
+    }
+
+    @Test
+    void onlyAPostOnTheSameQueueReleasesADeferredOne() {
+        String otherPeer = "0 |" + DEFERRED + "put: {to: 2}";
+        assertThat(verdict(study(RC, otherPeer, READER).with("cluster.nodes=3")))
+                .isEqualTo(HANG);
+        assertThat(verdict(study(EFA, otherPeer, READER).with("cluster.nodes=3")))
+                .isEqualTo(OK);
+        assertThat(verdict(study(EFA, "0 |" + DEFERRED + "put: {to: 1, counter: c}", READER)))
+                .isEqualTo(HANG);
+        assertThat(verdict(study(EFA, "0 |" + DEFERRED + "put: {to: 1, context: 1}", READER)))
+                .isEqualTo(HANG);
+    }
+
+    @Test
+    void anotherLanesDoorbellMayComeTooEarly() {
+        assertThat(verdict(study(EFA, "0 |" + DEFERRED, "0 | put: {to: 1}", READER)))
+                .isEqualTo(HANG);
+        assertThat(verdict(study(
+                        EFA,
+                        "0 |" + DEFERRED + "notify: {to: 0, signal: go}",
+                        "0 | wait: {signal: go}; put: {to: 1}",
+                        READER)))
+                .isEqualTo(OK);
+    }
+
+    @Test
+    void aFlushMustNotWaitForACountThatAnotherLaneMoves() {
+        String other = "0 | put: {to: 1, from: b, into: b, counter: c}";
+        String put = "0 | put: {to: 1, from: x, into: y, counter: c};";
+        assertThat(verdict(study(EFA, put + "wait: {counter: c, exact: true}", other)))
+                .isEqualTo(HANG);
+        assertThat(verdict(study(EFA, put + "wait: {counter: c}; write: x", other)))
+                .isEqualTo(RACE);
+        assertThat(verdict(study(EFA, put + "flush; write: x", other))).isEqualTo(OK);
+    }
+
+    @Test
+    void aFullBatchRings() {
+        String puts = "0 | repeat: {times: 3, ops: [{put: {to: 1, signal: s, aggregate: true}}]};";
+        Study study = study(EFA, puts + SIGNAL, "1 | wait: {signal: s, count: 4}");
+        assertDoorbells(study.with("cluster.nic.max_batch=2"), 2);
+        assertDoorbells(study.with("cluster.nic.max_batch=0"), 1);
+    }
+
+    @Test
+    void moreDeferredPutsThanSlotsJamTheQueue() {
+        Study study = study(EFA, "0 |" + "put: {to: 1, aggregate: true};".repeat(2) + SIGNAL, READER)
+                .with("cluster.nic.send_queue_depth=2", "cluster.nic.max_batch=0");
+        assertThat(summary(study)).contains("the send queue is full", "never rang for 2 WQEs");
+        assertThat(new Simulator().evaluate(Programs.plan(study)).status()).isEqualTo(HANG);
+        assertDoorbells(study.with("cluster.nic.max_batch=2"), 2);
+    }
+
+    @Test
+    void aSeparateSignalOvertakesDataUnlessSomethingOrdersThem() {
+        assertThat(verdict(study(EFA, "0 |" + DATA + SIGNAL, READER))).isEqualTo(RACE);
+        assertThat(verdict(study(RC, "0 |" + DATA + SIGNAL, READER))).isEqualTo(OK);
+        assertThat(verdict(study(RC, "0 |" + DATA + "put: {to: 1, signal: s, context: 1}", READER)))
+                .isEqualTo(RACE);
+        assertThat(verdict(study(EFA, "0 | put: {to: 1, from: x, into: y, signal: s}", READER)))
+                .isEqualTo(OK);
+        assertThat(verdict(study(EFA, "0 |" + DATA + "flush;" + SIGNAL, READER)))
+                .isEqualTo(OK);
+        assertThat(verdict(study(EFA, "0 |" + DATA + SIGNAL, READER).with("policy.posting=proxy")))
+                .isEqualTo(OK);
+    }
+
+    @Test
+    void aSplitPutHoldsItsSignalBack() {
+        String piece = "put: {to: 1, from: x, into: y, bytes: 2KiB, from_offset: %1$s, into_offset: %1$s%2$s};";
+        assertThat(verdict(
+                        study(EFA, "0 |" + piece.formatted("0", "") + piece.formatted("2KiB", ", signal: s"), READER)))
+                .isEqualTo(RACE);
+        Study whole = study(
+                EFA,
+                "0 | put: {to: 1, from: x, into: y, signal: s, counter: c}; wait: {counter: c, exact: true}; write: x",
+                EXACT_READER);
+        assertDoorbells(whole.with("cluster.nic.max_write=3KiB"), 2);
+        assertDoorbells(whole.with("workload.buffers={x: 2560MiB, y: 2560MiB}"), 3);
+    }
+
+    @Test
+    void aRelaxedFlagOvertakesOnlyWritesToPeers() {
+        String relaxed = "notify: {to: 1, signal: s, relaxed: true}";
+        assertThat(verdict(study(NODE, "0 | write: {buffer: y, at: 1};" + relaxed, READER)))
+                .isEqualTo(RACE);
+        assertThat(verdict(study(NODE, "0 | write: {buffer: y, at: 1}; notify: {to: 1, signal: s}", READER)))
+                .isEqualTo(OK);
+        assertThat(verdict(study(NODE, "0 | write: y;" + relaxed, "1 | wait: {signal: s}; read: {buffer: y, at: 0}")))
+                .isEqualTo(OK);
+    }
+
+    @Test
+    void oneFlagHangsAnEqualityWaitButNotAnOrdinaryOne() {
+        String barrier = "notify: {to: others, signal: s}; wait: {signal: s, exact: %s};";
+        assertThat(summary(study(NODE, "all |" + barrier.formatted(true).repeat(2))))
+                .contains("to equal 1 for ever (it is 2)");
+        assertThat(verdict(study(NODE, "all |" + barrier.formatted(false).repeat(2))))
+                .isEqualTo(OK);
+    }
+
+    @Test
+    void aFlagValueFrozenByCaptureIsMetByTheLastReplay() {
+        String replay =
+                "write: x; notify: {to: others, signal: s}; wait: {signal: s, count: %d}; read: {buffer: x, at: others};"
+                        + "notify: {to: others, signal: end}; wait: {signal: end};";
+        assertThat(verdict(study(NODE, "all |" + replay.formatted(1) + replay.formatted(0))))
+                .isEqualTo(RACE);
+        assertThat(verdict(study(NODE, "all |" + replay.formatted(1) + replay.formatted(1))))
+                .isEqualTo(OK);
+    }
+}

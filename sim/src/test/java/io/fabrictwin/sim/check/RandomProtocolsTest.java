@@ -1,0 +1,94 @@
+package io.fabrictwin.sim.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.result.Finding;
+import io.fabrictwin.model.result.Outcome;
+import io.fabrictwin.model.result.Status;
+import io.fabrictwin.sim.Simulator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+/** The proof, the reduced search and the simulator, each against a search of every state. */
+class RandomProtocolsTest {
+    /** For a longer hunt, set -Dcheck.seeds and -Dcheck.first. */
+    private static final int SEEDS = Integer.getInteger("check.seeds", 1000);
+
+    private static final int FIRST = Integer.getInteger("check.first", 0);
+
+    private final Map<String, Integer> seen = new TreeMap<>();
+
+    private static Budget plenty() {
+        return new Budget(Long.MAX_VALUE, "");
+    }
+
+    @Test
+    void everyMethodAgreesWithAnUnreducedSearch() {
+        for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
+            Plan plan = RandomProtocol.plan(seed);
+            Unrolled code = Unroller.unroll(plan, Long.MAX_VALUE, plenty());
+            Exhaustive truth = new Exhaustive(code);
+            if (truth.isComplete()) {
+                long failing = seed;
+                Supplier<String> listing = () -> RandomProtocol.describe(failing);
+                checkVerdict(plan, truth, listing);
+                checkSearchAlone(code, truth, listing);
+                checkOrder(code, truth, listing);
+                checkSimulator(seed, truth, listing);
+            }
+        }
+        assertThat(seen).as("each verdict is reached by each method").hasSize(6).allSatisfy((kind, count) -> assertThat(
+                        count)
+                .isGreaterThan(2));
+    }
+
+    private void checkVerdict(Plan plan, Exhaustive truth, Supplier<String> listing) {
+        Outcome outcome = new Checker().evaluate(plan);
+        assertThat(outcome.status()).as(listing).isEqualTo(truth.status());
+        assertThat(outcome.findings().stream().map(Finding::status).reduce(Status.OK, Status::worse))
+                .as(listing)
+                .isEqualTo(truth.status());
+        outcome.findings()
+                .forEach(finding -> assertThat(finding.steps()).as(listing).anyMatch(Finding.Step::culprit));
+        seen.merge(outcome.status() + " by " + outcome.rows().get(0).get(Checker.METHOD), 1, Integer::sum);
+    }
+
+    /** Races hide hangs, so the search for hangs is also run by itself. */
+    private static void checkSearchAlone(Unrolled code, Exhaustive truth, Supplier<String> listing) {
+        Search races = new Search(code, new Hazards(code, null, plenty()), Long.MAX_VALUE, plenty());
+        races.run();
+        assertThat(races.race().isPresent()).as(listing).isEqualTo(truth.status() == Status.RACE);
+        Search hangs = new Search(code, Hazards.NONE, Long.MAX_VALUE, plenty());
+        hangs.run();
+        assertThat(hangs.hang().isPresent()).as(listing).isEqualTo(truth.hangs);
+    }
+
+    /** One race hides the others, so every pair that can collide is held against the proof. */
+    private static void checkOrder(Unrolled code, Exhaustive truth, Supplier<String> listing) {
+        if (!code.flags.stream().allMatch(Flag::rises)) {
+            return;
+        }
+        HappensBefore order = new HappensBefore(code, plenty());
+        for (List<Access> pair : truth.collisions) {
+            assertThat(pair).as(listing).allMatch(access -> order.schedule.reaches(access.step()));
+            assertThat(order.orders(pair.get(0), pair.get(1)) || order.orders(pair.get(1), pair.get(0)))
+                    .as(listing)
+                    .isFalse();
+        }
+    }
+
+    /** The simulator runs one of the orders, so it never finds what the checker rules out. */
+    private static void checkSimulator(long seed, Exhaustive truth, Supplier<String> listing) {
+        Plan noisy = RandomProtocol.plan(
+                seed, "seed=" + seed, "workload.jitter=300%", "workload.straggler.delay=" + seed % 4 * 5 + "us");
+        for (Finding finding : new Simulator().evaluate(noisy).findings()) {
+            assertThat(finding.status() == Status.HANG ? truth.hangs : truth.status() == Status.RACE)
+                    .as(() -> finding.summary() + "\n" + listing.get())
+                    .isTrue();
+        }
+    }
+}
