@@ -11,7 +11,7 @@ public final class Range {
     private int buffer = Op.NONE;
     private long offset;
     private long rowBytes;
-    private long rows;
+    private long rows = 1;
     private long stride;
     private int rankStep;
     private long offsetStep;
@@ -48,7 +48,9 @@ public final class Range {
     }
 
     void clear() {
-        set(0, Op.NONE, 0, 0);
+        if (buffer != Op.NONE) {
+            set(0, Op.NONE, 0, 0);
+        }
     }
 
     /** Whether the op names no bytes here. */

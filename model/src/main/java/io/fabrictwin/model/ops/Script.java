@@ -1,6 +1,5 @@
 package io.fabrictwin.model.ops;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -10,6 +9,11 @@ public interface Script {
 
     /** Fills {@code op} with the op at {@code index}. */
     void op(long index, Op op);
+
+    /** The same ops for one reader on one thread, quickest when they are read in order. */
+    default Script cursor() {
+        return new Cursor(this);
+    }
 
     /** Computes the op at an index. */
     @FunctionalInterface
@@ -32,9 +36,7 @@ public interface Script {
     }
 
     static Script loop(long turns, int opsPerTurn, LoopStep step) {
-        return times(
-                Math.multiplyExact(turns, opsPerTurn),
-                (index, op) -> step.fill(index / opsPerTurn, (int) (index % opsPerTurn), op));
+        return new Loop(Math.multiplyExact(turns, opsPerTurn), opsPerTurn, step);
     }
 
     static Script sequence(Script... parts) {
@@ -42,16 +44,7 @@ public interface Script {
     }
 
     static Script sequence(List<Script> parts) {
-        Script[] scripts = parts.stream().filter(part -> part.size() > 0).toArray(Script[]::new);
-        long[] starts = new long[scripts.length + 1];
-        for (int i = 0; i < scripts.length; i++) {
-            starts[i + 1] = Math.addExact(starts[i], scripts[i].size());
-        }
-        return times(starts[scripts.length], (index, op) -> {
-            int found = Arrays.binarySearch(starts, index);
-            int part = found >= 0 ? found : -found - 2;
-            scripts[part].op(index - starts[part], op);
-        });
+        return Sequence.of(parts);
     }
 
     record Indexed(long size, Step step) implements Script {

@@ -1,91 +1,135 @@
 package io.fabrictwin.sim.flow;
 
 import io.fabrictwin.sim.event.Clock;
-import java.util.Arrays;
 
 /**
- * Shares links max-min fairly among flows. A flow that meets no contended link runs at its ceiling without a solve. Any
- * other change re-solves only its own {@link Component}, once for all the changes of an instant.
+ * Shares links max-min fairly among flows. A flow that meets no contended link runs at its ceiling without a solve, and
+ * all other changes of an instant cost one.
+ *
+ * <p>On a crowded link every start and end moves every rate, so that the work would grow with the square of the flows.
+ * There, a solve opens a window, and the starts and ends that fall in it wait for its close and share one solve.
  */
 public final class FairShare {
-    final Clock clock;
+    /** So many flows on a contended link are a crowd. */
+    static final int CROWD = 64;
 
-    private final Component component = new Component();
-    private Link[] dirty = new Link[16];
-    private int dirtyCount;
-    private long visit;
+    /** The most that a flow waits for a window to close, as a share of the time that its bytes take. */
+    static final double PATIENCE = 1.0 / 4096;
+
+    final Clock clock;
+    private final Solver solver = new Solver();
+    private long windowEnd;
 
     public FairShare(Clock clock) {
         this.clock = clock;
     }
 
+    /** When a flow that wants to start now does. */
+    long admission(Flow flow) {
+        long wait = windowEnd - clock.now();
+        for (int i = 0; wait > 0 && i < flow.hops.length; i++) {
+            Link link = flow.hops[i].link;
+            if (wait <= PATIENCE * flow.bytes * link.crowd / link.rate) {
+                return windowEnd;
+            }
+        }
+        return clock.now();
+    }
+
     void add(Flow flow) {
         boolean contended = false;
-        for (int hop = 0; hop < flow.links.length; hop++) {
-            Link link = flow.links[hop];
-            link.add(flow, hop);
-            if (link.isContended()) {
-                mark(link);
+        for (Hop hop : flow.hops) {
+            hop.link.add(hop);
+            if (hop.link.isContended()) {
+                solver.drawIn(hop.link);
                 contended = true;
             }
         }
         if (!contended) {
-            flow.runAt(flow.ceiling, flow.ceilingCause(), clock.now());
+            flow.runAt(flow.ceiling, clock.now());
             clock.at(flow.finish, flow);
         }
     }
 
     void remove(Flow flow) {
-        for (int hop = 0; hop < flow.links.length; hop++) {
-            Link link = flow.links[hop];
-            if (link.isContended()) {
-                mark(link);
+        for (Hop hop : flow.hops) {
+            if (hop.link.isContended()) {
+                solver.drawIn(hop.link);
             }
-            link.remove(flow, hop);
-        }
-    }
-
-    private void mark(Link link) {
-        if (!link.dirty) {
-            if (dirtyCount == dirty.length) {
-                dirty = Arrays.copyOf(dirty, 2 * dirtyCount);
-            }
-            dirty[dirtyCount++] = link;
-            link.dirty = true;
+            hop.link.remove(hop);
         }
     }
 
     /** Brings every rate up to date. */
     public void settle() {
-        visit++;
-        for (; dirtyCount > 0; dirtyCount--) {
-            Link link = dirty[dirtyCount - 1];
-            link.dirty = false;
-            for (int i = 0; i < link.count; i++) {
-                if (link.flows[i].visit != visit) {
-                    component.solve(link.flows[i], visit);
-                    apply();
-                }
+        if (solver.linkCount == 0) {
+            return;
+        }
+        solver.solve();
+        long now = clock.now();
+        for (int i = 0; i < solver.flowCount; i++) {
+            Flow flow = solver.flows[i];
+            if (flow.runAt(flow.share, now)) {
+                clock.cancel(flow);
+            }
+            if (flow.bottleneck == null && !flow.isPending()) {
+                clock.at(Math.max(now, flow.finish), flow);
+            }
+        }
+        countCrowds();
+        for (int i = 0; i < solver.linkCount; i++) {
+            if (solver.links[i].binds > 0) {
+                timeFirstToEnd(solver.links[i]);
+            }
+        }
+        solver.clear();
+    }
+
+    /** Opens a window if none is open and a crowded link binds. */
+    private void countCrowds() {
+        double shortest = Double.POSITIVE_INFINITY;
+        for (int i = 0; i < solver.linkCount; i++) {
+            Link link = solver.links[i];
+            link.crowd = link.count >= CROWD && link.isContended() ? link.count : 0;
+            for (int j = 0; j < link.crowd && link.binds > 0 && windowEnd <= clock.now(); j++) {
+                Flow flow = link.hops[j].flow;
+                shortest = Math.min(shortest, flow.bytes / flow.rate);
+            }
+        }
+        if (shortest != Double.POSITIVE_INFINITY) {
+            windowEnd = clock.later((long) (PATIENCE * shortest));
+        }
+    }
+
+    /** Of the flows that a link binds, only the first to end need a timer: their end solves the rest again. */
+    private void timeFirstToEnd(Link link) {
+        long first = Long.MAX_VALUE;
+        for (int i = 0; i < link.count; i++) {
+            first = Math.min(first, end(link.hops[i]));
+        }
+        for (int i = 0; i < link.count; i++) {
+            if (end(link.hops[i]) == first && !link.hops[i].flow.isPending()) {
+                clock.at(first, link.hops[i].flow);
             }
         }
     }
 
-    /** Only the first flows to finish get a timer: their end solves the rest again. */
-    private void apply() {
-        long now = clock.now();
-        long first = Long.MAX_VALUE;
-        for (int i = 0; i < component.size; i++) {
-            Flow flow = component.flows[i];
-            if (flow.runAt(flow.share, flow.shareCause, now)) {
-                clock.cancel(flow);
-            }
-            first = Math.min(first, flow.finish);
+    private long end(Hop hop) {
+        Flow flow = hop.flow;
+        if (flow.bottleneck != hop) {
+            return Long.MAX_VALUE;
         }
-        for (int i = 0; i < component.size; i++) {
-            Flow flow = component.flows[i];
-            if (flow.finish == first && !flow.isPending()) {
-                clock.at(first, flow);
-            }
+        if (flow.isPending()) {
+            return flow.due();
         }
+        long wait = windowEnd - flow.finish;
+        return wait > 0 && hop.link.crowd > 0 && wait <= PATIENCE * flow.bytes / flow.rate
+                ? windowEnd
+                : Math.max(clock.now(), flow.finish);
+    }
+
+    /** How long the open window has left. */
+    public long window() {
+        return Math.max(0, windowEnd - clock.now());
     }
 }

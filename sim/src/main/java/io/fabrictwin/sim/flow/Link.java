@@ -3,32 +3,40 @@ package io.fabrictwin.sim.flow;
 import io.fabrictwin.model.units.Time;
 import java.util.Arrays;
 
-/** A resource of finite rate, with the flows that cross it now. */
+/** A resource of finite rate, with the flows that cross it now. Its sums are integers, so that order cannot change them. */
 public final class Link {
-    /** The whole rate, in the units of {@link #demand}. Sums are integers, so that they do not depend on their order. */
+    /** The whole rate, in the units of {@link #demand}, which may be many times that. */
     static final long FULL = 1L << 40;
+
+    /** The whole rate, in the finer units of {@link #spare}. */
+    static final long WHOLE = 1L << 60;
 
     /** Bytes a picosecond. */
     final double rate;
 
+    final double scale;
     final Cause cause;
-    Flow[] flows = new Flow[2];
-    /** Which of each flow's links this is. */
-    int[] hops = new int[2];
-
+    Hop[] hops = new Hop[2];
     int count;
+
     /** What the flows would use if each ran at its ceiling. */
     long demand;
 
+    /** How many flows have it as their bottleneck. */
+    int binds;
+
+    /** Its flows at the last solve, if they were a crowd; otherwise 0. */
+    int crowd;
+
     // The solver's working state.
-    boolean dirty;
+    boolean queued;
     long visit;
-    double spare;
+    long spare;
     long weight;
-    long fixedWeight;
 
     public Link(double bytesPerSecond, Cause cause) {
         rate = bytesPerSecond / Time.SECOND;
+        scale = (double) WHOLE / Flow.UNIT / rate;
         this.cause = cause;
     }
 
@@ -37,24 +45,25 @@ public final class Link {
         return demand > FULL;
     }
 
-    void add(Flow flow, int hop) {
-        if (count == flows.length) {
-            flows = Arrays.copyOf(flows, 2 * count);
-            hops = Arrays.copyOf(hops, 2 * count);
-        }
-        flows[count] = flow;
-        hops[count] = hop;
-        flow.places[hop] = count++;
-        demand += flow.demands[hop];
+    /** The rate that each flow which is not fixed yet would get here. */
+    double level() {
+        return (double) spare / WHOLE * rate * Flow.UNIT / weight;
     }
 
-    void remove(Flow flow, int hop) {
-        int place = flow.places[hop];
-        if (place != --count) {
-            flows[place] = flows[count];
-            hops[place] = hops[count];
-            flows[place].places[hops[place]] = place;
+    void add(Hop hop) {
+        if (count == hops.length) {
+            hops = Arrays.copyOf(hops, 2 * count);
         }
-        demand -= flow.demands[hop];
+        hops[count] = hop;
+        hop.place = count++;
+        demand += hop.demand;
+    }
+
+    void remove(Hop hop) {
+        if (hop.place != --count) {
+            hops[hop.place] = hops[count];
+            hops[count].place = hop.place;
+        }
+        demand -= hop.demand;
     }
 }

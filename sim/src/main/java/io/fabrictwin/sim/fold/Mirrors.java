@@ -26,7 +26,9 @@ public final class Mirrors {
 
     /** The lane's script, with the far end of each put and get moved to the peer's stand-in. */
     public Script script(int rank, int place, Lane lane) {
-        return fold.copies() == 1 ? lane.script() : new Mirrored(rank, place, lane.script());
+        return fold.copies() == 1
+                ? lane.script().cursor()
+                : new Mirrored(rank, place, lane.script().cursor());
     }
 
     private final class Mirrored implements Script {

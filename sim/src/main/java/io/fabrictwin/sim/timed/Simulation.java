@@ -36,6 +36,7 @@ public final class Simulation {
     /** @param lanes those of each simulated rank */
     public Timing run(List<List<Lane>> lanes, boolean foldSteps) {
         for (Rank rank : machine.ranks) {
+            machine.clock.heedInterruptNow();
             launch(rank, lanes.get(rank.id));
         }
         Noise noise = machine.plan.noise();

@@ -41,6 +41,7 @@ final class StateLister {
         state.add(machine.networkPaths.size());
         state.add(machine.directPaths.size());
         state.add(machine.ledger.changes());
+        state.add(machine.network.window());
         for (int i = 0; i < machine.lanes.size() && !state.differs(); i++) {
             oldest[i] = NO_WQE;
             list(machine.lanes.get(i));

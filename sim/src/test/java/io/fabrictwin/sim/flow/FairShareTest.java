@@ -20,7 +20,6 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
-import org.assertj.core.data.Offset;
 import org.assertj.core.data.Percentage;
 
 class FairShareTest {
@@ -67,7 +66,8 @@ class FairShareTest {
                 .mapToObj(rate -> new Link(rate, Cause.PORT))
                 .toArray(Link[]::new);
         List<Probe> flows = new ArrayList<>();
-        for (int i = random.nextInt(1, 40); i > 0; i--) {
+        int count = random.nextInt(50) == 0 ? 200 : random.nextInt(1, 40);
+        for (int i = 0; i < count; i++) {
             double most = random.nextInt(3) == 0 ? random.nextInt(1, 30) * 1e9 : Rate.UNLIMITED;
             Probe flow = new Probe(
                     network,
@@ -77,7 +77,7 @@ class FairShareTest {
                     random);
             flow.bytes = random.nextInt(1, 9) * 100_000L;
             flows.add(flow);
-            clock.at(random.nextInt(8) * 10_000_000L, new Timer() {
+            clock.at(random.nextInt(8) * 10_000_000L + (count > FairShare.CROWD ? 1000 * i : 0), new Timer() {
                 @Override
                 protected void fire() {
                     flow.running = flow.start(flow.bytes);
@@ -91,7 +91,9 @@ class FairShareTest {
             since[0] = clock.now();
             network.settle();
             speeds.clear();
-            flows.stream().filter(flow -> flow.running).forEach(flow -> speeds.put(flow, flow.bytesPerSecond()));
+            flows.stream()
+                    .filter(flow -> flow.bytesPerSecond() > 0)
+                    .forEach(flow -> speeds.put(flow, flow.bytesPerSecond()));
         };
         clock.run(settle, () -> {
             plainSolve(speeds.keySet(), rates).forEach((flow, rate) -> assertThat(speeds.get(flow))
@@ -102,7 +104,8 @@ class FairShareTest {
         });
         for (Probe flow : flows) {
             assertThat(flow.running).isFalse();
-            assertThat(flow.moved).isCloseTo((double) flow.bytes, Offset.offset(1.0));
+            double lingering = count > FairShare.CROWD ? 2 * FairShare.PATIENCE * flow.bytes : 0;
+            assertThat(flow.moved).isBetween(flow.bytes - 1.0, flow.bytes + 1 + lingering);
         }
     }
 

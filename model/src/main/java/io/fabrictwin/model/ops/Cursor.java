@@ -1,0 +1,57 @@
+package io.fabrictwin.model.ops;
+
+/** Reads a script, keeping its place, so that the op after the last one costs no search and no division. */
+final class Cursor implements Script {
+    private final Script script;
+    private LoopStep step = (turn, index, op) -> op.skip();
+    private int opsPerTurn;
+    private long turn;
+    private int place;
+    private long next = -1;
+
+    /** Where the part that it is in ends. */
+    private long end;
+
+    Cursor(Script script) {
+        this.script = script;
+    }
+
+    @Override
+    public long size() {
+        return script.size();
+    }
+
+    @Override
+    public void op(long index, Op op) {
+        if (index != next || index == end) {
+            seek(index);
+        }
+        step.fill(turn, place, op);
+        next = index + 1;
+        if (++place == opsPerTurn) {
+            place = 0;
+            turn++;
+        }
+    }
+
+    private void seek(long index) {
+        Script part = script;
+        long within = index;
+        while (part instanceof Sequence sequence) {
+            int found = sequence.partAt(within);
+            within -= sequence.starts()[found];
+            part = sequence.parts()[found];
+        }
+        end = index - within + part.size();
+        if (part instanceof Loop loop) {
+            step = loop.step();
+            opsPerTurn = loop.opsPerTurn();
+        } else {
+            Script whole = part;
+            step = (each, unused, op) -> whole.op(each, op);
+            opsPerTurn = 1;
+        }
+        turn = within / opsPerTurn;
+        place = (int) (within % opsPerTurn);
+    }
+}

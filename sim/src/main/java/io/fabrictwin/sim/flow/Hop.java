@@ -1,0 +1,30 @@
+package io.fabrictwin.sim.flow;
+
+/** One flow's crossing of one link. */
+final class Hop {
+    final Flow flow;
+    final Link link;
+
+    /** Its place on the flow's way. */
+    final int index;
+
+    /** How much of the link's rate each byte uses up, in {@link Flow#UNIT}s. */
+    long weight = Flow.UNIT;
+
+    /** What the flow would use of the link at its ceiling, where {@link Link#FULL} is all of it. */
+    long demand;
+
+    /** Its place among the link's hops, while the flow runs. */
+    int place;
+
+    Hop(Flow flow, Link link, int index) {
+        this.flow = flow;
+        this.link = link;
+        this.index = index;
+    }
+
+    /** What the flow uses of the link at this rate, where {@link Link#WHOLE} is all of it. */
+    long use(double rate) {
+        return (long) (rate * weight * link.scale);
+    }
+}
