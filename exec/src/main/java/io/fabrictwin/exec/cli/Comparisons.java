@@ -4,7 +4,6 @@ import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.sweep.Progress;
 import io.fabrictwin.exec.sweep.Sweep;
 import io.fabrictwin.model.result.Run;
-import io.fabrictwin.model.result.RunJson;
 import io.fabrictwin.reports.Report;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.validation.Validation;
@@ -76,18 +75,15 @@ final class Comparisons {
         }
     }
 
-    /** The folder may be that of the measurements, and then their run.json stays. */
+    /** Writes no results.csv or run.json, since the folder may be that of the measurements. */
     void publish(
             Pairing pairing, Comparer.Result result, @Nullable CalibrationSummary calibration, OutputFolder folder) {
         Validation validation = Validation.of(result.comparison(), calibration);
         Run run = ComparedRun.of(pairing, result.simulated(), simulator.name(), console.command());
         folder.write(staging -> {
-            Report.of(List.of(run)).with(validation).write(staging);
-            if (Files.notExists(folder.path().resolve("results.csv"))) {
-                try (Writer out = Files.newBufferedWriter(staging.resolve(RunJson.FILE))) {
-                    RunJson.write(run, out);
-                }
-            }
+            Report report = Report.of(List.of(run)).with(validation);
+            report.write(staging);
+            report.writeExtras(run, staging);
             try (Writer out = Files.newBufferedWriter(staging.resolve(ValidationCsv.FILE))) {
                 ValidationCsv.write(result.comparison(), out);
             }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The simulated side of a comparison as a run, for reports and run.json. */
+/** The simulated side of a comparison as a run, for reports. */
 public final class ComparedRun {
     private ComparedRun() {}
 

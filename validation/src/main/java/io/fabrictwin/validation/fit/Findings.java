@@ -19,6 +19,10 @@ import java.util.stream.Stream;
 /** Puts a finished fit into words and records. */
 final class Findings {
     private static final int DIGITS = 5;
+    private static final double PROBE = 0.1;
+
+    /** A parameter is hidden where it has less than this share of its effect. */
+    private static final double HIDDEN = 0.05;
 
     private final Trials trials;
     private final double[] costs;
@@ -56,8 +60,9 @@ final class Findings {
     private Evidence.Estimate estimate(int index) {
         Parameter parameter = trials.parameters.get(index);
         double reach = Evidence.quantile(uncertainty.degreesOfFreedom()) * uncertainty.error(index);
+        double fastest = parameter.clamp(costs[index] - reach);
         String fast = parameter.text(
-                found.bounded().contains(index) ? parameter.least() : parameter.clamp(costs[index] - reach), DIGITS);
+                found.bounded().contains(index) || isHiddenBelow(index, fastest) ? parameter.least() : fastest, DIGITS);
         String slow = parameter.text(parameter.clamp(costs[index] + reach), DIGITS);
         boolean inverse = parameter.scale().isInverse();
         return new Evidence.Estimate(
@@ -66,6 +71,14 @@ final class Findings {
                 inverse ? slow : fast,
                 inverse ? fast : slow,
                 parameter.text(slower(index), DIGITS));
+    }
+
+    /** Whether another resource takes over at this cost, so that any smaller one would fit as well. */
+    private boolean isHiddenBelow(int index, double cost) {
+        double smaller = trials.parameters.get(index).moved(cost, -PROBE);
+        return smaller < cost
+                && Directions.length(trials.secant(Trials.with(costs, index, cost), index, smaller))
+                        < HIDDEN * Directions.length(trials.sensitivity(costs, index));
     }
 
     /** A larger error than the cost itself comes from a likeness to another parameter, which cancels it. */

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** The tables of libfabric's fabtests and fi_pingpong. */
 final class FabtestsLog implements LogReader {
     private static final Pattern HEADER =
-            Pattern.compile("(?:name\\s+)?bytes\\s+(?:iters|#sent)\\s.*MB/sec\\s+usec/xfer.*");
+            Pattern.compile("(?:name\\s+)?bytes\\s+(?:iters|#sent)\\s(?:.*\\s)?MB/sec\\s+usec/xfer(?:\\s.*)?");
     private static final Pattern SCALED = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,3})?)([kmg]?)");
     private static final double DECIMAL = 1000;
     private static final double BINARY = 1024;

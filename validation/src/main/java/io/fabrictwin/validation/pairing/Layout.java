@@ -17,7 +17,8 @@ final class Layout {
 
     private Layout() {}
 
-    static Point settle(Measurement row, Point point, Remarks remarks) {
+    /** @param sweepsNodes whether the study has several node counts, and so states none */
+    static Point settle(Measurement row, Point point, boolean sweepsNodes, Remarks remarks) {
         Settings settings = point.settings();
         int nodes = settings.get(Cluster.NODES);
         int gpus = settings.get(Cluster.GPUS_PER_NODE);
@@ -61,11 +62,8 @@ final class Layout {
             }
             return point;
         }
-        boolean nodesFixed = hasNodes
-                || (settings.setting(Cluster.NODES.name())
-                                .filter(Cells::isArgument)
-                                .isPresent()
-                        && ranks / nodes <= gpus);
+        boolean nodesFixed =
+                hasNodes || (!sweepsNodes && statesNodes(row, settings) && ranks % nodes == 0 && ranks / nodes <= gpus);
         long used = nodesFixed ? nodes : (ranks + gpus - 1) / gpus;
         if (ranks % used != 0) {
             throw row.origin()
@@ -75,13 +73,25 @@ final class Layout {
         remarks.note(
                 row,
                 "its " + ranks + " ranks are taken to be " + describe(used, ranks / used)
-                        + (nodesFixed
+                        + (hasNodes
                                 ? ""
-                                : ", filling the study's nodes; if they were not, add --set cluster.nodes=N"));
+                                : (nodesFixed ? ", on the study's nodes" : ", filling whole nodes")
+                                        + "; if they were not, add --set cluster.nodes=N"));
         return point.with(List.of(
                 Setting.stated(Cluster.NODES.name(), new Node.Scalar(String.valueOf(used), row.origin())),
                 Setting.stated(
                         Cluster.GPUS_PER_NODE.name(), new Node.Scalar(String.valueOf(ranks / used), row.origin()))));
+    }
+
+    /** The study's count of nodes gives way to GPUs a node that the row or an argument states. */
+    private static boolean statesNodes(Measurement row, Settings settings) {
+        boolean gpusFixed = row.keyCells().containsKey(Cluster.GPUS_PER_NODE.name())
+                || settings.setting(Cluster.GPUS_PER_NODE.name())
+                        .filter(Cells::isArgument)
+                        .isPresent();
+        return settings.setting(Cluster.NODES.name())
+                .filter(nodes -> !nodes.inherited() && (!gpusFixed || Cells.isArgument(nodes)))
+                .isPresent();
     }
 
     private static String describe(long nodes, long gpus) {

@@ -127,7 +127,7 @@ final class Pairer {
         if (settings.all().stream().noneMatch(setting -> setting.key().matches("workload(s\\..*)?\\.kind"))) {
             throw row.origin().error("this table does not say what was run; give its study, or a workload.kind column");
         }
-        Point point = Layout.settle(row, stated, remarks);
+        Point point = Layout.settle(row, stated, open.contains(Cluster.NODES.name()), remarks);
         boolean ranksGiven = row.row().find(Columns.RANKS).isPresent();
         for (String key : open) {
             boolean settled = row.keyCells().containsKey(Columns.swept(key).name())

@@ -1,0 +1,145 @@
+package io.fabrictwin.validation.measured;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Status;
+import io.fabrictwin.validation.Logs;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+
+class BenchmarkLogsTest {
+    private static List<Double> times(String log) {
+        return Logs.rows(log).stream().map(row -> row.get(Columns.TIME_US)).toList();
+    }
+
+    private static Map<String, String> first(String log) {
+        return Logs.rows(log).get(0).cells();
+    }
+
+    private static String withoutPreamble(String log) {
+        return log.substring(log.indexOf("#       size"));
+    }
+
+    @Test
+    void ncclTestsGivesItsOpItsLayoutAndTheTimesOutOfPlace() {
+        assertThat(times(Logs.NCCL)).containsExactly(0.25, 40.0, 100.0, 20000.0);
+        assertThat(first(Logs.NCCL))
+                .containsEntry("workload.op", "all-reduce")
+                .containsEntry("ranks", "4")
+                .containsEntry("cluster.nodes", "2")
+                .containsEntry("cluster.gpus_per_node", "2");
+        assertThat(Logs.read(Logs.NCCL).warnings()).isEmpty();
+    }
+
+    @Test
+    void anOldTablesRoundingErrorIsNotAWrongResult() {
+        assertThat(first(Logs.OLD_NCCL)).containsEntry("time_us", "50").containsEntry("status", "ok");
+    }
+
+    @Test
+    void withoutAPreambleTheRanksFollowFromTheBandwidths() {
+        Measurements read = Logs.read(withoutPreamble(Logs.NCCL));
+        assertThat(read.rows().get(0).row().cells()).containsEntry("ranks", "4").doesNotContainKey("cluster.nodes");
+        assertThat(read.notes()).singleElement().asString().contains("the study must give the nodes");
+    }
+
+    @Test
+    void launchersAndLibrariesMayWriteIntoTheLog() {
+        List<UnaryOperator<String>> changes = List.of(
+                log -> log.replaceAll("(?m)^", " 0: "),
+                log -> log.replaceAll("(?m)^", "[1,0]<stdout>:").replace("      -1", "      -1[1,0]<stdout>:"),
+                log -> log.replace("      -1", "      -1node-a:11:12 [0] NCCL INFO Connected all rings\n"),
+                log -> log.replace("\n", "\r\n"),
+                log -> log.replace("\n", "\n[1700000000.1] [node-a:11:0] parser.c:20 UCX WARN unused variable\n"));
+        changes.forEach(change -> assertThat(Logs.rows(change.apply(Logs.NCCL))).isEqualTo(Logs.rows(Logs.NCCL)));
+    }
+
+    @Test
+    void oneFileMayHoldEveryBenchmark() {
+        assertThat(Logs.rows(String.join("", Logs.BENCHMARKS)))
+                .isEqualTo(Logs.BENCHMARKS.stream()
+                        .flatMap(log -> Logs.rows(log).stream())
+                        .toList());
+    }
+
+    @Test
+    void wrongResultsAreFlagged() {
+        Measurements read = Logs.read(Logs.NCCL.replace("15.57      0", "15.57     12"));
+        assertThat(read.rows())
+                .extracting(Measurement::status)
+                .containsExactly(Status.OK, Status.OK, Status.RACE, Status.OK);
+        assertThat(read.warnings()).singleElement().asString().contains("log.txt:15", "wrong results");
+    }
+
+    @Test
+    void aLogThatWasCutShortIsFlagged() {
+        Measurements read = Logs.read(Logs.NCCL.substring(0, Logs.NCCL.indexOf("53.69")));
+        assertThat(read.rows()).hasSize(3);
+        assertThat(read.warnings()).hasSize(2).allMatch(warning -> warning.contains("cut short"));
+        assertThat(Logs.read(Logs.PERFTEST.substring(0, Logs.PERFTEST.indexOf(" 8000000")))
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("cut short");
+    }
+
+    @Test
+    void jsonLinesGiveOneRowForEachSize() {
+        assertThat(Logs.rows(Logs.RCCL_JSON)).hasSize(1);
+        assertThat(first(Logs.RCCL_JSON))
+                .containsEntry("workload.op", "broadcast")
+                .containsEntry("time_us", "12.5")
+                .containsEntry("in_place_time_us", "11.5")
+                .containsEntry("cluster.gpus_per_node", "8");
+    }
+
+    @Test
+    void perftestBothWaysIsHalvedToOne() {
+        assertThat(times(Logs.PERFTEST)).containsExactly(0.25, 0.25, 25.0, 200.0);
+        assertThat(first(Logs.PERFTEST))
+                .containsEntry("workload.direction", "both-ways")
+                .containsEntry("workload.queue_pairs", "2")
+                .containsEntry("workload.in_flight", "16");
+    }
+
+    @Test
+    void perftestsMegabytesAreBinary() {
+        String log = """
+                RDMA_Read BW Test
+                #bytes #iterations BW peak[MB/sec] BW average[MB/sec] MsgRate[Mpps]
+                8388608 100 0.00 8000.00 0.001
+                ---
+                """;
+        assertThat(times(log)).containsExactly(1000.0);
+        assertThat(times(log.replace("MB/", "MiB/"))).containsExactly(1000.0);
+        assertThat(first(log)).containsEntry("workload.verb", "read");
+    }
+
+    @Test
+    void perftestsLatencyIsItsMedian() {
+        assertThat(first(Logs.PERFTEST_LATENCY))
+                .containsEntry("time_us", "3.5")
+                .containsEntry("workload.kind", "ping-pong");
+    }
+
+    @Test
+    void fabtestsSizesAreBinaryAndItsMegabytesDecimal() {
+        assertThat(Logs.rows(Logs.FABTESTS))
+                .extracting(row -> row.get(Columns.BYTES))
+                .containsExactly(1536L, 1048576L);
+        assertThat(times(Logs.FABTESTS)).containsExactly(2.0, 100.0);
+        assertThat(first(Logs.FABTESTS)).containsEntry("workload.kind", "stream");
+        assertThat(first(Logs.FI_PINGPONG))
+                .containsEntry("workload.kind", "ping-pong")
+                .containsEntry("time_us", "8");
+    }
+
+    @Test
+    void osuGivesOneWay() {
+        assertThat(times(Logs.OSU)).containsExactly(19.0, 22.0);
+        assertThat(times(Logs.OSU_BOTH_WAYS)).containsExactly(100.0);
+    }
+}
