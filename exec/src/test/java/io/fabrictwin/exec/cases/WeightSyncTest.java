@@ -151,6 +151,24 @@ class WeightSyncTest {
         assertThat(row.get(Columns.TIME_US)).isCloseTo(listed.get(Columns.TIME_US), withinPercentage(1));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void aStreamedGatherTakesAsLongAsOneWithEverySliceListed(int gpusPerNode) {
+        Study collocated = IDEAL.with(
+                "cluster.gpus_per_node=" + gpusPerNode,
+                "workload.placement=collocated",
+                "workload.trainer.fsdp=32",
+                "workload.inference.replicas=32",
+                "workload.bucket=16MiB");
+        Outcome streamed = outcome(collocated, "broadcast");
+        Row listed = row(collocated, "broadcast", "policy.poster=executor");
+        assertThat(streamed.notes()).anyMatch(note -> note.contains("The gathers have too many slices"));
+        assertThat(streamed.findings()).isEmpty();
+        assertThat(streamed.rows().get(0).get(Columns.WIRE_BYTES)).isEqualTo(listed.get(Columns.WIRE_BYTES));
+        assertThat(streamed.rows().get(0).get(Columns.TIME_US))
+                .isCloseTo(listed.get(Columns.TIME_US), withinPercentage(1));
+    }
+
     @Test
     void aGroupSetUpForEachSyncCostsOnlyTheBroadcast() {
         String[] setup = {"policy.group=per-sync", "cluster.weight_sync.group_setup=30ms"};

@@ -42,14 +42,14 @@ final class Broadcast implements SyncMethod {
         handing = everyTeam ? Math.min(sync.trainers().count(), workers.count()) : collocated ? 1 : 0;
         groupSetup =
                 settings.get(SyncKeys.GROUP) == SyncKeys.Lifetime.PER_SYNC ? settings.get(SyncKeys.GROUP_SETUP) : 0;
-        gather = new Gather(sync, plan, buckets, everyTeam);
+        gather = new Gather(sync, plan, buckets, everyTeam ? handing : 0);
         gathered = plan.buffer(buckets.gatheredBuffer(sync, "", this::getsBuckets));
         received = plan.buffer(sync.temporary(
                 "received bucket", rank -> workers.contains(rank) && rank >= handing ? buckets.largest() : 0));
         handover = collocated ? Optional.of(new Handover(settings, plan, sync, buckets, handing)) : Optional.empty();
         ring = handing < workers.count()
-                ? Optional.of(new Ring(
-                        settings, plan, buckets, workers.first() + handing, workers.count() - handing, received))
+                ? Optional.of(
+                        new Ring(sync, plan, buckets, workers.first() + handing, workers.count() - handing, received))
                 : Optional.empty();
         ready = plan.flag("signal ready");
         trimmed = plan.flag("signal trimmed");

@@ -8,6 +8,11 @@ record Extent(int rank, int buffer, long offset, long rowBytes, long rows, long 
         return new Extent(rank, buffer, offset, bytes, 1, bytes);
     }
 
+    /** A buffer's first {@code rowBytes}, over and over. */
+    static Extent repeating(int rank, int buffer, long rowBytes, long bytes) {
+        return new Extent(rank, buffer, 0, rowBytes, bytes / rowBytes, 0);
+    }
+
     long bytes() {
         return rowBytes * rows;
     }

@@ -3,23 +3,31 @@ package io.fabrictwin.model.workload.weightsync.methods;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.weightsync.layouts.Block;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
+import io.fabrictwin.model.workload.weightsync.layouts.Layout;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
 import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * Puts a bucket's whole tensors together from the trainers' shards. A team, the part of a parallel group that is in one
  * node, shares the work as the group's all-gather would: each member brings its own slices, and fetches its share of
  * those that are held elsewhere. So a gather uses all of the team's NICs and links.
+ *
+ * <p>A wide group has too many slices to list. A member then streams as many bytes from its neighbour in the group's
+ * ring, as a stand-in: see {@link Sync#mayStream}.
  */
 final class Gather {
     /** Adjacent slices that one member brings. */
     private record Share(Bucket.Part part, Block block, List<Shards.Piece> pieces) {}
 
+    private static final long MOST_LISTED_SLICES = 10_000;
+
     private final Sync sync;
+    private final boolean streamed;
     private final int size;
     private final boolean toAll;
     private final Reads reads;
@@ -27,11 +35,18 @@ final class Gather {
     private final int started;
     private final int gathered;
 
-    /** The bucket ends up with every member if {@code toAll}, and otherwise with the team's first. */
-    Gather(Sync sync, PlanBuilder plan, Buckets buckets, boolean toAll) {
+    /** The bucket ends up with each of the first {@code receivers} trainers and their teams; if that is 0, with its sender. */
+    Gather(Sync sync, PlanBuilder plan, Buckets buckets, int receivers) {
         this.sync = sync;
-        this.toAll = toAll;
+        toAll = receivers > 0;
         size = sync.roles().teamSize();
+        Layout layout = sync.trainers().layout();
+        long slices = (long) Math.max(1, receivers / size) * buckets.count() * layout.gatherWidth();
+        streamed = sync.mayStream() && layout.gatherWidth() > size && slices > MOST_LISTED_SLICES;
+        if (streamed) {
+            plan.note(
+                    "The gathers have too many slices to list, so each trainer streams as many bytes from its neighbour in a ring.");
+        }
         reads = new Reads("gather", sync.transport(), plan);
         staging = plan.buffer(sync.temporary(
                 "slices being gathered", rank -> size > 1 && sync.trainers().contains(rank) ? buckets.largest() : 0));
@@ -52,7 +67,9 @@ final class Gather {
     void write(Ops ops, Bucket bucket, int earlier, Extent target) {
         int rank = ops.rank();
         int receivers = toAll ? size : 1;
-        boolean onlyReceiver = receivers == 1 && rank == leader(rank);
+        OptionalInt neighbour = streamed ? neighbour(bucket, rank) : OptionalInt.empty();
+        // A stand-in has no place in a bucket that others are filling.
+        boolean inPlace = size == 1 || (!toAll && rank == leader(rank) && neighbour.isEmpty());
         List<Move> fetches = new ArrayList<>();
         List<Move> pushes = new ArrayList<>();
         long staged = 0;
@@ -64,13 +81,13 @@ final class Gather {
                 pushes.addAll(own.moves(share.block(), whole));
                 continue;
             }
-            Region stop = onlyReceiver ? whole : new Region(stack, share.block(), rank, staging, staged);
+            Region stop = inPlace ? whole : new Region(stack, share.block(), rank, staging, staged);
             for (Shards.Piece piece : share.pieces()) {
                 Region source =
                         Region.of(sync.trainers(), stack, counterpart(piece.holders(), rank), sync.trainerWeights());
                 fetches.addAll(source.moves(piece.block(), stop));
             }
-            if (!onlyReceiver) {
+            if (!inPlace) {
                 pushes.addAll(stop.moves(share.block(), whole));
                 staged += share.block().bytes(stack);
             }
@@ -79,13 +96,37 @@ final class Gather {
         if (staged > 0) {
             ops.alloc(staging, staged);
         }
-        reads.read(ops, fetches);
+        Extent landing = inPlace ? target : Extent.of(rank, staging, 0, staged);
+        reads.read(
+                ops,
+                neighbour.isPresent() && !fetches.isEmpty()
+                        ? List.of(standIn(fetches, neighbour.getAsInt(), landing))
+                        : fetches);
         pushes.forEach(push ->
                 ops.add(op -> push.applyTo(op.copy()).legs(receivers).target().perLeg(1, 0)));
         if (staged > 0) {
             ops.free(staging);
         }
         meet(ops, gathered, earlier);
+    }
+
+    /** The rank in the same place of the bucket's stage, or in its own stage, of the group's next team. */
+    private OptionalInt neighbour(Bucket bucket, int rank) {
+        int width = sync.trainers().layout().gatherWidth();
+        int counterpart = bucket.stage() * stageRanks() + rank % stageRanks();
+        int neighbour = counterpart == rank ? rank - rank % width + (rank + size) % width : counterpart;
+        return sync.cluster().sameNode(rank, neighbour) || sync.trainers().bytes(neighbour) == 0
+                ? OptionalInt.empty()
+                : OptionalInt.of(neighbour);
+    }
+
+    private Move standIn(List<Move> fetches, int neighbour, Extent landing) {
+        long bytes = fetches.stream().mapToLong(Move::bytes).sum();
+        return new Move(Extent.repeating(neighbour, sync.trainerWeights(), 1, bytes), landing.part(0, bytes));
+    }
+
+    private int stageRanks() {
+        return sync.trainers().count() / sync.trainers().layout().stages();
     }
 
     private void meet(Ops ops, int flag, int earlier) {
@@ -136,7 +177,6 @@ final class Gather {
     /** Of the nearest holders, the one whose replica is this rank's own. */
     private int counterpart(List<Integer> holders, int rank) {
         List<Integer> nearest = sync.roles().nearest(holders, rank);
-        int stageRanks = sync.trainers().count() / sync.trainers().layout().stages();
-        return nearest.get((int) ((long) (rank % stageRanks) * nearest.size() / stageRanks));
+        return nearest.get((int) ((long) (rank % stageRanks()) * nearest.size() / stageRanks()));
     }
 }

@@ -33,7 +33,7 @@ final class Pull implements SyncMethod {
     Pull(Settings settings, PlanBuilder plan, Sync sync) {
         this.sync = sync;
         buckets = new Buckets(settings, sync.roles(), false);
-        gather = new Gather(sync, plan, buckets, false);
+        gather = new Gather(sync, plan, buckets, 0);
         reads = new Reads("pull", sync.transport(), plan);
         costs = ReferenceCosts.from(settings, sync, reads);
         updatesEarly = settings.get(SyncKeys.GUARD) == SyncKeys.Guard.NONE;

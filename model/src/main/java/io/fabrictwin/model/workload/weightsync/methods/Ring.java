@@ -1,13 +1,11 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
-import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.plan.Backend;
 import io.fabrictwin.model.plan.Context;
 import io.fabrictwin.model.plan.Transport;
 import io.fabrictwin.model.policy.Connection;
 import io.fabrictwin.model.policy.Peers;
-import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.workload.PlanBuilder;
 import java.util.stream.IntStream;
@@ -18,8 +16,8 @@ import java.util.stream.IntStream;
  *
  * <p>A large model has too many slices to list. A bucket then moves as its first slice, which fills the pipeline hop by
  * hop, and a body that streams over all hops at once. The links carry the same bytes for the same time, but as the body
- * has not yet arrived when a rank starts to forward it, the rank repeats the first slice in its place. Plans for
- * our executor, whose bytes are real, always list every slice.
+ * has not yet arrived when a rank starts to forward it, the rank repeats the first slice in its place: see
+ * {@link Sync#mayStream}.
  */
 final class Ring {
     /** One step of NCCL's default 4 MiB buffer. */
@@ -45,15 +43,13 @@ final class Ring {
     private final long[] copiedToFirst;
 
     /** Each of the {@code count} ranks from {@code first} on receives into {@code buffer}. */
-    Ring(Settings settings, PlanBuilder plan, Buckets buckets, int first, int count, int buffer) {
+    Ring(Sync sync, PlanBuilder plan, Buckets buckets, int first, int count, int buffer) {
         cluster = plan.cluster();
         this.buckets = buckets;
         this.first = first;
         this.count = count;
         this.buffer = buffer;
-        streamed = count > 1
-                && buckets.totalBytes() / SLICE > MOST_LISTED_SLICES / count
-                && settings.get(Transports.POSTER) == Transports.Poster.LIBRARY;
+        streamed = count > 1 && buckets.totalBytes() / SLICE > MOST_LISTED_SLICES / count && sync.mayStream();
         if (streamed) {
             plan.note(
                     "The broadcast has too many slices to list, so each bucket streams over all hops at once after its first slice."
@@ -138,7 +134,7 @@ final class Ring {
             Extent target = piece(there, piece, turn);
             if (streamed && piece == 1) {
                 long slice = here.bytes() / slices(turn);
-                pass(ops, new Move(new Extent(ops.rank(), buffer, 0, slice, target.bytes() / slice, 0), target));
+                pass(ops, new Move(Extent.repeating(ops.rank(), buffer, slice, target.bytes()), target));
                 awaitPieces(ops, turn, 2);
             } else {
                 awaitPieces(ops, turn, piece + 1);

@@ -32,6 +32,7 @@ final class Sync {
     private final Resident resident;
     private final Transport transport;
     private final long callLatency;
+    private final boolean mayStream;
     private final int control;
     private final int finished;
     private final int resume;
@@ -43,6 +44,7 @@ final class Sync {
         resident = Resident.add(settings, plan, roles);
         transport = Transports.host(settings, cluster.nic());
         callLatency = settings.get(SyncKeys.CALL_LATENCY);
+        mayStream = settings.get(Transports.POSTER) == Transports.Poster.LIBRARY;
         // A context of their own keeps control messages from queuing behind weights.
         control = plan.connect(new Connection(
                 "control", Context.Role.PLAIN, 0, 0, 1, false, transport, Peers.everyone(cluster.ranks())));
@@ -68,6 +70,14 @@ final class Sync {
 
     Transport transport() {
         return transport;
+    }
+
+    /**
+     * Whether a collective with too many slices to list may move stand-in bytes, which load the same links for as long. Plans
+     * for our executor never do, since its bytes are real.
+     */
+    boolean mayStream() {
+        return mayStream;
     }
 
     int trainerWeights() {

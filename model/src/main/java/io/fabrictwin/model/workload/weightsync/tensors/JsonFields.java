@@ -37,10 +37,12 @@ record JsonFields(String source, JsonNode object) {
             return new JsonFields(source, root);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
-            String problem = String.valueOf(e.getOriginalMessage()).split(" \\(|: |\n", 2)[0];
+            String problem = String.valueOf(e.getOriginalMessage())
+                    .replaceAll(" \\(code [^)]*\\)", "")
+                    .split(": |\n| \\(start| \\(for", 2)[0];
             throw new BadInputException(
                     new Origin(source, at == null ? 0 : at.getLineNr()) + ": not valid JSON (" + problem
-                            + "); use the model's own file, unedited",
+                            + "), which allows no comments or trailing commas; use the model's own file, unedited",
                     e);
         }
     }
@@ -66,7 +68,9 @@ record JsonFields(String source, JsonNode object) {
 
     int positive(String field) {
         if (!has(field)) {
-            throw Origin.of(source).error(field + " is missing; add it, or use the model's own config.json");
+            throw Origin.of(source)
+                    .error(field + (object.has(field) ? " is null; give a number," : " is missing; add it,")
+                            + " or use the model's own config.json");
         }
         return whole(field, object.path(field), 1);
     }
@@ -99,7 +103,10 @@ record JsonFields(String source, JsonNode object) {
 
     private int whole(String field, JsonNode value, int least) {
         if (!value.canConvertToExactIntegral() || !value.canConvertToInt() || value.asInt() < least) {
-            throw error(field, "must be a whole number from " + least + " to " + Numbers.grouped(Integer.MAX_VALUE));
+            throw error(
+                    field,
+                    "must be a whole number from " + least + " to " + Numbers.grouped(Integer.MAX_VALUE)
+                            + (value.isTextual() ? ", without quotes" : ""));
         }
         return value.asInt();
     }
