@@ -31,10 +31,12 @@ final class ChainSchedule implements Schedule {
         bytes = Part.of(call.bytes()).bytes();
         input = plan.buffer("input", bytes);
         output = plan.buffer("output", bytes);
-        for (Bundle bundle : Bundle.deal(choice.channels(), rings.count(), Part.of(bytes))) {
+        Slicing slicing = new Slicing(call, choice, plan::note);
+        List<Bundle> bundles = Bundle.deal(choice.channels(), rings.count(), Part.of(bytes));
+        for (Bundle bundle : bundles) {
             Tree chain = new Tree.Chain(rings.ring(bundle.index()), root, broadcasts);
             Pipeline pipeline =
-                    new Pipeline(call.cluster(), channels, bundle, chain, new Slicing(call, choice).chain(bundle));
+                    new Pipeline(call.cluster(), channels, bundle, chain, slicing.chain(bundle, bundles.size()));
             ways.add(new Way(bundle, pipeline, broadcasts ? pipeline.downward() : pipeline.upward()));
         }
     }

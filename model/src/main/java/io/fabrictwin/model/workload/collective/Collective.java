@@ -37,6 +37,14 @@ public final class Collective implements Workload {
         Job job = Job.of(call.ranks(), call.bytes())
                 .withLaunch(settings.get(CollectiveKeys.LAUNCH))
                 .withBusFactor(call.operation().busFactor(call.ranks()));
+        if (call.library() == Library.NONE
+                && call.spansNodes()
+                && call.channels() == 1
+                && plan.cluster().nicsPerNode() > plan.cluster().nicsPerGpu()
+                && !call.operation().isPointToPoint()) {
+            plan.note(
+                    "The profile names no collective library, so there is one channel, through one GPU's NICs a node; NCCL_MIN_NCHANNELS sets up more.");
+        }
         Tuner tuner = new Tuner(call, plan);
         if (call.ranks() == 1) {
             long bytes = Part.of(call.bytes()).bytes();
@@ -47,7 +55,7 @@ public final class Collective implements Workload {
         } else if (call.operation().isPointToPoint() || tuner.gathersDirectly()) {
             Exchange exchange = new Exchange(call, plan);
             String name = call.operation().isPointToPoint() ? "P2P" : "Direct";
-            add(plan, named(job, name, Protocol.SIMPLE, exchange.channels()), exchange.backend(), exchange);
+            add(plan, named(job, name, exchange.protocol(), exchange.channels()), exchange.backend(), exchange);
         } else {
             Choice choice = tuner.choose();
             Rings rings = new Rings(call.cluster());

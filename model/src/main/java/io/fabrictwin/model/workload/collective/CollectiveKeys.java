@@ -17,6 +17,11 @@ public final class CollectiveKeys {
     static final Key<Integer> ROOT =
             Key.of("workload.root", Types.integer(0, Limits.RANKS), "0", "The root of a broadcast or a reduce.");
 
+    static final Key<Integer> MAX_SLICES = Key.of(
+            "workload.max_slices",
+            Types.integer(1, 1 << 20),
+            "The most slices that a tree or a chain cuts its data into. More are closer to the library, and slower to simulate. By default 8 to 32 for each stage of the pipeline.");
+
     static final Key<Filter> ALGO = Key.of(
             "env.NCCL_ALGO",
             Filter.of(Algorithm.values(), "CollnetDirect", "CollnetChain", "PAT"),
@@ -124,6 +129,7 @@ public final class CollectiveKeys {
         List<Key<?>> keys = new ArrayList<>(List.of(
                 OP,
                 ROOT,
+                MAX_SLICES,
                 ALGO,
                 PROTO,
                 MIN_CHANNELS,

@@ -5,8 +5,8 @@ import io.fabrictwin.model.units.Time;
 
 /**
  * The library's own guess at a call's time: a latency, plus the size over a bandwidth. It only ranks the choices; the
- * time in a result always comes from the ops. The constants are those of NCCL 2.28 on Hopper and of RCCL on gfx942 and
- * gfx950, less their tables of corrections by size.
+ * time in a result always comes from the ops. The constants are those of NCCL 2.29 on Hopper and of RCCL on gfx942 and
+ * gfx950, with their tables of corrections by size cut down to a few steps.
  */
 final class Estimate {
     /** Microseconds under LL, LL128 and Simple. */
@@ -69,9 +69,8 @@ final class Estimate {
                                     searched * (nodes <= 2 ? 36.7 : 29) * GB);
                         case SIMPLE -> simple;
                     };
-            double filled = call.bytes() < 128 * Size.MIB ? 0.9 : 1;
-            double filling = call.bytes() < 4 * Size.MIB ? 0.6 : protocol == Protocol.SIMPLE ? filled - 0.15 : filled;
-            return treeLatency(NCCL_TREE, protocol) + transfer(2, bus * filling);
+
+            return treeLatency(NCCL_TREE, protocol) + transfer(2, bus * treeFilling(protocol));
         }
         double bus =
                 switch (protocol) {
@@ -83,6 +82,18 @@ final class Estimate {
         Latencies latencies = gpus == 1 ? new Latencies(NCCL_RING.base, NCCL_RING.hop, NCCL_TREE.network) : NCCL_RING;
         boolean plateau = protocol == Protocol.SIMPLE && nodes > 1 && call.operation() == Operation.ALL_REDUCE;
         return ringLatency(latencies, protocol) * (plateau ? 1.4 : 1) + transfer(busFactor(), bus);
+    }
+
+    /** How much of a tree's bandwidth NCCL expects before its pipeline is full. */
+    private double treeFilling(Protocol protocol) {
+        long mebibytes = call.bytes() / Size.MIB;
+        if (mebibytes < 4) {
+            return 0.6;
+        }
+        if (protocol != Protocol.SIMPLE) {
+            return mebibytes < 128 ? 0.9 : 1;
+        }
+        return mebibytes < 128 ? 0.75 : mebibytes < 512 ? 0.9 : 1;
     }
 
     private double switched() {

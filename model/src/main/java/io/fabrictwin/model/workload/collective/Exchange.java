@@ -67,7 +67,7 @@ final class Exchange implements Schedule {
         channelRate = settings.get(CollectiveKeys.P2P_RATE);
         relay = toAll && relays(call) ? Optional.of(relay(plan)) : Optional.empty();
         if (call.spansNodes()) {
-            Stripes stripes = new Stripes(call, plan, Protocol.SIMPLE, CollectiveKeys.P2P_NETWORK_EFFICIENCY);
+            Stripes stripes = new Stripes(call, plan, shares.protocol(), CollectiveKeys.P2P_NETWORK_EFFICIENCY);
             width = stripes.width(shares.perPeer(), block);
             int remote = toAll ? call.ranks() - gpus : 1;
             int streams = width * (relay.isPresent() ? cluster.nodes() - 1 : remote);
@@ -112,6 +112,10 @@ final class Exchange implements Schedule {
 
     int channels() {
         return channels;
+    }
+
+    Protocol protocol() {
+        return shares.protocol();
     }
 
     Optional<Backend> backend() {

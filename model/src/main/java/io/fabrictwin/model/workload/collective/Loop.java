@@ -19,8 +19,9 @@ final class Loop {
 
     /** A loop that takes a part's slices in turn, and then starts on them again. */
     static Loop over(int rank, Part part, int slices) {
+        long even = part.bytes() / slices;
         return new Loop(
-                rank, slices == 1 ? turn -> part.bytes() : turn -> Part.size(part.bytes(), turn % slices, slices));
+                rank, part.dividesInto(slices) ? turn -> even : turn -> Part.size(part.bytes(), turn % slices, slices));
     }
 
     int rank() {

@@ -17,6 +17,10 @@ record Part(long offset, long bytes) {
         return bytes / ELEMENT;
     }
 
+    boolean dividesInto(int count) {
+        return elements() % count == 0;
+    }
+
     /** Pieces {@code from} up to {@code to}, of {@code count} that differ by an element at most. */
     Part pieces(long from, long to, long count) {
         return new Part(offset + start(bytes, from, count), start(bytes, to, count) - start(bytes, from, count));

@@ -9,8 +9,9 @@ import io.fabrictwin.model.units.Size;
  * @param all the channels that sends may use
  * @param perPeer those that carry one peer's message
  */
-record PeerChannels(int all, int perPeer) {
+record PeerChannels(int all, int perPeer, Protocol protocol) {
     private static final int MOST = 64;
+    private static final long MOST_UNDER_LL = 16 * Size.KIB;
     private static final long LEAST_PER_CHANNEL = 64 * Size.KIB;
 
     /** A message takes the channels that are its fair share, and more while each would carry too much. */
@@ -23,7 +24,8 @@ record PeerChannels(int all, int perPeer) {
         while (message / count > tooMuch && 2 * count <= most) {
             count *= 2;
         }
-        return new PeerChannels(all, count);
+        boolean small = call.library() != Library.NONE && message <= count * MOST_UNDER_LL;
+        return new PeerChannels(all, count, small ? Protocol.LL : Protocol.SIMPLE);
     }
 
     private static int mostPerPeer(Call call, int all) {

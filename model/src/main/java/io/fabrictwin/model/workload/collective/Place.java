@@ -6,7 +6,13 @@ import java.util.function.LongUnaryOperator;
 record Place(int buffer, LongUnaryOperator offset) {
     /** The slices of a part, one a turn. */
     static Place slices(int buffer, Part part, int slices) {
-        return new Place(buffer, turn -> part.offset() + Part.start(part.bytes(), turn, slices));
+        long offset = part.offset();
+        long even = part.bytes() / slices;
+        return new Place(
+                buffer,
+                part.dividesInto(slices)
+                        ? turn -> offset + turn * even
+                        : turn -> offset + Part.start(part.bytes(), turn, slices));
     }
 
     long at(long turn) {

@@ -46,7 +46,7 @@ final class RingSchedule implements Schedule {
         symmetry = !call.hasRails() ? Symmetry.NODES : cluster.nodes() % 2 == 0 ? new Symmetry(2) : Symmetry.NONE;
         for (Bundle bundle : Bundle.deal(choice.channels(), rings.count(), Part.of(block))) {
             Ring ring = rings.ring(bundle.index());
-            int slices = new Slicing(call, choice).ring(bundle);
+            int slices = new Slicing(call, choice, plan::note).ring(bundle);
             Link link = channels.link(bundle, "", Cut.into(slices), 1, rank -> new int[] {ring.next(rank)}, rank ->
                     new int[] {ring.previous(rank)});
             ways.add(new Way(bundle, ring, link, slices));

@@ -40,7 +40,7 @@ final class Stripes {
                 ? with(
                         net,
                         settings.get(CollectiveKeys.NETWORK_LATENCY) + flush,
-                        settings.get(efficiency),
+                        settings.get(efficiency) * call.library().payload(protocol),
                         Rate.UNLIMITED)
                 : net;
         queuePairs = switch (net.backend()) {

@@ -45,7 +45,7 @@ final class SwitchSchedule implements Schedule {
         gpus = cluster.gpusPerNode();
         boolean both = operation == Operation.ALL_REDUCE;
         block = both ? Part.of(Part.ceilDiv(call.bytes(), gpus)).bytes() : Operation.share(call.bytes(), gpus);
-        Slicing slicing = new Slicing(call, choice);
+        Slicing slicing = new Slicing(call, choice, plan::note);
         slices = slicing.switched(block);
         syncCost = call.settings().get(CollectiveKeys.NVLS_SYNC);
         input = plan.buffer("input", operation == Operation.ALL_GATHER ? block : block * gpus);

@@ -69,16 +69,13 @@ interface Tree {
             return children.build().toArray();
         }
 
-        boolean includes(int rank) {
-            return place(rank) >= 0;
-        }
-
         private int place(int rank) {
             int gpu = cluster.gpuOf(rank);
-            return IntStream.range(0, chain.length)
-                    .filter(i -> chain[i] == gpu)
-                    .findFirst()
-                    .orElse(Op.NONE);
+            int place = chain.length - 1;
+            while (place >= 0 && chain[place] != gpu) {
+                place--;
+            }
+            return place;
         }
 
         /** The second tree mirrors the first or, over an odd count of nodes, shifts it by one. */

@@ -34,12 +34,14 @@ final class TreeSchedule implements Schedule {
         input = plan.buffer("input", whole.bytes());
         output = plan.buffer("output", whole.bytes());
         long[] stagedByGpu = new long[cluster.gpusPerNode()];
-        for (Bundle bundle : Bundle.deal(choice.channels(), rings.count() * (call.spansNodes() ? 2 : 1), whole)) {
+        Slicing slicing = new Slicing(call, choice, plan::note);
+        List<Bundle> bundles = Bundle.deal(choice.channels(), rings.count() * (call.spansNodes() ? 2 : 1), whole);
+        for (Bundle bundle : bundles) {
             Ring ring = rings.ring(bundle.index() % rings.count());
             int[] chain =
                     IntStream.range(0, cluster.gpusPerNode()).map(ring::gpuAt).toArray();
             Tree tree = new Tree.Binary(cluster, chain, bundle.index() >= rings.count());
-            Pipeline pipeline = new Pipeline(cluster, channels, bundle, tree, new Slicing(call, choice).tree(bundle));
+            Pipeline pipeline = new Pipeline(cluster, channels, bundle, tree, slicing.tree(bundle, bundles.size()));
             ways.add(new Way(bundle, tree, pipeline, pipeline.upward(), pipeline.downward(), stagedByGpu[chain[0]]));
             stagedByGpu[chain[0]] +=
                     Math.min(2, cluster.nodes() - 1) * bundle.part().bytes();

@@ -1,0 +1,34 @@
+cluster:
+  collectives:
+    library: {value: nccl, datasheet: "NCCL 2.29, with aws-ofi-nccl"}
+    channels:
+      one_node: {value: [24], datasheet: "NCCL's source: 12 rings on Hopper's NVSwitch, each doubled"}
+      multi_node: {value: [4, 8, 12, 16], datasheet: "NCCL's source: a ring for each NIC, doubled, and doubled again below 16"}
+    advertised_latency: {value: 35us, datasheet: aws-ofi-nccl on p5en}
+    launch_cost: {value: 7.27us, assumed: as on p5-efa}
+    network_latency: {value: 6.46us, assumed: as on p5-efa}
+    last_pass: {value: 0.3, assumed: as on p5-efa}
+    ll:
+      channel_rate: {value: 15.6GB/s, assumed: as on p5-efa}
+      step_cost: {value: 0.3us, assumed: as on p5-efa}
+      hop_cost: {value: 0.3us, assumed: as on p5-efa}
+    ll128:
+      channel_rate: {value: 18.35GB/s, datasheet: "NCCL's tuning constant for Hopper: 36.7 GB/s for two channels"}
+      step_cost: {value: 1.6us, assumed: as on p5-efa}
+      hop_cost: {value: 0.95us, assumed: as on p5-efa}
+    simple:
+      channel_rate: {value: 25GB/s, assumed: as on p5-efa}
+      step_cost: {value: 3.31us, assumed: as on p5-efa}
+      flush_latency: {value: 63.8us, assumed: as on p5-efa}
+    nvls:
+      chunk: {value: 512KiB, assumed: as on p5-efa}
+      efficiency: {value: 0.7, assumed: "what p5-efa reaches, as a share of the datasheet's rate"}
+      channel_rate: {value: 17.6GB/s, assumed: as on p5-efa}
+      tree_channel_rate: {value: 16.6GB/s, assumed: as on p5-efa}
+      sync_cost: {value: 7.73us, assumed: as on p5-efa}
+    p2p:
+      local_channels: {value: 32, datasheet: "NCCL's source: two for each NVLink, up to all the channels"}
+      network_channels: {value: 4, datasheet: "NCCL's source: enough for the NIC's rate at 14 GB/s each"}
+      channel_rate: {value: 20.2GB/s, assumed: as on p5-efa}
+      network_channel_rate: {value: 14GB/s, datasheet: NCCL_P2P_PER_CHANNEL_NET_BW's default}
+      peer_cost: {value: 5.1us, assumed: as on p5-efa}
