@@ -133,6 +133,7 @@ class LayoutsTest {
             trainer={dp: 3, ep: 3}           | 3 does not divide the 8 experts
             inference={tp: 2, ep: 8}         | ep 8 does not divide the 2 GPUs of a stage (tp 2 × replicas 1)
             trainer={fsdp: 4, tp: 2}         | cannot be combined with tp 2
+            trainer={fsdp: true, dp: 4}      | give the number of GPUs that share each tensor
             trainer={tp: 2, pp: 4, dp: 8}    | need 65 GPUs, but 64 nodes of 1 have 64
             trainer={fsdp: 1048576, dp: 4096}| 4294967296 trainers
             trainer={weights: 1KiB}          | 1,024 bytes cannot hold the largest shard

@@ -3,6 +3,7 @@ package io.fabrictwin.model.workload.weightsync.layouts;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.config.ValueType;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.workload.weightsync.tensors.Model;
@@ -33,7 +34,7 @@ public record Roles(Model model, Shards trainers, Shards workers, int engineSize
             LayoutKeys.of("inference", "replicas", "Inference engines, each with a copy of the model.");
     private static final Key<Integer> FSDP = Key.of(
             "workload.trainer.fsdp",
-            LayoutKeys.WAYS,
+            countOfShards(),
             "GPUs that FSDP shards every tensor over, in place of `tp`, `pp` and `ep`.");
     private static final Key<Placement> PLACEMENT = Key.of(
             "workload.placement",
@@ -83,6 +84,23 @@ public record Roles(Model model, Shards trainers, Shards workers, int engineSize
                 new Shards(model, inference, (int) firstWorker),
                 settings.get(INFERENCE.tp()),
                 perNode);
+    }
+
+    /** Trainers' own settings often have {@code fsdp: true}, which here would leave the number open. */
+    private static ValueType<Integer> countOfShards() {
+        ValueType<Integer> ways = LayoutKeys.WAYS;
+        return new ValueType<>(
+                ways.shape(),
+                ways.description(),
+                ways.choices(),
+                (node, what) -> {
+                    if (node.scalar(what).equalsIgnoreCase("true")) {
+                        throw new IllegalArgumentException(
+                                "give the number of GPUs that share each tensor, as in {fsdp: 32}; dp then counts copies of them");
+                    }
+                    return ways.reader().apply(node, what);
+                },
+                ways.writer());
     }
 
     private static void requireOnlyFsdp(Settings settings) {
