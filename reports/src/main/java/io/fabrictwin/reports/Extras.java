@@ -24,30 +24,42 @@ record Extras(
         List<Run> baseline,
 
         @Nullable Exploration exploration,
-        @Nullable Run sensitivity) {
-    static final Extras NONE = new Extras(List.of(), null, null);
+        @Nullable Run sensitivity,
+        @Nullable Run proof) {
+    static final Extras NONE = new Extras(List.of(), null, null, null);
 
     private static final String SENSITIVITY = "sensitivity.json";
+    private static final String PROOF = "verdicts.json";
     private static final String SEARCH = "exploration.json";
 
     /** An exploration without its run. */
     record Search(int formatVersion, String minimized, List<Exploration.Lever> levers) {}
 
     static Extras read(Path folder, Run run) {
-        Path range = folder.resolve(SENSITIVITY);
+
         Path search = folder.resolve(SEARCH);
         return new Extras(
                 List.of(),
                 Files.exists(search) ? exploration(search, run) : null,
-                Files.exists(range) ? RunJson.read(range) : null);
+                readRun(folder.resolve(SENSITIVITY)),
+                readRun(folder.resolve(PROOF)));
+    }
+
+    static @Nullable Run readRun(Path file) {
+        return Files.exists(file) ? RunJson.read(file) : null;
+    }
+
+    static void writeRun(@Nullable Run run, Path file) throws IOException {
+        if (run != null) {
+            try (Writer out = Files.newBufferedWriter(file)) {
+                RunJson.write(run, out);
+            }
+        }
     }
 
     void write(Path folder) throws IOException {
-        if (sensitivity != null) {
-            try (Writer out = Files.newBufferedWriter(folder.resolve(SENSITIVITY))) {
-                RunJson.write(sensitivity, out);
-            }
-        }
+        writeRun(sensitivity, folder.resolve(SENSITIVITY));
+        writeRun(proof, folder.resolve(PROOF));
         if (exploration != null) {
             json().writerWithDefaultPrettyPrinter()
                     .writeValue(
@@ -61,7 +73,8 @@ record Extras(
         return new Extras(
                 baseline.isEmpty() ? other.baseline : baseline,
                 exploration == null ? other.exploration : exploration,
-                sensitivity == null ? other.sensitivity : sensitivity);
+                sensitivity == null ? other.sensitivity : sensitivity,
+                proof == null ? other.proof : proof);
     }
 
     private static Exploration exploration(Path file, Run run) {

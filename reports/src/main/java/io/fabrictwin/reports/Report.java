@@ -106,17 +106,22 @@ public final class Report {
 
     /** Its run must be among this report's. */
     public Report with(Exploration exploration) {
-        return with(runs().indexOf(exploration.ranked()), new Extras(List.of(), exploration, null));
+        return with(runs().indexOf(exploration.ranked()), new Extras(List.of(), exploration, null, null));
     }
 
     /** Adds the first run's study across a range of an assumed parameter, which is the last key that it sweeps. */
     public Report withSensitivity(Run sensitivity) {
-        return with(0, new Extras(List.of(), null, sensitivity));
+        return with(0, new Extras(List.of(), null, sensitivity, null));
+    }
+
+    /** Adds the checker's verdicts on the first run's points. A checked run of the same study takes their place. */
+    public Report withProof(Run checked) {
+        return with(0, new Extras(List.of(), null, null, checked));
     }
 
     /** Compares each arm of the first run with the same arm of an earlier run. */
     public Report against(Run baseline) {
-        return with(0, new Extras(List.of(baseline), null, null));
+        return with(0, new Extras(List.of(baseline), null, null, null));
     }
 
     public List<Run> runs() {
@@ -252,11 +257,20 @@ public final class Report {
         if (chapters == null) {
             chapters = Results.byWorkload(entries, Entry::run).stream()
                     .map(alike -> new Chapter(
-                            alike.stream().map(Entry::run).toList(),
-                            alike.stream().map(Entry::extras).reduce(Extras.NONE, Extras::or)))
+                            withProofs(alike), alike.stream().map(Entry::extras).reduce(Extras.NONE, Extras::or)))
                     .toList();
         }
         return chapters;
+    }
+
+    private static List<Run> withProofs(List<Entry> entries) {
+        List<Run> runs = entries.stream().map(Entry::run).toList();
+        Stream<Run> proofs = entries.stream()
+                .flatMap(entry -> Stream.ofNullable(entry.extras().proof()))
+                .filter(proof -> runs.stream()
+                        .noneMatch(run -> run.engine().equals(proof.engine())
+                                && run.study().equals(proof.study())));
+        return Stream.concat(runs.stream(), proofs).toList();
     }
 
     private String prefix(Chapter chapter) {

@@ -1,7 +1,6 @@
 package io.fabrictwin.reports;
 
 import io.fabrictwin.model.result.Run;
-import io.fabrictwin.model.result.RunJson;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.document.Section;
@@ -9,10 +8,9 @@ import io.fabrictwin.reports.section.Accuracy;
 import io.fabrictwin.reports.section.Setup;
 import io.fabrictwin.validation.Validation;
 import java.io.IOException;
-import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -26,25 +24,19 @@ record Validated(Validation validation, Run run) {
     static Optional<Validated> read(Path folder) {
         return Validation.read(folder).map(validation -> {
             String name = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
-            Path file = folder.resolve(RUN);
+            StudySummary unknown = new StudySummary(name, "", List.of(), List.of(), List.of());
             return new Validated(
                     validation,
-                    Files.exists(file)
-                            ? RunJson.read(file)
-                            : Run.of(
-                                    "sim",
-                                    "",
-                                    new StudySummary(name, "", List.of(), List.of(), List.of()),
-                                    List.of(),
-                                    List.of()));
+                    Objects.requireNonNullElseGet(
+                            Extras.readRun(folder.resolve(RUN)),
+                            () -> Run.of("sim", "", unknown, List.of(), List.of())));
         });
     }
 
     /** The points are left out: the validation has their figures. */
     void writeRun(Path folder) throws IOException {
-        try (Writer out = Files.newBufferedWriter(folder.resolve(RUN))) {
-            RunJson.write(Run.of(run.engine(), run.command(), run.study(), run.warnings(), List.of()), out);
-        }
+        Extras.writeRun(
+                Run.of(run.engine(), run.command(), run.study(), run.warnings(), List.of()), folder.resolve(RUN));
     }
 
     Accuracy accuracy() {

@@ -14,13 +14,13 @@ import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.units.Time;
 import io.fabrictwin.reports.Report;
+import io.fabrictwin.reports.analysis.Tags;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Where policies differ in who rings, and a doorbell's cost is a guess, runs the study across a range of that cost. */
 public final class Sensitivity {
@@ -63,12 +63,7 @@ public final class Sensitivity {
     }
 
     private static boolean comparesRinging(StudySummary study) {
-        Set<String> varied = Stream.concat(
-                        study.sweep().stream().map(StudySummary.Axis::key),
-                        study.arms().stream()
-                                .flatMap(arm -> arm.overrides().stream())
-                                .map(StudySummary.Parameter::key))
-                .collect(Collectors.toSet());
+        Set<String> varied = Tags.varied(study);
         return !Collections.disjoint(varied, RINGING) && !varied.contains(SoftwareCosts.GPU_DOORBELL.name());
     }
 

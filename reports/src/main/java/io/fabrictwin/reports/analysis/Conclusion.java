@@ -31,8 +31,7 @@ public final class Conclusion {
         List<String> partial = safety.partialCosts();
         List<String> speed = partial.isEmpty() ? new Speed(results).sentences(contrasts) : partial;
         List<String> sentences = new ArrayList<>(speed);
-        boolean pinned =
-                results.series().stream().anyMatch(series -> series.tag().equals(Series.BASELINE));
+        boolean pinned = results.series().stream().anyMatch(series -> series.isBaseline());
         Choice.sentence(results, safety)
                 .or(safety::summary)
                 .ifPresent(summary -> sentences.add(safety.hasFaults() && !pinned ? 0 : sentences.size(), summary));
@@ -68,16 +67,22 @@ public final class Conclusion {
                         : "; " + outside + " of " + Words.count(simulated.size(), "point")
                                 + " lie outside what the profile was fitted to")
                 + ".");
+        List<Reading> checked = results.from(Source.CHECKED);
         boolean explored = simulated.get(0).row().find(Exploration.VERDICT).isPresent();
-        if (results.series().size() > 1
-                && results.from(Source.CHECKED).isEmpty()
-                && !explored
-                && simulated.stream()
-                        .anyMatch(reading -> reading.status() == Status.HANG || reading.status() == Status.RACE)) {
+        if (failsByOrder(checked) && !failsByOrder(simulated)) {
             sentences.add(
-                    "A simulation tries one order of events, so it proves no arm safe: “twin check” tries them all, and “twin report” merges the two.");
+                    0,
+                    "The faults are the checker's, which tries every order of events. The one order that was simulated has none.");
+        } else if (checked.isEmpty() && !explored && results.series().size() > 1 && failsByOrder(simulated)) {
+            sentences.add(
+                    "A simulation tries one order of events, so it proves no arm safe: “twin check” tries them all.");
         }
         return sentences;
+    }
+
+    private static boolean failsByOrder(List<Reading> readings) {
+        return readings.stream()
+                .anyMatch(reading -> reading.status() == Status.HANG || reading.status() == Status.RACE);
     }
 
     /** The simulated times against the measured ones, where both have the same point. */
@@ -86,7 +91,7 @@ public final class Conclusion {
                 results.from(Source.MEASURED).stream().filter(Reading::isTimed).toList(),
                 reading -> List.of(reading.series().arm(), reading.at()));
         var errors = results.from(Source.SIMULATED).stream()
-                .filter(reading -> reading.isTimed() && !reading.series().tag().equals(Series.BASELINE))
+                .filter(reading -> reading.isTimed() && !reading.series().isBaseline())
                 .flatMapToDouble(
                         own -> measured.getOrDefault(List.of(own.series().arm(), own.at()), List.of()).stream()
                                 .mapToDouble(other -> 100 * (own.timeUs() / other.timeUs() - 1)));

@@ -138,7 +138,7 @@ public record Contrast(Series series, Series reference, List<Match> matches) {
             Series rival = firstUnder.putIfAbsent(
                     List.of(series.tag(), conditions.getOrDefault(series.arm(), Set.of())), series);
             Series reference = namesake != null ? namesake : rival != null ? rival : timed.get(0);
-            if (!reference.equals(series) && !series.tag().equals(Series.BASELINE)) {
+            if (!reference.equals(series) && !series.isBaseline()) {
                 references.put(series, reference);
             }
         }

@@ -6,7 +6,9 @@ import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /**
  * What {@code explore} adds to a run.
@@ -56,22 +58,25 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
         Reading winner = found.get();
         Metric metric = metric();
         List<String> sentences = new ArrayList<>();
-        sentences.add("The best safe choice is " + name(results, winner) + ", with " + metric.noun() + " "
+        sentences.add("The best safe choice is " + name(results, winner) + ": " + metric.noun() + " "
                 + metric.format(winner.row()) + ".");
+        Map<List<String>, List<Reading>> places = Results.group(
+                candidates.stream().filter(other -> verdict(other).equals(SAFE)).toList(), Reading::at);
+        boolean everywhere =
+                places.size() == Results.group(candidates, Reading::at).size()
+                        && places.values().stream()
+                                .allMatch(rivals -> rivals.get(0).series().equals(winner.series()));
+        if (everywhere && places.size() > 1 && results.series().size() > 1) {
+            sentences.add(winner.series().quoted() + " is the best safe arm at all " + places.size()
+                    + " points of the sweep.");
+        }
         double best = metric.of(winner.row()).orElse(0);
         candidates.stream()
-                .filter(other -> other != winner
-                        && !other.series().equals(winner.series())
-                        && other.at().equals(winner.at()))
-                .filter(other -> metric.of(other.row()).isPresent())
+                .filter(other ->
+                        !other.series().equals(winner.series()) && other.at().equals(winner.at()))
                 .limit(4)
-                .forEach(other -> sentences.add(name(results, other) + " has " + metric.format(other.row())
-                        + (best > 0
-                                ? " ("
-                                        + Words.signedPercent(
-                                                100 * (metric.of(other.row()).orElse(0) / best - 1)) + ")"
-                                : "")
-                        + "; its verdict: " + verdict(other) + "."));
+                .forEach(other -> sentences.add(
+                        name(results, other) + ": " + Words.join("; ", standing(other, best), verdict(other)) + "."));
         levers.stream()
                 .max(Comparator.comparingDouble(Lever::gainPercent))
                 .map(lever -> lever.gainPercent() < 0.05
@@ -80,6 +85,14 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
                                 + Words.percent(lever.gainPercent()) + " less " + metric.noun() + ".")
                 .ifPresent(sentences::add);
         return sentences;
+    }
+
+    private String standing(Reading other, double best) {
+        OptionalDouble value = metric().of(other.row());
+        return metric().format(other.row())
+                + (value.isPresent() && best > 0
+                        ? " (" + Words.signedPercent(100 * (value.getAsDouble() / best - 1)) + ")"
+                        : "");
     }
 
     private static String name(Results results, Reading reading) {

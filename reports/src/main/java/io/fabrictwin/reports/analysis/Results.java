@@ -14,6 +14,7 @@ import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.reports.text.Unit;
 import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -47,7 +48,13 @@ public final class Results {
         List<Series> met = readings.stream().map(Reading::series).distinct().toList();
         Map<String, List<Series>> byArm =
                 met.stream().collect(Collectors.groupingBy(Series::arm, LinkedHashMap::new, Collectors.toList()));
-        series = byArm.values().stream().flatMap(List::stream).toList();
+        // A ranked run lists its rows best first, but an arm keeps its place and colour from the study.
+        Map<String, Integer> declared = new HashMap<>();
+        study().arms().forEach(arm -> declared.putIfAbsent(arm.name(), declared.size()));
+        series = byArm.values().stream()
+                .flatMap(List::stream)
+                .sorted(Comparator.comparingInt(each -> declared.getOrDefault(each.arm(), declared.size())))
+                .toList();
         series.forEach(each -> colours.putIfAbsent(unpinned(each), colours.size()));
     }
 
@@ -174,7 +181,7 @@ public final class Results {
     }
 
     private static Series unpinned(Series of) {
-        return of.tag().equals(Series.BASELINE) ? new Series(of.arm(), "") : of;
+        return of.isBaseline() ? new Series(of.arm(), "") : of;
     }
 
     private void findDimensions() {

@@ -26,7 +26,7 @@ public final class Safety {
     public Safety(Results results) {
         this.results = results;
         for (Reading reading : results.readings()) {
-            if (!reading.series().tag().equals(Series.BASELINE)) {
+            if (!reading.series().isBaseline()) {
                 statuses.computeIfAbsent(reading.series(), series -> new LinkedHashMap<>())
                         .merge(reading.at(), reading.status(), Status::worse);
             }

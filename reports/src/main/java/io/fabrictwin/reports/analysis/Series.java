@@ -11,6 +11,10 @@ public record Series(String arm, String tag) {
     public static final String ONLY_ARM = "default";
     public static final String BASELINE = "baseline";
 
+    public boolean isBaseline() {
+        return tag.equals(BASELINE);
+    }
+
     public String name() {
         return arm.equals(ONLY_ARM) && !tag.isEmpty() ? tag : Words.join(", ", arm, tag);
     }

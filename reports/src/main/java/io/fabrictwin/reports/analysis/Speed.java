@@ -48,8 +48,13 @@ final class Speed {
 
     private String against(Contrast contrast, boolean withRange) {
         Contrast.Match match = contrast.telling();
-        String own = contrast.series().quoted();
-        String other = contrast.reference().quoted();
+        String own = contrast.series().name().equals(Series.ONLY_ARM)
+                        && contrast.reference().isBaseline()
+                ? "The workload"
+                : contrast.series().quoted();
+        String other = contrast.reference().isBaseline()
+                ? "its baseline"
+                : contrast.reference().quoted();
         if (!match.wins() && !match.loses()) {
             String where = contrast.matches().size() > 1
                     ? " at all " + Words.count(contrast.matches().size(), "point") + " where both finish"
@@ -60,7 +65,8 @@ final class Speed {
         Metric shown = metric.of(match.own().row()).orElse(0) > 0 ? metric : Metric.TIME;
         String claim = shown.equals(Metric.TIME)
                 ? own + policies(contrast) + " is " + margin(match) + " " + other
-                : own + policies(contrast) + ": " + change(match) + " " + shown.noun() + " over " + other;
+                : own + policies(contrast) + ": " + change(match) + " " + shown.noun()
+                        + (match.wins() ? " over " : " from ") + other;
         String figures = " (" + shown.format(match.own().row()) + " against "
                 + shown.format(match.reference().row()) + ")";
         String range = withRange

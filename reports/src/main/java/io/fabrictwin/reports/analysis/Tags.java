@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Names for merged runs, from what differs between them, so that one arm's runs do not blur together. */
-final class Tags {
+public final class Tags {
     private static final int MOST_KEYS = 2;
 
     private Tags() {}
@@ -57,7 +57,7 @@ final class Tags {
     }
 
     /** The keys that are swept, or that an arm sets. */
-    static Set<String> varied(StudySummary study) {
+    public static Set<String> varied(StudySummary study) {
         return Stream.concat(
                         study.sweep().stream().map(StudySummary.Axis::key),
                         study.arms().stream()

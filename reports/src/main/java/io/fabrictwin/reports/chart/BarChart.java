@@ -86,8 +86,11 @@ public record BarChart(String quantity, Unit unit, List<Group> groups) implement
                 .max()
                 .orElse(0);
         double left = Math.min(names, NAME_ROOM) + 14;
-        double labels =
-                bars().mapToDouble(bar -> Type.STRONG.width(bar.label())).max().orElse(0) + 14;
+        double labels = bars().filter(bar -> bar.reach() > 0 || bar.value() < 0)
+                        .mapToDouble(bar -> Type.STRONG.width(bar.label()))
+                        .max()
+                        .orElse(0)
+                + 14;
         double least = Math.min(0, bars().mapToDouble(Bar::low).min().orElse(0));
         double most = bars().mapToDouble(Bar::reach).max().orElse(1);
         double share = Math.max(0.4, 1 - labels / (area.getWidth() - left - 24));
@@ -168,7 +171,8 @@ public record BarChart(String quantity, Unit unit, List<Group> groups) implement
             bar.measured()
                     .forEach(value -> new Pen(Palette.PANEL, 3).mark(g, Pen.Mark.MEASURED, at(area, value), middle));
             Type type = bar.alert() ? Type.STRONG.in(Palette.ALERT) : Type.LABEL;
-            type.left(g, bar.label(), at(area, bar.reach()) + 12, middle);
+            double left = at(area, bar.reach()) + 12;
+            type.left(g, type.fit(bar.label(), area.getMaxX() - left), left, middle);
         }
 
         private double at(Rectangle2D area, double value) {

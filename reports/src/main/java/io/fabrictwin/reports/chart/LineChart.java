@@ -23,6 +23,9 @@ import org.jfree.data.xy.YIntervalSeriesCollection;
 
 /** Curves with interval bands, and marks on top of them. Without curves it is a scatter plot. */
 public record LineChart(Scale x, Scale y, List<Series> series) implements Drawing {
+    /** With more corners than this, a line of the usual width would fill in. */
+    private static final int DENSE = 400;
+
     /** {@code low} and {@code high} equal {@code y} where there is no interval. */
     public record Dot(double x, double y, double low, double high, Pen.Mark mark, String label) {
         public static Dot at(double x, double y, Pen.Mark mark) {
@@ -69,12 +72,16 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
         Set<Pen.Mark> marks =
                 series.stream().flatMap(Series::dots).map(Dot::mark).collect(Collectors.toSet());
         boolean lines = named.stream().anyMatch(each -> !each.line().isEmpty());
-        if (marks.contains(Pen.Mark.MEASURED) && lines && marks.size() > 1) {
+        boolean fitted = marks.contains(Pen.Mark.FITTED);
+        boolean mixed = lines && marks.size() > 1;
+        if (mixed && (fitted || marks.contains(Pen.Mark.MEASURED))) {
             items.add(new Legend.Item("simulated", Pen.NEUTRAL, Legend.Swatch.LINE, Pen.Mark.NONE));
-            items.add(Legend.Item.mark("measured", Pen.Mark.MEASURED));
         }
-        if (marks.contains(Pen.Mark.FITTED)) {
-            items.add(Legend.Item.mark("measured, and used in the fit", Pen.Mark.FITTED));
+        if (marks.contains(Pen.Mark.MEASURED) && (mixed || fitted)) {
+            items.add(Legend.Item.mark(fitted ? "measured, never seen by the fit" : "measured", Pen.Mark.MEASURED));
+        }
+        if (fitted) {
+            items.add(Legend.Item.mark("measured, used in the fit", Pen.Mark.FITTED));
         }
         if (marks.contains(Pen.Mark.HOLLOW)) {
             items.add(Legend.Item.mark("extrapolated", Pen.Mark.HOLLOW));
@@ -121,7 +128,8 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
             Pen pen = series.get(i).pen();
             renderer.setSeriesPaint(i, pen.colour());
             renderer.setSeriesFillPaint(i, pen.colour());
-            renderer.setSeriesStroke(i, isCovered(i) ? Pen.WIDE : pen.stroke());
+            renderer.setSeriesStroke(
+                    i, isCovered(i) ? Pen.WIDE : series.get(i).line().size() > DENSE ? Pen.THIN : pen.stroke());
         }
         XYPlot plot = new XYPlot(data, new ScaleAxis(x), new ScaleAxis(y), renderer);
         plot.setSeriesRenderingOrder(org.jfree.chart.plot.SeriesRenderingOrder.FORWARD);

@@ -55,7 +55,10 @@ public record Pen(Color colour, int variant) {
             case DOT -> paint(g, shape(x, y, 3.5), colour, colour);
             case HOLLOW -> paint(g, shape(x, y, 4.5), Color.WHITE, colour);
             case MEASURED -> paint(g, shape(x, y, 6.5), colour, Color.BLACK);
-            case FITTED -> paint(g, shape(x, y, 6.5), Color.WHITE, colour);
+            case FITTED -> {
+                paint(g, shape(x, y, 6.5), Color.WHITE, colour);
+                g.fill(new Ellipse2D.Double(x - 2, y - 2, 4, 4));
+            }
             case CROSS -> {
                 g.setColor(colour);
                 g.setStroke(new BasicStroke(2.6f));

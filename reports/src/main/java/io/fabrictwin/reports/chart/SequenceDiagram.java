@@ -1,6 +1,7 @@
 package io.fabrictwin.reports.chart;
 
 import io.fabrictwin.model.result.Finding;
+import io.fabrictwin.reports.text.Words;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.geom.Ellipse2D;
@@ -46,8 +47,8 @@ public final class SequenceDiagram implements Drawing {
                 .distinct()
                 .toList();
         actors = all.size() <= MOST_ACTORS
-                ? all
-                : Stream.concat(all.stream().limit(MOST_ACTORS - 1), Stream.of(OTHERS))
+                ? byRank(all)
+                : Stream.concat(byRank(all.subList(0, MOST_ACTORS - 1)).stream(), Stream.of(OTHERS))
                         .toList();
         double top = HEADING;
         for (int index : shown) {
@@ -148,6 +149,11 @@ public final class SequenceDiagram implements Drawing {
     private double lifeline(Rectangle2D area, String actor) {
         int index = actors.contains(actor) ? actors.indexOf(actor) : actors.size() - 1;
         return area.getX() + NUMBERS + (index + 0.5) * (area.getWidth() - NUMBERS) / Math.max(1, actors.size());
+    }
+
+    /** A rank's lanes and its NIC stand together. */
+    private static List<String> byRank(List<String> actors) {
+        return Words.byRank(actors).stream().flatMap(List::stream).toList();
     }
 
     private static List<Integer> excerpt(List<Finding.Step> steps) {

@@ -59,11 +59,8 @@ public final class Timeline implements Drawing {
 
     /** The tracks of as few ranks as fill the panel, since a rank's tracks explain each other. */
     private static List<String> firstRanks(List<String> tracks, int wanted) {
-        Map<String, List<String>> byRank = tracks.stream()
-                .collect(Collectors.groupingBy(
-                        track -> track.replaceFirst("^(rank \\d+) .*", "$1"), LinkedHashMap::new, Collectors.toList()));
         List<String> kept = new ArrayList<>();
-        for (List<String> own : byRank.values()) {
+        for (List<String> own : Words.byRank(tracks)) {
             if (kept.isEmpty() || kept.size() + own.size() <= wanted) {
                 kept.addAll(own);
             }

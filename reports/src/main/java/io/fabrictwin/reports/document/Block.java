@@ -4,6 +4,8 @@ import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.text.Words;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One piece of a section. All text is plain: each writer escapes it for its own format. */
 public sealed interface Block {
@@ -30,6 +32,24 @@ public sealed interface Block {
                     header,
                     items.stream().limit(MOST_ROWS).map(row).toList(),
                     items.size() > 30);
+        }
+
+        /** With its rows as columns, if it is too wide for a page and short enough for that. */
+        public Table upright() {
+            if (header.size() <= 8 || rows.size() > 5) {
+                return this;
+            }
+            List<String> names = Stream.concat(
+                            Stream.of(header.get(0)),
+                            rows.stream().map(row -> row.get(0).text()))
+                    .toList();
+            List<List<Cell>> columns = IntStream.range(1, header.size())
+                    .mapToObj(column -> Stream.concat(
+                                    Stream.of(Cell.of(header.get(column))),
+                                    rows.stream().map(row -> row.get(column)))
+                            .toList())
+                    .toList();
+            return new Table(caption, names, columns, folded);
         }
 
         public Table closed() {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A report as one page that needs no other file, no network and no script. */
 public final class HtmlPage {
@@ -82,17 +83,23 @@ public final class HtmlPage {
         html.append(table.folded() ? "<details>\n" : "<details open>\n");
         element("summary", "", table.caption());
         html.append("<div class=\"wide\"><table>\n<tr>");
+        List<Boolean> numeric = IntStream.range(0, table.header().size())
+                .mapToObj(table::isNumeric)
+                .toList();
         for (int column = 0; column < table.header().size(); column++) {
-            element(
-                    "th",
-                    table.isNumeric(column) ? "number" : "",
-                    table.header().get(column));
+            element("th", numeric.get(column) ? "number" : "", table.header().get(column));
         }
         html.append("</tr>\n");
         for (List<Cell> row : table.rows()) {
             html.append("<tr>");
-            row.forEach(
-                    cell -> element("td", cell.tone() == Cell.Tone.PLAIN ? "" : Types.word(cell.tone()), cell.text()));
+            for (int column = 0; column < row.size(); column++) {
+                Cell cell = row.get(column);
+                boolean verdict = cell.tone() == Cell.Tone.GOOD || cell.tone() == Cell.Tone.BAD;
+                element(
+                        "td",
+                        Words.join(" ", numeric.get(column) ? "number" : "", verdict ? Types.word(cell.tone()) : ""),
+                        cell.text());
+            }
             html.append("</tr>\n");
         }
         html.append("</table></div>\n</details>\n");

@@ -122,7 +122,7 @@ final class Bars {
         String label = Words.join(
                 ", ",
                 drawn ? metric.format(row) : "",
-                status == Status.OK ? "" : status.toString(),
+                status == Status.OK ? "" : Words.join(": ", drawn ? "" : legend, status.toString()),
                 onlyMeasured ? "measured" : "",
                 row.find(Columns.EXTRAPOLATED).isPresent() ? "extrapolated" : "");
         return Optional.of(new BarChart.Bar(

@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A result against a numeric swept key. Other keys become more curves while those stay readable, then more charts. */
 final class Curves {
@@ -29,13 +31,21 @@ final class Curves {
 
     private final Results results;
     private final Dimension x;
+    private final boolean fewSeries;
+    private final Set<List<Object>> unsafe;
     private final List<Dimension> inLegend = new ArrayList<>();
     private final List<Dimension> inTitle = new ArrayList<>();
 
     Curves(Results results, Dimension x) {
         this.results = results;
         this.x = x;
-        long curves = results.series().size();
+        unsafe = results.from(Source.CHECKED).stream()
+                .filter(reading -> reading.status() == Status.HANG || reading.status() == Status.RACE)
+                .map(reading -> List.of(reading.series(), reading.at()))
+                .collect(Collectors.toSet());
+        long curves =
+                results.series().stream().filter(series -> !series.isBaseline()).count();
+        fewSeries = curves <= Palette.SIZE;
         for (Dimension other : results.dimensions()) {
             if (other != x && (curves == 1 || curves * other.values().size() <= Palette.SIZE)) {
                 inLegend.add(other);
@@ -67,25 +77,34 @@ final class Curves {
             var curves = Results.group(
                     facet.getValue(),
                     reading -> new Identity(reading.series(), Results.describe(reading.at(), inLegend)));
+            List<Identity> current = curves.keySet().stream()
+                    .filter(identity -> !identity.series().isBaseline())
+                    .toList();
+            List<LineChart.Series> baselines = new ArrayList<>();
             List<LineChart.Series> series = new ArrayList<>();
-            for (var curve : Words.thinned(List.copyOf(curves.entrySet()), Palette.SIZE)) {
-                Identity identity = curve.getKey();
-                Pen pen = inLegend.isEmpty() && results.series().size() <= Palette.SIZE
-                        ? Pens.of(results, identity.series())
-                        : Pen.of(series.size());
+            for (Identity identity : Words.thinned(current, Palette.SIZE)) {
+                Pen pen = inLegend.isEmpty() && fewSeries ? Pens.of(results, identity.series()) : Pen.of(series.size());
                 String label = Words.join(", ", results.name(identity.series()), identity.rest());
-                series.add(new LineChart.Series(
+                series.add(curve(
                         label.isEmpty() ? results.study().name() : label,
                         pen,
-                        dots(curve.getValue(), results.leading().get(0).source(), metric),
-                        results.from(Source.SIMULATED).isEmpty()
-                                ? List.of()
-                                : dots(curve.getValue(), Source.MEASURED, metric)));
+                        curves.getOrDefault(identity, List.of()),
+                        metric));
+                List<Reading> pinned =
+                        curves.get(new Identity(new Series(identity.series().arm(), Series.BASELINE), identity.rest()));
+                if (pinned != null) {
+                    baselines.add(curve("", pen.faded(), pinned, metric));
+                }
             }
+            if (series.isEmpty()) {
+                continue;
+            }
+            series.addAll(0, baselines);
             String subtitle = Words.join(
                     "; ",
                     Performance.provenance(results, facet.getValue()),
-                    curves.size() > Palette.SIZE ? Palette.SIZE + " of " + Words.count(curves.size(), "curve") : "",
+                    baselines.isEmpty() ? "" : "pale lines are the baseline",
+                    current.size() > Palette.SIZE ? Palette.SIZE + " of " + Words.count(current.size(), "curve") : "",
                     facets.size() > MOST_CHARTS
                             ? "one of " + Words.count(facets.size(), "combination") + ", all in results.csv"
                             : "");
@@ -96,6 +115,13 @@ final class Curves {
                     LineChart.of(x.isSize() ? "Size" : x.column(), x.unit(), metric.label(), metric.unit(), series)));
         }
         return figures;
+    }
+
+    private LineChart.Series curve(String name, Pen pen, List<Reading> readings, Metric metric) {
+        return results.from(Source.SIMULATED).isEmpty()
+                ? new LineChart.Series(name, pen, dots(readings, Source.MEASURED, metric), List.of())
+                : new LineChart.Series(
+                        name, pen, dots(readings, Source.SIMULATED, metric), dots(readings, Source.MEASURED, metric));
     }
 
     private List<LineChart.Dot> dots(List<Reading> readings, Source source, Metric metric) {
@@ -111,14 +137,14 @@ final class Curves {
                             metric.of(reading.row()).orElseThrow(),
                             interval.low(),
                             interval.high(),
-                            mark(reading, ordered.size()),
+                            mark(reading, ordered.size(), unsafe.contains(List.of(reading.series(), reading.at()))),
                             "");
                 })
                 .toList();
     }
 
-    private static Pen.Mark mark(Reading reading, int dots) {
-        if (reading.status() != Status.OK) {
+    private static Pen.Mark mark(Reading reading, int dots, boolean unsafe) {
+        if (unsafe || reading.status() != Status.OK) {
             return Pen.Mark.CROSS;
         }
         if (reading.source() == Source.MEASURED) {

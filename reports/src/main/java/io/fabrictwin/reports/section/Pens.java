@@ -10,6 +10,6 @@ final class Pens {
 
     static Pen of(Results results, Series series) {
         Pen pen = Pen.of(results.colour(series));
-        return series.tag().equals(Series.BASELINE) ? pen.faded() : pen;
+        return series.isBaseline() ? pen.faded() : pen;
     }
 }

@@ -103,13 +103,16 @@ public final class Performance {
         varying.forEach(metric -> header.add(metric.label()));
         List<Block> blocks = new ArrayList<>();
         blocks.add(Block.Table.of("Every point, as in results.csv", header, readings, reading -> {
-            List<Cell> cells = new ArrayList<>(Cell.row(
-                    results.label(reading),
-                    reading.row().find(Columns.ENGINE).orElse(reading.run().engine())));
-            cells.add(Cell.verdict(reading.status().toString(), reading.status() == Status.OK));
-            varying.forEach(metric -> cells.add(cell(metric, reading.row())));
-            return cells;
-        }));
+                    List<Cell> cells = new ArrayList<>(Cell.row(
+                            results.label(reading),
+                            reading.row()
+                                    .find(Columns.ENGINE)
+                                    .orElse(reading.run().engine())));
+                    cells.add(Cell.verdict(reading.status().toString(), reading.status() == Status.OK));
+                    varying.forEach(metric -> cells.add(cell(metric, reading.row())));
+                    return cells;
+                })
+                .upright());
         if (!constant.isEmpty()) {
             blocks.add(new Block.Paragraph("The same throughout: " + String.join("; ", constant) + "."));
         }

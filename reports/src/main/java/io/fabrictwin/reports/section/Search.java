@@ -35,7 +35,9 @@ public final class Search {
         Metric metric = exploration.metric();
         List<Block> blocks = new ArrayList<>();
         List<Metric> others = Stream.of(Metric.TIME, Metric.MEMORY, Metric.DOORBELLS)
-                .filter(other -> !other.equals(metric) && distinct(candidates, other) > 0)
+                .filter(other -> !other.equals(metric)
+                        && candidates.stream()
+                                .anyMatch(reading -> other.of(reading.row()).orElse(0) > 0))
                 .toList();
         List<Metric> varying =
                 others.stream().filter(other -> distinct(candidates, other) > 1).toList();

@@ -78,6 +78,7 @@ public final class Setup {
         List<String> warnings = results.runs().stream()
                 .flatMap(run -> run.warnings().stream())
                 .distinct()
+                .limit(Block.Table.MOST_ROWS)
                 .map(warning -> "Warning: " + warning)
                 .toList();
         if (!warnings.isEmpty()) {

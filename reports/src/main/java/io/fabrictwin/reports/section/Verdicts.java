@@ -111,7 +111,7 @@ public final class Verdicts {
         Map<String, Integer> turns = new HashMap<>();
         Set<List<Object>> explained = new HashSet<>();
         List<Reading> ordered = results.readings().stream()
-                .filter(reading -> !reading.series().tag().equals(Series.BASELINE))
+                .filter(reading -> !reading.series().isBaseline())
                 .sorted(Comparator.comparing(Reading::source).reversed())
                 .toList();
         for (Reading reading : ordered) {
@@ -162,7 +162,11 @@ public final class Verdicts {
         }
         if (same.stream().allMatch(reading -> reading.status() == Status.OK)) {
             return Cell.verdict(
-                    same.stream().anyMatch(reading -> reading.source() == Source.CHECKED) ? Exploration.SAFE : "ok",
+                    same.stream()
+                                    .anyMatch(reading -> reading.source() == Source.CHECKED
+                                            || Exploration.verdict(reading).equals(Exploration.SAFE))
+                            ? Exploration.SAFE
+                            : "ok",
                     true);
         }
         boolean agreed = same.stream().map(Reading::status).distinct().count() == 1;

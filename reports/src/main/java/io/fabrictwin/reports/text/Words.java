@@ -2,6 +2,8 @@ package io.fabrictwin.reports.text;
 
 import io.fabrictwin.model.units.Numbers;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -61,6 +63,14 @@ public final class Words {
     /** On one line, without the characters that XML and PDF cannot hold. */
     public static String printable(String text) {
         return UNPRINTABLE.matcher(text).replaceAll(" ");
+    }
+
+    /** Groups names such as "rank 3 NIC" by their rank, in the order in which they come. */
+    public static Collection<List<String>> byRank(List<String> names) {
+        return names.stream()
+                .collect(Collectors.groupingBy(
+                        name -> name.replaceFirst("^(rank \\d+) .*", "$1"), LinkedHashMap::new, Collectors.toList()))
+                .values();
     }
 
     /** At most {@code most} items, evenly spaced, with the first and the last. */
