@@ -26,7 +26,7 @@ final class Caveats {
         notes.add("Assumed: any lane or NIC may be delayed for any time, but none fails; counters never wrap;"
                 + " values are not followed, nor is memory use after the start.");
         if (code.steps.stream().anyMatch(step -> step instanceof Step.Notify || step instanceof Step.Fence)) {
-            notes.add("Assumed: a notify follows its lane's earlier accesses"
+            notes.add("Assumed: a notify arrives after its lane's earlier accesses and before its next op"
                     + (code.hasRelaxedNotify ? ", but a relaxed one may overtake its writes to peers." : "."));
         }
         code.queues.stream()

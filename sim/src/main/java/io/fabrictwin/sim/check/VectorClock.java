@@ -91,23 +91,38 @@ final class VectorClock {
                     ? merged.computeIfAbsent(Set.copyOf(bases.keySet()), ids -> mergeBases())
                     : bases.values().stream().findAny().orElse(NO_BASE);
             bases.clear();
-            int[] tracks = Arrays.stream(touched, 0, size)
-                    .filter(track -> highest[track] > base.get(track))
-                    .sorted()
-                    .toArray();
-            int[] counts = Arrays.stream(tracks).map(track -> highest[track]).toArray();
-            for (; size > 0; size--) {
-                highest[touched[size - 1]] = 0;
+            int above = 0;
+            for (int i = 0; i < size; i++) {
+                int track = touched[i];
+                if (highest[track] > base.get(track)) {
+                    touched[above++] = track;
+                } else {
+                    highest[track] = 0;
+                }
             }
-            if (tracks.length <= SPARSE_SHARE + highest.length / SPARSE_SHARE) {
-                budget.spend(2L * ENTRY_WORK * tracks.length);
-                return new VectorClock(base, tracks, counts);
-            }
-            int[] dense = Arrays.copyOf(base.counts, highest.length);
+            size = 0;
+            int[] tracks = Arrays.copyOf(touched, above);
+            return above <= SPARSE_SHARE + highest.length / SPARSE_SHARE ? sparse(base, tracks) : dense(base, tracks);
+        }
+
+        private VectorClock sparse(Base base, int[] tracks) {
+            budget.spend(2L * ENTRY_WORK * tracks.length);
+            Arrays.sort(tracks);
+            int[] counts = new int[tracks.length];
             for (int i = 0; i < tracks.length; i++) {
-                dense[tracks[i]] = counts[i];
+                counts[i] = highest[tracks[i]];
+                highest[tracks[i]] = 0;
             }
-            return new VectorClock(newBase(dense), EMPTY, EMPTY);
+            return new VectorClock(base, tracks, counts);
+        }
+
+        private VectorClock dense(Base base, int[] tracks) {
+            int[] counts = Arrays.copyOf(base.counts, highest.length);
+            for (int track : tracks) {
+                counts[track] = highest[track];
+                highest[track] = 0;
+            }
+            return new VectorClock(newBase(counts), EMPTY, EMPTY);
         }
 
         private Base mergeBases() {

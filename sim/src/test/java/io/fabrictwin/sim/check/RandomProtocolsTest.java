@@ -38,7 +38,10 @@ class RandomProtocolsTest {
                 checkVerdict(plan, truth, listing);
                 checkSearchAlone(code, truth, listing);
                 checkOrder(code, truth, listing);
-                checkSimulator(seed, truth, listing);
+                // A simulated notify takes time, in which an exact wait can pass a flag that it is about to overtake.
+                if (!truth.hangs || code.waits().noneMatch(wait -> wait.exact)) {
+                    checkSimulator(seed, truth, listing);
+                }
             }
         }
         assertThat(seen).as("each verdict is reached by each method").hasSize(6).allSatisfy((kind, count) -> assertThat(

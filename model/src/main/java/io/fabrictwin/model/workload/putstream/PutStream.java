@@ -97,7 +97,7 @@ public final class PutStream implements Workload {
                 settings.get(ENDING),
                 plan.ginContexts(1, transport),
                 plan.buffer("source", puts * bytes),
-                plan.buffer("inbox", PHASES * puts * bytes),
+                plan.buffer("inbox", PHASES * bytes * puts),
                 plan.flags(lanes * PHASES, index -> signalName(index, lanes)));
         plan.lanes(rank -> IntStream.range(0, rank < 2 * half ? lanes : 0)
                 .mapToObj(lane -> Lane.of("lane " + lane, job, layout.script(rank, (rank + half) % (2 * half), lane)))
