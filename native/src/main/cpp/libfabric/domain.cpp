@@ -11,6 +11,11 @@ namespace {
 
 char* copy_or_null(const std::string& text) { return text.empty() ? nullptr : strdup(text.c_str()); }
 
+// With the mend for a libfabric that cannot use it.
+std::string gpu_memory(const ProviderChoice& choice) {
+  return "GPU memory (use a libfabric built with FI_HMEM for " + choice.gpu + ", or --set workload.memory=host)";
+}
+
 Owned<fi_info> hints_for(const ProviderChoice& choice, const std::string& fabric, const std::string& nic) {
   Owned<fi_info> hints(fi_allocinfo());
   hints->caps = FI_MSG | FI_RMA | (choice.gpu.empty() ? 0 : FI_HMEM);
@@ -35,7 +40,8 @@ void fabric_call(ssize_t result, const std::string& what) {
   if (result < 0) throw std::runtime_error("libfabric cannot " + what + ": " + fi_strerror(-result));
 }
 
-ProviderChoice::ProviderChoice(Request& settings) : provider(settings.text()), wanted(settings.text()), fabrics(settings.word()) {
+ProviderChoice::ProviderChoice(Request& settings)
+    : provider(settings.text()), wanted(settings.text()), fabrics(settings.word()) {
   for (std::string& fabric : fabrics) fabric = settings.text();
   source = settings.text();
   defers = settings.word();
@@ -55,7 +61,8 @@ Owned<fi_info> find_provider(const ProviderChoice& choice, const std::string& ni
   for (const std::string& fabric : choice.fabrics) {
     fi_info* found = nullptr;
     Owned<fi_info> hints = hints_for(choice, fabric, nic);
-    if (fi_getinfo(version, source, nullptr, source ? FI_SOURCE : 0, hints.get(), &found) == 0) return Owned<fi_info>(found);
+    if (fi_getinfo(version, source, nullptr, source ? FI_SOURCE : 0, hints.get(), &found) == 0)
+      return Owned<fi_info>(found);
   }
   return nullptr;
 }
@@ -63,11 +70,9 @@ Owned<fi_info> find_provider(const ProviderChoice& choice, const std::string& ni
 Domain::Domain(const ProviderChoice& choice, const std::string& nic, const Memory& memory, size_t endpoints)
     : memory_(memory), info_(find_provider(choice, nic)) {
   if (!info_) {
-    throw std::runtime_error("libfabric has no " + choice.provider + " provider for one-sided writes" +
-                             (nic.empty() ? "" : " on " + nic) +
-                             (choice.gpu.empty() ? "; `twin doctor` lists what it has"
-                                                 : " from GPU memory; use a libfabric built with FI_HMEM for " +
-                                                       choice.gpu + ", or --set workload.memory=host"));
+    throw std::runtime_error(
+        "libfabric has no " + choice.provider + " provider for one-sided writes" + (nic.empty() ? "" : " on " + nic) +
+        (choice.gpu.empty() ? "; `twin doctor` lists what it has" : " from " + gpu_memory(choice)));
   }
   SignalKeeper keeper;
   fid_fabric* fabric = nullptr;
@@ -80,7 +85,8 @@ Domain::Domain(const ProviderChoice& choice, const std::string& nic, const Memor
   // efa does not guard against overrun, so there is an entry for all that each endpoint can have outstanding.
   fi_cq_attr queue{};
   queue.format = FI_CQ_FORMAT_DATA;
-  queue.size = endpoints * (std::min<size_t>(info_->tx_attr->size, kMostInFlight) + std::min<size_t>(info_->rx_attr->size, kMostInFlight));
+  queue.size = endpoints * (std::min<size_t>(info_->tx_attr->size, kMostInFlight) +
+                            std::min<size_t>(info_->rx_attr->size, kMostInFlight));
   fid_cq* completions = nullptr;
   fabric_call(fi_cq_open(domain, &queue, &completions, nullptr), "open a completion queue");
   completions_.reset(completions);
@@ -116,7 +122,8 @@ void Domain::register_arena(Arena arena, const ProviderChoice& choice) {
   }
   if (arena != kGpu || !used_dmabuf_) {
     fabric_call(fi_mr_regattr(domain_.get(), &region, 0, &registered),
-                "register " + std::to_string(whole.iov_len) + " bytes (see `ulimit -l`)");
+                "register " + std::to_string(whole.iov_len) + " bytes of " +
+                    (arena == kGpu ? gpu_memory(choice) : "host memory (see `ulimit -l`)"));
   }
   regions_[arena].reset(registered);
   descriptors_[arena] = fi_mr_desc(registered);

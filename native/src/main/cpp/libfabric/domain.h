@@ -14,7 +14,9 @@ constexpr size_t kMostInFlight = 8192;
 
 struct CloseFid {
   template <typename Object>
-  void operator()(Object* object) const { fi_close(&object->fid); }
+  void operator()(Object* object) const {
+    fi_close(&object->fid);
+  }
   void operator()(fi_info* info) const { fi_freeinfo(info); }
 };
 

@@ -44,12 +44,12 @@ struct Link {
 
 class FabricDevice final : public Device {
  public:
-  FabricDevice(Request& settings, const Program& program, const Memory& memory)
-      : choice_(settings), memory_(memory) {
+  FabricDevice(Request& settings, const Program& program, const Memory& memory) : choice_(settings), memory_(memory) {
     std::map<std::pair<int64_t, int64_t>, Endpoint*> endpoints;
     for (const LinkSpec& link : program.links) endpoints[{link.nic, link.endpoint}] = nullptr;
     for (int64_t nic = 0, nics = settings.word(); nic < nics; nic++) {
-      size_t on_nic = std::count_if(endpoints.begin(), endpoints.end(), [&](auto& entry) { return entry.first.first == nic; });
+      size_t on_nic =
+          std::count_if(endpoints.begin(), endpoints.end(), [&](auto& entry) { return entry.first.first == nic; });
       domains_.emplace_back(choice_, settings.text(), memory, std::max<size_t>(on_nic, 1));
     }
     for (auto& [place, endpoint] : endpoints) endpoint = &open_endpoint(place.first);
@@ -61,13 +61,13 @@ class FabricDevice final : public Device {
   Traits traits() const override {
     // efa-direct refuses a larger write, and the size that it reports may be that of a send.
     constexpr size_t kEfaMaxRma = 1 << 30;
-    return {choice_.defers, choice_.ordered, choice_.provider == "efa" ? kEfaMaxRma : domains_[0].info().ep_attr->max_msg_size};
+    return {choice_.defers, choice_.ordered,
+            choice_.provider == "efa" ? kEfaMaxRma : domains_[0].info().ep_attr->max_msg_size};
   }
 
   std::string summary() const override {
     const fi_fabric_attr& fabric = *domains_[0].info().fabric_attr;
-    std::string text = "libfabric " + version() + " " +
-                       (choice_.provider == "efa" ? fabric.name : fabric.prov_name);
+    std::string text = "libfabric " + version() + " " + (choice_.provider == "efa" ? fabric.name : fabric.prov_name);
     if (memory_.own(kGpu)) text += domains_[0].used_dmabuf() ? " with dma-buf" : " with FI_HMEM";
     return text;
   }
@@ -139,14 +139,15 @@ class FabricDevice final : public Device {
 
  private:
   Endpoint& open_endpoint(size_t nic) {
-    const fi_info& info = domains_[nic].info();
+    const fi_info& info = domains_.at(nic).info();
     Endpoint& endpoint = endpoints_.emplace_back();
     endpoint.nic = nic;
     endpoint.handle = domains_[nic].open_endpoint();
     endpoint.sends.assign(std::min(info.tx_attr->size, kMostInFlight), {{}, &endpoint, 0, {}});
     for (Context& context : endpoint.sends) endpoint.unused.push_back(&context);
     // In this mode each write with immediate data uses up a receive.
-    if (info.mode & FI_RX_CQ_DATA) endpoint.receives.assign(std::min(info.rx_attr->size, kMostInFlight), {{}, &endpoint, 0, {}});
+    if (info.mode & FI_RX_CQ_DATA)
+      endpoint.receives.assign(std::min(info.rx_attr->size, kMostInFlight), {{}, &endpoint, 0, {}});
     for (Context& context : endpoint.receives) receive(context);
     return endpoint;
   }
@@ -175,8 +176,9 @@ class FabricDevice final : public Device {
     auto context = static_cast<const Context*>(error.op_context);
     char detail[256] = {};
     const char* cause = fi_cq_strerror(domain.completions(), error.prov_errno, error.err_data, detail, sizeof detail);
-    return std::runtime_error("a transfer" + (context ? " with rank " + std::to_string(context->peer) : "") + " failed on " +
-                              domain.info().domain_attr->name + ": " + fi_strerror(std::abs(error.err)) +
+    return std::runtime_error("a transfer" + (context ? " with rank " + std::to_string(context->peer) : "") +
+                              " failed on " + domain.info().domain_attr->name + ": " +
+                              fi_strerror(std::abs(error.err)) +
                               (cause && error.prov_errno ? std::string(" (") + cause + ")" : ""));
   }
 

@@ -66,7 +66,8 @@ Mismatch Accesses::check(const Instruction& check) {
     auto found = reinterpret_cast<const uint8_t*>(load(place, bytes));
     watch_.tick();
     if (check.index == kNone) {
-      loaded_ = std::accumulate(found, found + bytes, uint8_t{0}, [](uint8_t a, uint8_t b) -> uint8_t { return a ^ b; });
+      loaded_ =
+          std::accumulate(found, found + bytes, uint8_t{0}, [](uint8_t a, uint8_t b) -> uint8_t { return a ^ b; });
       continue;
     }
     const uint8_t* expected = pattern_at(check, check.source, place);

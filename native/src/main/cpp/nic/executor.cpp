@@ -148,13 +148,9 @@ bool Executor::execute(Lane& lane, const Instruction& step) {
   if (step.has(Instruction::kAuditOnly) && !auditing_) return true;
   switch (step.kind) {
     case Instruction::kPut:
-    case Instruction::kGet:
-      return queues_.post(step);
-    case Instruction::kRing:
-      queues_.ring(step.index);
-      break;
-    case Instruction::kDrain:
-      return queues_.drained(step.index);
+    case Instruction::kGet: return queues_.post(step);
+    case Instruction::kRing: queues_.ring(step.index); break;
+    case Instruction::kDrain: return queues_.drained(step.index);
     case Instruction::kNotify: {
       auto word = reinterpret_cast<uint64_t*>(memory_.at(step.target.first + Flags::neighbours_word(step.signal)));
       if (step.has(Instruction::kStore)) {
@@ -169,20 +165,11 @@ bool Executor::execute(Lane& lane, const Instruction& step) {
       uint64_t value = flags_.value(step.signal);
       return step.has(Instruction::kExact) ? value == total : value >= total;
     }
-    case Instruction::kCheck:
-      check(lane, step);
-      break;
-    case Instruction::kFill:
-      accesses_.fill(step);
-      break;
-    case Instruction::kCopy:
-      accesses_.copy(step);
-      break;
-    case Instruction::kOperand:
-      break;
-    case Instruction::kSum:
-      accesses_.sum(step);
-      break;
+    case Instruction::kCheck: check(lane, step); break;
+    case Instruction::kFill: accesses_.fill(step); break;
+    case Instruction::kCopy: accesses_.copy(step); break;
+    case Instruction::kOperand: break;
+    case Instruction::kSum: accesses_.sum(step); break;
     case Instruction::kCompute:
       if (!lane.until) lane.until = nanoseconds() + step.value;
       // A lane that computes is busy, not stuck.
@@ -199,9 +186,7 @@ bool Executor::execute(Lane& lane, const Instruction& step) {
       allocated_ += static_cast<int64_t>(step.value);
       peak_allocated_ = std::max(peak_allocated_, allocated_);
       break;
-    case Instruction::kMark:
-      marks_[step.index] = nanoseconds();
-      break;
+    case Instruction::kMark: marks_[step.index] = nanoseconds(); break;
   }
   return true;
 }

@@ -98,7 +98,8 @@ void Memory::meet(int rank, Request& card) {
     if (path.empty()) continue;
     int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
     if (descriptor < 0) {
-      throw system_failure("open the memory of rank " + std::to_string(rank) + ", which must run in the same container");
+      throw system_failure("open the memory of rank " + std::to_string(rank) +
+                           ", which must run in the same container");
     }
     arenas_[rank][arena] = map(*closing(descriptor), size);
   }

@@ -50,9 +50,31 @@ struct Range {
 // Instruction.java says which fields each kind uses.
 struct Instruction {
   enum Kind : int64_t {
-    kPut, kGet, kRing, kDrain, kNotify, kWait, kCheck, kFill, kCopy, kOperand, kSum, kCompute, kAccount, kJoin, kMark
+    kPut,
+    kGet,
+    kRing,
+    kDrain,
+    kNotify,
+    kWait,
+    kCheck,
+    kFill,
+    kCopy,
+    kOperand,
+    kSum,
+    kCompute,
+    kAccount,
+    kJoin,
+    kMark
   };
-  enum Option : int64_t { kDefer = 1, kFence = 2, kAtomic = 4, kExact = 8, kStore = 16, kAuditOnly = 32, kChained = 64 };
+  enum Option : int64_t {
+    kDefer = 1,
+    kFence = 2,
+    kAtomic = 4,
+    kExact = 8,
+    kStore = 16,
+    kAuditOnly = 32,
+    kChained = 64
+  };
 
   Kind kind;
   int64_t options;

@@ -108,7 +108,8 @@ bool SendQueues::issue_next(size_t index) {
     post.verb = get ? Post::kRead : Post::kWrite;
     post.local = (get ? wqe.target : wqe.source).at(packed);
     post.remote = (get ? wqe.source : wqe.target).at(packed);
-    post.bytes = std::min({wqe.value - queue.issued_bytes, wqe.source.run(packed), wqe.target.run(packed), traits_.max_bytes});
+    post.bytes =
+        std::min({wqe.value - queue.issued_bytes, wqe.source.run(packed), wqe.target.run(packed), traits_.max_bytes});
   }
   bool last = queue.issued_bytes + post.bytes == wqe.value;
   if (last && queue.in_flight > 0 && needs_fence(queue, wqe)) {
@@ -119,7 +120,8 @@ bool SendQueues::issue_next(size_t index) {
     post.verb = Post::kAddOne;
     post.remote = control(Flags::nic_word(wqe.signal));
   } else if (last && wqe.signal != kNone) {
-    post.immediate = queue.spec.sequenced ? kSequenced | wqe.signal << kSequenceBits | queue.sequence % kSequences : wqe.signal;
+    post.immediate =
+        queue.spec.sequenced ? kSequenced | wqe.signal << kSequenceBits | queue.sequence % kSequences : wqe.signal;
   }
   uint64_t next = queue.issued + 1;
   // A device that does not defer is promised more only when the next post is certain to follow at once.

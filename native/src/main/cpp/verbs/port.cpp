@@ -23,7 +23,8 @@ Owned<ibv_context> open_context(const std::string& name) {
     if (!context) throw std::runtime_error("cannot open " + name + ": " + strerror(errno));
     return context;
   }
-  throw std::runtime_error("libibverbs has no driver for " + name + ". Install it: sudo apt install ibverbs-providers, or the vendor's package");
+  throw std::runtime_error("libibverbs has no driver for " + name +
+                           ". Install it: sudo apt install ibverbs-providers, or the vendor's package");
 }
 
 Port::Port(Request& settings, const Memory& memory, const Ionic& ionic)
@@ -61,14 +62,16 @@ void Port::register_arena(Arena arena) {
   int access = IBV_ACCESS_LOCAL_WRITE | remote_access() | (arena == kControl ? 0 : IBV_ACCESS_RELAXED_ORDERING);
   Owned<ibv_mr>& region = regions_[arena];
   if (arena == kGpu && memory_.dmabuf() >= 0) {
-    region.reset(ibv_reg_dmabuf_mr(domain_.get(), 0, bytes, reinterpret_cast<uint64_t>(first), memory_.dmabuf(), access));
+    region.reset(
+        ibv_reg_dmabuf_mr(domain_.get(), 0, bytes, reinterpret_cast<uint64_t>(first), memory_.dmabuf(), access));
     used_dmabuf_ = region != nullptr;
   }
   // For GPU memory this needs a peer-memory module.
   if (!region) region.reset(ibv_reg_mr(domain_.get(), first, bytes, access));
   if (!region) {
     fail("register " + std::to_string(bytes) + " bytes of " +
-             (arena == kGpu ? "GPU memory through dma-buf or peer memory (try --set workload.memory=host)" : "host memory (see `ulimit -l`)"),
+             (arena == kGpu ? "GPU memory through dma-buf or peer memory (try --set workload.memory=host)"
+                            : "host memory (see `ulimit -l`)"),
          errno);
   }
 }
@@ -102,7 +105,8 @@ Owned<ibv_qp> Port::create(const LinkSpec& link, uint32_t sends, uint32_t receiv
   state.qp_state = IBV_QPS_INIT;
   state.port_num = number_;
   state.qp_access_flags = remote_access();
-  if (int error = ibv_modify_qp(queue_pair.get(), &state, IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS)) {
+  if (int error = ibv_modify_qp(queue_pair.get(), &state,
+                                IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS)) {
     fail("initialise a queue pair", error);
   }
   return queue_pair;
@@ -135,7 +139,8 @@ void Port::connect(ibv_qp* queue_pair, const QueuePairAddress& far) const {
     state.ah_attr.is_global = 1;
     state.ah_attr.grh = {far.gid, 0, gid_index_, kHopLimit, traffic_class_};
   }
-  int path = IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER;
+  int path =
+      IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER;
   if (int error = ibv_modify_qp(queue_pair, &state, IBV_QP_STATE | path)) {
     fail("reach its peer from GID " + std::to_string(gid_index_) + " (see NCCL_IB_GID_INDEX)", error);
   }

@@ -80,7 +80,8 @@ class VerbsDevice final : public Device {
     if (ends_chain) {
       link.chained = 0;
       ibv_send_wr* refused = nullptr;
-      if (int error = ibv_post_send(link.queue_pair.get(), link.chain.data(), &refused)) throw failure(link, strerror(error));
+      if (int error = ibv_post_send(link.queue_pair.get(), link.chain.data(), &refused))
+        throw failure(link, strerror(error));
     }
     return true;
   }
@@ -108,7 +109,7 @@ class VerbsDevice final : public Device {
   void create(size_t index) {
     const LinkSpec& spec = program_.links[index];
     Link& link = links_[index];
-    link.port = &ports_[spec.nic];
+    link.port = &ports_.at(spec.nic);
     link.peer = spec.peer;
     uint32_t sends = spec.sends ? depth(spec) : 1, receives = spec.sends ? 1 : depth(spec);
     link.queue_pair = link.port->create(spec, sends, receives, pipelines_[index]);
@@ -131,7 +132,9 @@ class VerbsDevice final : public Device {
       request.wr.atomic = {remote, 1, 0, link.far.key[there]};
       return;
     }
-    request.opcode = post.verb == Post::kRead ? IBV_WR_RDMA_READ : post.immediate ? IBV_WR_RDMA_WRITE_WITH_IMM : IBV_WR_RDMA_WRITE;
+    request.opcode = post.verb == Post::kRead ? IBV_WR_RDMA_READ
+                     : post.immediate         ? IBV_WR_RDMA_WRITE_WITH_IMM
+                                              : IBV_WR_RDMA_WRITE;
     request.imm_data = htonl(post.immediate.value_or(0));
     request.wr.rdma = {remote, link.far.key[there]};
   }
@@ -140,14 +143,16 @@ class VerbsDevice final : public Device {
   void receive(size_t index) {
     ibv_recv_wr request{kReceive | index << 32, nullptr, nullptr, 0};
     ibv_recv_wr* refused = nullptr;
-    if (int error = ibv_post_recv(links_[index].queue_pair.get(), &request, &refused)) throw failure(links_[index], strerror(error));
+    if (int error = ibv_post_recv(links_[index].queue_pair.get(), &request, &refused))
+      throw failure(links_[index], strerror(error));
   }
 
   void handle(const ibv_wc& completion, Listener& listener) {
     size_t index = (completion.wr_id & ~kReceive) >> 32;
     Link& link = links_[index];
     if (completion.status != IBV_WC_SUCCESS) {
-      throw failure(link, ibv_wc_status_str(completion.status) + (" (vendor error " + std::to_string(completion.vendor_err) + ")"));
+      throw failure(link, ibv_wc_status_str(completion.status) +
+                              (" (vendor error " + std::to_string(completion.vendor_err) + ")"));
     }
     if (completion.wr_id & kReceive) {
       listener.arrived(ntohl(completion.imm_data));
@@ -162,7 +167,8 @@ class VerbsDevice final : public Device {
   }
 
   static std::runtime_error failure(const Link& link, const std::string& cause) {
-    return std::runtime_error("a transfer with rank " + std::to_string(link.peer) + " failed on " + link.port->name() + ": " + cause);
+    return std::runtime_error("a transfer with rank " + std::to_string(link.peer) + " failed on " + link.port->name() +
+                              ": " + cause);
   }
 
   const Program& program_;

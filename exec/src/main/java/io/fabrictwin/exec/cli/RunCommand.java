@@ -147,7 +147,7 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     private String method() {
-        return transport + " warm-ups " + warmUps + " timeout " + timeout() + " "
+        return transport + " warm-ups " + warmUps + " "
                 + IbVariables.from(name -> Optional.ofNullable(System.getenv(name)));
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabrictwin.exec.Cli;
 import io.fabrictwin.exec.Installed;
 import io.fabrictwin.exec.OneNodeSlurm;
+import io.fabrictwin.exec.output.Shell;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,14 +43,14 @@ class LauncherTest {
         return command;
     }
 
-    private void assertMeasured() {
+    private void assertMeasured(String repeats) {
         assertThat(Cli.table(folder.resolve("out/loopback-run/results.csv")))
                 .singleElement()
                 .satisfies(row -> assertThat(row)
                         .containsEntry("status", "ok")
-                        .containsEntry("repeats", "2")
+                        .containsEntry("repeats", repeats)
                         .containsEntry("wrong_bytes", "0"));
-        assertThat(folder.resolve("out").toFile().list()).containsExactly("loopback-run");
+        assertThat(folder.resolve("out").toFile().list()).noneMatch(name -> name.contains("meeting"));
     }
 
     /** mpirun listens on every address whatever it is told, so it gets a network that has only loopback. */
@@ -72,20 +74,43 @@ class LauncherTest {
                         isolated.stream(), Stream.of("mpirun", "--allow-run-as-root", "--oversubscribe", "-np", "2"))
                 .toList();
         assertThat(Cli.finish(run(launcher)).exited(0).out()).containsOnlyOnce("64 KiB");
-        assertMeasured();
+        assertMeasured("2");
     }
 
+    /** The example as it is shipped, but for its size: its own #SBATCH lines ask for two nodes of GPUs. */
     @Test
-    void runsAndTriesTheRailsUnderSlurm() throws Exception {
+    void theSbatchExampleRunsUnderSlurm() throws Exception {
+        Path twin = Files.writeString(
+                folder.resolve("twin"),
+                "#!/bin/sh\nexec " + Shell.join(Cli.process(List.of()).command()) + " \"$@\"\n");
+        assertThat(twin.toFile().setExecutable(true)).isTrue();
+        Path script = Files.writeString(
+                folder.resolve("job"),
+                Files.readString(Cli.example("slurm/pollara.sbatch"))
+                        .replaceAll("#SBATCH --(nodes|gpus|ntasks).*", ""));
+        ProcessBuilder sbatch = new ProcessBuilder(
+                        "sbatch",
+                        "--wait",
+                        "--ntasks=2",
+                        "--output=log",
+                        script.toString(),
+                        "--set",
+                        "workload.bytes=64KiB")
+                .directory(folder.toFile());
+        sbatch.environment()
+                .putAll(Map.of(
+                        "STUDY",
+                        Cli.example("loopback.yaml").toString(),
+                        "TRANSPORT",
+                        "tcp",
+                        "OUT",
+                        "out/loopback-run"));
         try (OneNodeSlurm slurm = OneNodeSlurm.start()) {
-            List<String> srun = List.of("srun", "-n", "2");
-            assertThat(Cli.finish(slurm.join(twin(srun, "doctor", "--transport", "tcp")))
-                            .exited(0)
-                            .out())
-                    .contains("rail 0 (tcp): ok");
-            Cli.finish(slurm.join(run(srun))).exited(0);
+            Cli.finish(slurm.join(sbatch));
         }
-        assertMeasured();
+        assertThat(Files.readString(folder.resolve("log")))
+                .contains("Expected duration", "rail 0 (tcp): ok", "Wrote out/loopback-run-validate");
+        assertMeasured("3");
     }
 
     private List<Cli> byHand(ProcessBuilder... ranks) {

@@ -88,8 +88,7 @@ final class Trial {
                 wishes.variables());
         return new DeviceSettings(
                 procedure.transport(),
-                procedure.traits().defers(),
-                procedure.traits().ordered(),
+                procedure.traits(),
                 seating.isOneHost(),
                 seat.place(),
                 seat.ranksOnHost(),

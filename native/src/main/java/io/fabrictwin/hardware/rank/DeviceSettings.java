@@ -7,7 +7,9 @@ import io.fabrictwin.hardware.host.Nearness;
 import io.fabrictwin.hardware.host.PciPlace;
 import io.fabrictwin.hardware.host.RdmaPort;
 import io.fabrictwin.hardware.host.Sysfs;
+import io.fabrictwin.hardware.program.DeviceTraits;
 import io.fabrictwin.model.hardware.Nic;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -21,8 +23,7 @@ import java.util.stream.Collectors;
  */
 public record DeviceSettings(
         NicTransport transport,
-        boolean defers,
-        boolean ordered,
+        DeviceTraits traits,
         boolean oneHost,
         int place,
         int ranksOnHost,
@@ -31,8 +32,7 @@ public record DeviceSettings(
     static DeviceSettings read(Reply in) {
         return new DeviceSettings(
                 NicTransport.values()[in.integer()],
-                in.flag(),
-                in.flag(),
+                new DeviceTraits(in.flag(), in.flag(), in.flag(), in.flag()),
                 in.flag(),
                 in.integer(),
                 in.integer(),
@@ -42,9 +42,11 @@ public record DeviceSettings(
 
     Request write(Request out) {
         out.word(transport.ordinal())
-                .flag(defers)
-                .flag(ordered)
-                .flag(oneHost)
+                .flag(traits.manyNics())
+                .flag(traits.defers())
+                .flag(traits.ordered())
+                .flag(traits.atomics());
+        out.flag(oneHost)
                 .word(place)
                 .word(ranksOnHost)
                 .list(gpu.stream().toList(), backEnd -> out.word(backEnd.ordinal()));
@@ -74,12 +76,12 @@ public record DeviceSettings(
             return;
         }
         writeProvider(out, transport, List.of(transport), oneHost)
-                .flag(defers)
-                .flag(ordered)
+                .flag(traits.defers())
+                .flag(traits.ordered())
                 .text(gpu.map(BackEnd::toString).orElse(""));
         out.list(
                 transport.isSoftware()
-                        ? List.of("")
+                        ? Collections.nCopies(traits.manyNics() ? wish.perGpu() : 1, "")
                         : ports.stream().map(port -> port.device() + "-rdm").toList(),
                 out::text);
     }

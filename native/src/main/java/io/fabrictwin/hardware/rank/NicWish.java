@@ -11,6 +11,7 @@ import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.units.Numbers;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -81,7 +82,7 @@ public record NicWish(
             if (rail >= allowed.size()) {
                 throw new HostException("only " + names(allowed) + " are active, so there is no rail " + rail);
             }
-            return List.of(allowed.get(rail));
+            return Collections.nCopies(perGpu, allowed.get(rail));
         }
         // This also leaves out a host's front-end NICs.
         List<RdmaPort> kin = allowed.stream()

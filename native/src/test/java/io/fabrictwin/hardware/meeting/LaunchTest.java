@@ -1,0 +1,35 @@
+package io.fabrictwin.hardware.meeting;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class LaunchTest {
+    @Test
+    void aBatchScriptIsAloneButItsStepsAreNot() {
+        assertThat(Launch.of(Map.of("SLURM_PROCID", "0", "SLURM_NTASKS", "16", "SLURM_JOB_ID", "7")))
+                .isEmpty();
+        assertThat(Launch.of(Map.of("SLURM_PROCID", "0", "SLURM_STEP_NUM_TASKS", "1")))
+                .isEmpty();
+        assertThat(Launch.of(Map.of(
+                        "SLURM_PROCID", "3", "SLURM_STEP_NUM_TASKS", "16", "SLURM_JOB_ID", "7", "SLURM_STEP_ID", "2")))
+                .contains(new Launch(3, 16, "7-2"));
+    }
+
+    @Test
+    void mpirunWinsInsideAnAllocation() {
+        assertThat(Launch.of(Map.of(
+                        "SLURM_PROCID",
+                        "0",
+                        "SLURM_STEP_NUM_TASKS",
+                        "2",
+                        "OMPI_COMM_WORLD_RANK",
+                        "5",
+                        "OMPI_COMM_WORLD_SIZE",
+                        "8",
+                        "PMIX_NAMESPACE",
+                        "../a@1")))
+                .contains(new Launch(5, 8, "a1-"));
+    }
+}

@@ -1,0 +1,204 @@
+package io.fabrictwin.hardware.nic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.fabrictwin.hardware.Needs;
+import io.fabrictwin.hardware.bridge.BackEnd;
+import io.fabrictwin.hardware.bridge.NativeBuild;
+import io.fabrictwin.hardware.host.IbVariables;
+import io.fabrictwin.hardware.meeting.Crew;
+import io.fabrictwin.hardware.rank.NativeRank;
+import io.fabrictwin.hardware.rank.NicTransport;
+import io.fabrictwin.hardware.rank.NicWish;
+import io.fabrictwin.model.HostException;
+import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.result.Column;
+import io.fabrictwin.model.result.Outcome;
+import io.fabrictwin.model.result.Row;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The verbs path on the kernel's Soft-RoCE. Two ranks run in a QEMU guest, and meet this process in a shared folder. */
+class SoftRoceTest {
+    private static final String POLLARA =
+            "gin-udma.yaml cluster.gpus_per_node=1 workload.bytes=64KiB workload.rounds=1 env.NCCL_NET=IB-CAST ";
+
+    private static Path shared;
+    private static Process guest;
+    private static Crew crew;
+
+    @BeforeAll
+    static void boot(@TempDir Path folder) throws Exception {
+        Needs.backEnd(BackEnd.VERBS);
+        for (String program : List.of("qemu-system-x86_64", "busybox", "cpio", "rdma", "modprobe")) {
+            Needs.that(
+                    Stream.of("/usr/bin", "/usr/sbin", "/bin", "/sbin")
+                            .anyMatch(bin -> Files.isExecutable(Path.of(bin, program))),
+                    program + " is not installed");
+        }
+        Optional<String> kernel = Stream.ofNullable(new File("/lib/modules").list())
+                .flatMap(Stream::of)
+                .filter(version -> Files.isReadable(Path.of("/boot/vmlinuz-" + version))
+                        && Files.exists(
+                                Path.of("/lib/modules", version, "kernel/drivers/infiniband/sw/rxe/rdma_rxe.ko")))
+                .findFirst();
+        Needs.that(kernel.isPresent(), "linux-image-amd64 is not installed");
+
+        shared = Files.createDirectories(folder.resolve("shared/lib")).getParent();
+        Path libraries = Files.createDirectory(folder.resolve("native"));
+        for (String name : List.of(NativeBuild.FACADE, "verbs")) {
+            Files.copy(NativeBuild.file(NativeBuild.folder(), name), NativeBuild.file(libraries, name));
+        }
+        Cases.tool(
+                "g++",
+                "-std=c++17",
+                "-shared",
+                "-fPIC",
+                "-Wall",
+                "-Wextra",
+                "-Werror",
+                "-I" + NativeBuild.sources(),
+                Cases.ROOT.resolve("native/src/test/cpp/nic/pretend_gpu.cpp"),
+                "-o",
+                NativeBuild.file(libraries, "cuda"));
+        Files.writeString(
+                folder.resolve("guest.sh"),
+                "export MASKS='" + shared + "/masks' LD_LIBRARY_PATH='" + shared + "/lib'\n" + rank(0, libraries)
+                        + rank(1, libraries) + "wait\n");
+        Path script = Path.of(SoftRoceTest.class.getResource("boot-guest.sh").toURI());
+        Path console = folder.resolve("console");
+        guest = new ProcessBuilder("bash", script.toString(), kernel.orElseThrow(), folder.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(console.toFile())
+                .start();
+        try {
+            crew = Crew.gather(shared.resolve("meeting"), 2, "");
+        } catch (HostException e) {
+            throw new AssertionError(Files.readString(console, StandardCharsets.ISO_8859_1), e);
+        }
+    }
+
+    /** A rank lives while its input is open. */
+    private static String rank(int index, Path libraries) {
+        List<String> command =
+                NativeRank.command(shared.resolve("meeting"), index).command();
+        command.add(command.indexOf("-cp"), "-Dtwin.native=" + libraries);
+        return "sleep 3600 | " + command.stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "))
+                + " &\n";
+    }
+
+    @AfterAll
+    static void powerOff() {
+        if (crew != null) {
+            crew.close();
+        }
+        if (guest != null) {
+            guest.destroyForcibly().onExit().join();
+        }
+    }
+
+    /** Soft-RoCE devices of one host reach only themselves. */
+    private static Wishes on(String hca, String gidIndex) {
+        return new Wishes(Optional.empty(), new IbVariables(hca, "106", gidIndex), NicWish.NEAREST);
+    }
+
+    private static Engine engine(Wishes wishes) {
+        return new NicEngine(crew, new Procedure(NicTransport.VERBS, 1, Cases.PATIENT), wishes);
+    }
+
+    @Test
+    void runsEveryWorkload() {
+        for (String words : Cases.OF_TWO_RANKS) {
+            Row row = Cases.assertRuns(engine(on("rxe0", "").onRail(0)), words)
+                    .rows()
+                    .get(0);
+            assertThat(row.cells()).containsEntry("doorbell_mode", "chained").containsKey("retransmits");
+        }
+    }
+
+    @Test
+    void aDroppedEmptyPutHangs() {
+        Cases.assertDroppedPutHangs(new NicEngine(
+                crew,
+                new Procedure(NicTransport.VERBS, 1, Duration.ofSeconds(5)),
+                on("rxe0", "").onRail(0)));
+    }
+
+    @Test
+    void usesEveryNicOfARank() {
+        Outcome outcome = Cases.assertRuns(
+                engine(on("", "")),
+                "loopback.yaml workload.bytes=8KiB workload.rounds=1 workload.contexts=2 cluster.nics_per_gpu=2");
+        assertThat(cells(outcome, "port")).containsOnly("guest rxe0:1", "guest rxe1:1");
+    }
+
+    @Test
+    void keepsBuffersInGpuMemory() {
+        Wishes gpu = new Wishes(Optional.of(BackEnd.CUDA), on("rxe0", "").variables(), 0);
+        Outcome outcome = Cases.assertRuns(
+                engine(gpu), "collective.yaml cluster.gpus_per_node=1 workload.bytes=64KiB workload.dtype=fp32");
+        assertThat(outcome.rows().get(0).cells()).containsEntry("workload.memory", "gpu");
+        assertThat(outcome.notes().get(0)).contains("with peer memory");
+    }
+
+    @Test
+    void refusesAnotherProfileAndAnEmptyGid() {
+        assertThatThrownBy(() -> engine(on("rxe0", "")).evaluate(Cases.plan(POLLARA)))
+                .hasMessageContaining("cluster.nic.family is ionic there, but software here");
+        assertThatThrownBy(() -> engine(on("rxe0", "9")).evaluate(Cases.plan("loopback.yaml")))
+                .hasMessageContaining("GID 9");
+    }
+
+    @Test
+    void bindsQueuePairsToPipelinesOnlyThroughLibionic() throws Exception {
+        Engine engine = engine(on("", ""));
+        String refusal =
+                catchThrowable(() -> engine.evaluate(Cases.plan(POLLARA))).getMessage();
+        assertThat(refusal).contains("--set cluster.nic.port_rate=");
+        String pollara = POLLARA + refusal.substring(refusal.lastIndexOf(' '));
+        assertThatThrownBy(() -> engine.evaluate(Cases.plan(pollara)))
+                .isInstanceOf(HostException.class)
+                .hasMessageContaining("needs libionic");
+        Cases.assertRuns(engine, pollara + " env.NCCL_NET=IB");
+
+        Cases.compile("recording_ionic.c", shared.resolve("lib/libionic.so.1"));
+        Outcome spread = Cases.assertRuns(engine, pollara + " policy.channel_ids=per-context");
+        assertThat(spread.rows().get(0).cells()).containsEntry("pipeline_policy", "applied");
+        assertThat(cells(spread, "pipeline")).isEqualTo(cells(spread, "modelled_pipeline"));
+        // Each context has a sending and a receiving queue pair; 3 leaves the barrier's to the driver.
+        assertThat(masks()).containsExactly("1122112233", "1122112233");
+        Cases.assertRuns(engine, pollara + " policy.channel_ids=shared-zero");
+        assertThat(masks()).containsExactly("1111111133", "1111111133");
+    }
+
+    private static List<String> cells(Outcome outcome, String column) {
+        return outcome.telemetry().counters().stream()
+                .flatMap(row -> row.find(Column.text(column)).stream())
+                .toList();
+    }
+
+    /** Each rank's since the last call. */
+    private static List<String> masks() throws IOException {
+        List<String> masks = new ArrayList<>();
+        for (File file : shared.toFile().listFiles((folder, name) -> name.startsWith("masks"))) {
+            masks.add(Files.readString(file.toPath()));
+            Files.delete(file.toPath());
+        }
+        return masks;
+    }
+}
