@@ -39,6 +39,10 @@ record Slicing(Call call, Choice choice, Consumer<String> notes) {
         long chunk = call.library().chunk(choice.protocol());
         if (choice.protocol() == Protocol.LL128) {
             chunk = halved(chunk, bundle.bytesPerChannel(), call.cluster().nodes(), SMALL_CHUNK);
+        } else if (call.library() == Library.RCCL) {
+            for (int scale = 8; scale >= 1; scale /= 2) {
+                chunk = halved(chunk, bundle.bytesPerChannel(), 8 * scale, scale * SMALL_CHUNK);
+            }
         }
         return cut(bundle, chunk, call.ranks() - 1, bundles);
     }

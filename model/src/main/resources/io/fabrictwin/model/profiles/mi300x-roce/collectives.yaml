@@ -5,18 +5,18 @@ cluster:
       one_node: {value: [8, 8, 16, 24, 40, 60, 84, 112], assumed: as on mi355x-pollara}
       multi_node: {value: [8, 8, 24, 32, 40, 48, 56, 64], assumed: as on mi355x-pollara}
     launch_cost: {value: 10.2us, assumed: as on mi355x-pollara}
-    network_latency: {value: 648ns, assumed: as on mi355x-pollara}
-    last_pass: {value: 0.3, assumed: as on mi355x-pollara}
+    network_latency: {value: 659ns, assumed: as on mi355x-pollara}
+    last_pass: {value: 0.35, assumed: as on mi355x-pollara}
     ll:
       channel_rate: {value: 4.26GB/s, assumed: as on mi355x-pollara}
-      step_cost: {value: 1.15us, assumed: as on mi355x-pollara}
+      step_cost: {value: 1.13us, assumed: as on mi355x-pollara}
       hop_cost: {value: 0.4us, assumed: as on mi355x-pollara}
     ll128:
       channel_rate: {value: 7GB/s, assumed: as on mi355x-pollara}
       step_cost: {value: 1.2us, assumed: as on mi355x-pollara}
       hop_cost: {value: 0.4us, assumed: as on mi355x-pollara}
     simple:
-      channel_rate: {value: 6.27GB/s, assumed: as on mi355x-pollara}
+      channel_rate: {value: 6.41GB/s, assumed: as on mi355x-pollara}
       step_cost: {value: 1.14us, assumed: as on mi355x-pollara}
       flush_latency: {value: 10us, assumed: as on mi355x-pollara}
     p2p:

@@ -10,7 +10,7 @@ cluster:
     advertised_latency: {value: 75us, datasheet: aws-ofi-nccl on p5}
     launch_cost: {value: 7.2716us, fitted: "one-node all-reduce up to 1 MiB on a p5's H100s (awslabs/awsome-distributed-ai)"}
     network_latency: {value: 6.4594us, fitted: "two-node all-reduce up to 1 MiB (aws-samples/awsome-distributed-training)"}
-    last_pass: {value: 0.3, assumed: "as on mi355x-pollara"}
+    last_pass: {value: 0.35, assumed: "as on mi355x-pollara"}
     ll:
       channel_rate: {value: 15.607GB/s, fitted: "one-node all-reduce up to 1 MiB on a p5's H100s (awslabs/awsome-distributed-ai)"}
       step_cost: {value: 0.3us, assumed: "NCCL's tuning constant for a ring's hop, less the link's latency"}
