@@ -1,6 +1,7 @@
 package io.fabrictwin.exec.cli;
 
 import io.fabrictwin.exec.output.OutputFolder;
+import io.fabrictwin.exec.output.Proofs;
 import io.fabrictwin.exec.output.Publisher;
 import io.fabrictwin.exec.output.Sensitivity;
 import io.fabrictwin.model.result.Run;
@@ -57,7 +58,8 @@ public final class SimulateCommand implements Callable<Integer> {
 
     private int publish(Study study, Run run, OutputFolder folder) {
         console.show(run);
-        Report report = Sensitivity.added(Report.of(List.of(run)), study, run, sweeps.simulator());
+        Report report =
+                Proofs.added(Sensitivity.added(Report.of(List.of(run)), study, run, sweeps.simulator()), study, run);
         console.say("\n" + report.conclusion().get(0));
         Publisher.publish(run, report, folder, staging -> {
             Publisher.attachments(study.points(), staging);

@@ -25,8 +25,20 @@ import java.util.stream.IntStream;
 /** A run as the terminal shows it: nccl-tests' columns, then what explains them. Empty columns are left out. */
 public final class ResultTable {
     private static final int MOST_ROWS = 200;
-    private static final Set<String> ONLY_IN_CSV =
-            Set.of("engine", "wire_bytes", "model_bytes", "time_us_low", "time_us_high");
+    private static final Set<String> ONLY_IN_CSV = Set.of(
+            "engine",
+            "wire_bytes",
+            "model_bytes",
+            "time_us_low",
+            "time_us_high",
+            "transport",
+            "posted_by",
+            "posted_from",
+            "workload.memory",
+            "hosts",
+            "doorbell_mode",
+            "caveat",
+            "repeats");
 
     private record Field(String title, String unit, boolean numeric, Function<Row, String> cell) {}
 
@@ -89,7 +101,7 @@ public final class ResultTable {
                 "bottleneck",
                 "backend"));
         rows.forEach(row -> names.addAll(row.cells().keySet()));
-        names.removeAll(ONLY_IN_CSV);
+        names.removeIf(name -> ONLY_IN_CSV.contains(name) && !run.keyColumns().contains(name));
         Set<String> ifVaried = new HashSet<>(Set.of("ranks", "doorbells"));
         if (rows.stream()
                 .allMatch(row -> row.find(Columns.ARM).orElse("default").equals("default"))) {

@@ -45,7 +45,7 @@ public final class JobArray {
                                 "io.fabrictwin.exec.Twin"));
         command.add(arguments.get(0));
         return "#!/bin/sh\n#SBATCH --job-name=fabric-twin\n#SBATCH --array=0-" + (tasks - 1)
-                + "\n#SBATCH --output=task-%A-%a.log\n"
+                + "\n"
                 + "cd " + Shell.quote(Path.of("").toAbsolutePath().toString()) + " || exit 3\n"
                 + "exec " + Shell.join(command) + " --shard \"$SLURM_ARRAY_TASK_ID\" "
                 + Shell.join(arguments.subList(1, arguments.size())) + "\n";
@@ -60,7 +60,9 @@ public final class JobArray {
         } catch (IOException e) {
             throw OutputFolder.cannotWrite(logs, e);
         }
-        List<String> command = Stream.of(List.of("sbatch", "--wait"), sbatchOptions, List.of(script.toString()))
+        // Slurm expands % anywhere in the path.
+        String output = "--output=" + logs.toString().replace("%", "%%") + "/task-%A-%a.log";
+        List<String> command = Stream.of(List.of("sbatch", "--wait", output), sbatchOptions, List.of(script.toString()))
                 .flatMap(List::stream)
                 .toList();
         try {

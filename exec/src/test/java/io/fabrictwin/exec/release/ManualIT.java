@@ -1,9 +1,9 @@
 package io.fabrictwin.exec.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fabrictwin.exec.Cli;
+import io.fabrictwin.exec.Installed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,11 +44,7 @@ class ManualIT {
                 .replaceAll("(?m)\\s+# exit (\\d)\\b.*$", " && exit 99 || [ \\$? = $1 ]");
         // Maven is what is running this test.
         Cli ran = installation.run("mvn() { :; }\nrm -rf out\nset -xo pipefail\n" + script);
-        assumeTrue(
-                "true".equals(System.getenv("CI"))
-                        || ran.exit() != 3
-                        || !ran.err().contains("Install"),
-                ran.err());
+        Installed.require(ran.exit() != 3 || !ran.err().contains("Install"), ran.err());
         ran.exited(0);
     }
 

@@ -24,9 +24,11 @@ public final class Spelling {
                 .orElse("");
     }
 
-    /** The last part counts twice, so that a key in the wrong section finds its home. */
+    /** A wrong section counts for less than two slips in the last part, so that a misplaced key finds its home. */
     private static int cost(String typed, String known) {
-        return distance(typed, known) + 2 * distance(lastPart(typed), lastPart(known));
+        int whole = distance(typed, known);
+        int last = distance(lastPart(typed), lastPart(known));
+        return (2 * last + Math.min(Math.max(0, whole - last), 3)) * LONGEST + whole;
     }
 
     private static String lastPart(String dotted) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The types of value that keys take. */
@@ -22,6 +23,9 @@ public final class Types {
     public static final ValueType<Double> RATE = scalar(Shape.RATE, "rate", Rate::parse, Rate::exact);
     public static final ValueType<Long> TIME = scalar(Shape.TIME, "time", Time::parse, Time::exact);
     public static final ValueType<Boolean> FLAG = scalar(Shape.FLAG, "true or false", Types::flag, String::valueOf);
+
+    private static final Pattern DECIMAL =
+            Pattern.compile("[+-]?(\\d[\\d_]{0,40}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][+-]?\\d{1,2})?");
 
     private Types() {}
 
@@ -129,13 +133,11 @@ public final class Types {
     }
 
     private static String squeeze(String word) {
-        return word.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
+        return word.toLowerCase(Locale.ROOT).replace("-", "").replace("_", "").replace(" ", "");
     }
 
     private static Optional<BigDecimal> decimal(String text) {
-        return text.matches("[+-]?(\\d[\\d_]{0,40}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][+-]?\\d{1,2})?")
-                ? Optional.of(new BigDecimal(text.replace("_", "")))
-                : Optional.empty();
+        return DECIMAL.matcher(text).matches() ? Optional.of(new BigDecimal(text.replace("_", ""))) : Optional.empty();
     }
 
     private static long whole(String text, long min, long max, String description) {

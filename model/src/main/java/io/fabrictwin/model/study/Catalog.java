@@ -109,8 +109,9 @@ public final class Catalog {
 
     /** The name among several workloads that a key belongs to: {@code workloads.puts.bytes} gives {@code puts}. */
     static Optional<String> jobOf(String name) {
-        String[] parts = name.split("\\.", 3);
-        return parts.length > 1 && parts[0].equalsIgnoreCase(SEVERAL) ? Optional.of(parts[1]) : Optional.empty();
+        return name.regionMatches(true, 0, SEVERAL + ".", 0, SEVERAL.length() + 1)
+                ? Optional.of(name.split("\\.", 3)[1])
+                : Optional.empty();
     }
 
     /** {@code workloads.puts.bytes} as its workload reads it: {@code workload.bytes}. */

@@ -11,6 +11,7 @@ public final class Rate {
 
     private static final String EXAMPLES = "400Gb/s (bits), 50GB/s (bytes) or unlimited";
     private static final Pattern UNIT = Pattern.compile("(?i)([kmgtp]?)(i?)(b|bits?|bytes?)(/s|/sec|ps)");
+    private static final Pattern ONE_CASE = Pattern.compile("[mgtp]b/s(ec)?|[KMGTP]B(/S(EC)?|PS)");
     private static final double LEAST = 1e3;
     private static final double MOST = 1e18;
 
@@ -29,7 +30,7 @@ public final class Rate {
             throw new IllegalArgumentException(fault + "; write " + EXAMPLES);
         }
         // Text in one letter case has lost the difference between b and B.
-        if (quantity.unit().matches("[mgtp]b/s(ec)?|[KMGTP]B(/S(EC)?|PS)")) {
+        if (ONE_CASE.matcher(quantity.unit()).matches()) {
             throw new IllegalArgumentException("'" + text + "' could be bits or bytes; write " + EXAMPLES);
         }
         boolean bits = unit.group(3).equals("b")

@@ -25,7 +25,7 @@ public final class Size {
         if (!unit.matches() || (unit.group(1).isEmpty() && !unit.group(2).isEmpty())) {
             throw new IllegalArgumentException("'" + quantity.unit() + "' is not a unit of size; write " + EXAMPLES);
         }
-        if (quantity.unit().matches("[KMGTP]b")) {
+        if (List.of("Kb", "Mb", "Gb", "Tb", "Pb").contains(quantity.unit())) {
             throw new IllegalArgumentException("'" + text + "' reads as bits, but sizes are bytes; write " + EXAMPLES);
         }
         boolean binary = !unit.group(2).isEmpty() || unit.group(3) == null;
