@@ -100,9 +100,12 @@ public record Measurement(Row row, Origin origin) {
                 .or(() -> row.find(Columns.GB_PER_S))
                 .map(String::valueOf)
                 .orElse("");
-        sum.update(
-                (arm().toLowerCase(Locale.ROOT) + " " + row.find(Columns.BYTES).orElse(0L) + " " + time)
-                        .getBytes(StandardCharsets.UTF_8));
+        // A benchmark's time is a mean, but one median of a GPU's coarse clock can equal another.
+        String job = isFromBenchmark()
+                ? ""
+                : row.find(Columns.RANKS).map(ranks -> " " + ranks).orElse("");
+        String figure = arm() + " " + row.find(Columns.BYTES).orElse(0L) + " " + time + job;
+        sum.update(figure.toLowerCase(Locale.ROOT).getBytes(StandardCharsets.UTF_8));
         return HexFormat.of().toHexDigits((int) sum.getValue());
     }
 

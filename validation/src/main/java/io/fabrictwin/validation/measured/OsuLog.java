@@ -26,12 +26,15 @@ final class OsuLog implements LogReader {
     private static final Pattern COLLECTIVE =
             Pattern.compile("#\\s*OSU \\S+ (Allreduce|Broadcast|Reduce) Latency Test.*");
 
+    /** OSU always prints decimals. */
+    private static final double COARSEST_STEP = 0.1;
+
     private final Sink sink;
     private String title = "";
     private Row memory = Row.EMPTY;
     private @Nullable Row shared;
     private boolean bandwidth;
-    private double finestStep = Double.MAX_VALUE;
+    private double finestStep = COARSEST_STEP;
 
     OsuLog(Sink sink) {
         this.sink = sink;
@@ -127,6 +130,6 @@ final class OsuLog implements LogReader {
         title = "";
         memory = Row.EMPTY;
         shared = null;
-        finestStep = Double.MAX_VALUE;
+        finestStep = COARSEST_STEP;
     }
 }

@@ -33,10 +33,11 @@ final class PerftestLog implements LogReader {
     private @Nullable Table table;
 
     /**
+     * @param fields how many a row needs. One after the time shows that the time was not cut
      * @param latencyField where a latency table has its time; -1 in a bandwidth table
      * @param bytesPerMicro what one unit of the bandwidth column means
      */
-    private record Table(Row shared, int latencyField, double bytesPerMicro, int directions) {}
+    private record Table(Row shared, int fields, int latencyField, double bytesPerMicro, int directions) {}
 
     PerftestLog(Sink sink) {
         this.sink = sink;
@@ -88,7 +89,8 @@ final class PerftestLog implements LogReader {
                 ? columns.indexOf("t_typical[usec]")
                 : columns.indexOf("t_avg[usec]");
         if (latency >= 0) {
-            return new Table(PairRows.pingPong("perftest").with(shared), latency, 0, 1);
+            return new Table(
+                    PairRows.pingPong("perftest").with(shared), Math.min(latency + 2, columns.size()), latency, 0, 1);
         }
         Matcher unit = UNIT.matcher(line);
         double bytesPerMicro =
@@ -107,16 +109,18 @@ final class PerftestLog implements LogReader {
                 PairRows.stream("perftest", Streaming.Window.SLIDING, both)
                         .with(queues)
                         .with(shared),
+                RATE_FIELD + 1,
                 -1,
                 bytesPerMicro,
                 both ? 2 : 1);
     }
 
     private void acceptRow(Table open, List<String> fields, Origin origin) {
-        int needed = (open.latencyField < 0 ? RATE_FIELD : open.latencyField) + 1;
+
         double micros = 0;
         long bytes = Long.parseLong(fields.get(0));
-        if (fields.size() >= needed && fields.subList(0, needed).stream().allMatch(Printed::isNumber)) {
+        if (fields.size() >= open.fields
+                && fields.subList(0, open.fields).stream().allMatch(Printed::isNumber)) {
             micros = open.latencyField < 0
                     ? interval(open, bytes, fields)
                     : Double.parseDouble(fields.get(open.latencyField));

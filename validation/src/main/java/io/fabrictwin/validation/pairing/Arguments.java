@@ -1,11 +1,13 @@
 package io.fabrictwin.validation.pairing;
 
+import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Setting;
-import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.validation.measured.Measurement;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -20,23 +22,16 @@ import java.util.stream.Collectors;
  * them. Where they do not, the file wins, since it says what really ran.
  */
 final class Arguments {
-    private final Map<String, Set<String>> asked = new HashMap<>();
+    private final Map<String, Collection<Setting>> asked = new HashMap<>();
+    private final Map<Key<?>, Set<String>> askedCells = new HashMap<>();
     private final Set<List<String>> varied = new HashSet<>();
     private final Remarks remarks;
 
     Arguments(Study study, List<Measurement> rows, Remarks remarks) {
         this.remarks = remarks;
-        Point first = study.points().get(0);
-        for (Setting setting : first.settings().all()) {
+        for (Setting setting : study.points().get(0).settings().all()) {
             if (Cells.isArgument(setting)) {
-                asked.put(
-                        setting.key(),
-                        study.sweptKeys().contains(setting.key())
-                                ? study.points().stream()
-                                        .flatMap(point ->
-                                                point.coordinates().find(Columns.swept(setting.key())).stream())
-                                        .collect(Collectors.toSet())
-                                : Set.of(Cells.of(setting, first)));
+                asked.put(setting.key(), Cells.values(study, setting.key()));
             }
         }
         Map<List<String>, String> firstCell = new HashMap<>();
@@ -50,8 +45,7 @@ final class Arguments {
 
     boolean admit(Measurement row, List<Setting> stated, Point point) {
         for (Setting setting : stated) {
-            Set<String> cells = asked.get(setting.key());
-            if (cells == null || cells.contains(Cells.of(setting, point))) {
+            if (!asked.containsKey(setting.key()) || isAsked(setting, point)) {
                 continue;
             }
             if (varied.contains(List.of(row.origin().source(), setting.key()))) {
@@ -62,6 +56,16 @@ final class Arguments {
                     + setting.value().text() + ", which wins over --set");
         }
         return true;
+    }
+
+    /** Workloads differ in what they take for a key such as the op, so the row's own reads the arguments. */
+    private boolean isAsked(Setting stated, Point point) {
+        Key<?> key = point.key(stated.key()).orElseGet(() -> Key.of(stated.key(), Types.TEXT, ""));
+        return askedCells
+                .computeIfAbsent(key, unused -> asked.getOrDefault(stated.key(), List.of()).stream()
+                        .map(setting -> key.cell(setting.value()))
+                        .collect(Collectors.toSet()))
+                .contains(key.cell(stated.value()));
     }
 
     /** Warns of each that no point reads. */

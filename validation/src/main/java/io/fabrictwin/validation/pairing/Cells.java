@@ -4,9 +4,13 @@ import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.config.YamlReader;
 import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.study.Study;
 import io.fabrictwin.validation.measured.Measurement;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Moves values between a measured row's cells and a point's keys. */
 final class Cells {
@@ -32,6 +36,18 @@ final class Cells {
         return point.key(setting.key())
                 .map(key -> key.cell(setting.value()))
                 .orElse(setting.value().text());
+    }
+
+    /** Each value that a study gives a key in its first arm, as written. */
+    static Collection<Setting> values(Study study, String key) {
+        List<Point> points = study.sweptKeys().contains(key)
+                ? study.onlyArms(study.arms().subList(0, 1)).points()
+                : study.points().subList(0, 1);
+        Map<String, Setting> values = new LinkedHashMap<>();
+        points.forEach(point -> point.settings()
+                .setting(key)
+                .ifPresent(setting -> values.putIfAbsent(setting.value().text(), setting)));
+        return values.values();
     }
 
     static boolean isArgument(Setting setting) {

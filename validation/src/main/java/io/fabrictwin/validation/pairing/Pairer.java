@@ -42,12 +42,7 @@ final class Pairer {
         arms = new Arms(study, selection.arms());
         arguments = new Arguments(study, measured, remarks);
         open = study.sweptKeys().stream()
-                .filter(key -> study.points().stream()
-                        .map(point -> point.coordinates().find(Columns.swept(key)))
-                        .distinct()
-                        .skip(1)
-                        .findAny()
-                        .isPresent())
+                .filter(key -> Cells.values(study, key).size() > 1)
                 .toList();
     }
 

@@ -52,6 +52,16 @@ class PairingTest {
     }
 
     @Test
+    void setSelectsOpsOfALogWithNoStudy() {
+        String log =
+                Logs.NCCL + Logs.NCCL.replace("all_reduce", "alltoall") + Logs.NCCL.replace("all_reduce", "sendrecv");
+        assertThat(Lab.pair(Lab.study(P5, "workload.op=[all_reduce,sendrecv]"), log)
+                        .rows())
+                .extracting(MeasuredPoint::series)
+                .containsOnly("all-reduce", "send-recv");
+    }
+
+    @Test
     void aRowFindsItsArmByItsKeys() {
         Pairing pairing = Lab.pair(Lab.study(Lab.GIN), "policy.channel_ids,bytes,time_us\nper-context,3M,100\n");
         assertThat(pairing.points().get(0).arm()).isEqualTo("new");
