@@ -32,9 +32,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -69,6 +71,13 @@ public final class Report {
         return new Report(runs.stream().map(run -> new Entry(run, Extras.NONE)).toList(), List.of());
     }
 
+    /** Starts loading fonts and the drawing libraries on another thread, for a caller that has other work to do first. */
+    public static void warmUp() {
+        Thread thread = new Thread(new FutureTask<>(Images::rehearse), "report warm-up");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
     /** From folders that commands wrote. What is named twice counts once. */
     public static Report read(List<Path> folders) {
         List<Entry> entries = new ArrayList<>();
@@ -90,7 +99,17 @@ public final class Report {
                 Validated.read(folder).ifPresent(validations::add);
             }
         }
-        return new Report(entries, validations);
+        Report report = new Report(entries, validations);
+        try {
+            // Cells are text until they are used, so a damaged one shows only now.
+            report.document();
+        } catch (IllegalArgumentException | IllegalStateException | NoSuchElementException e) {
+            throw new BadInputException(
+                    Words.list(folders.stream().map(Path::toString).toList(), "or", 4)
+                            + ": a record of a run is damaged (" + e.getMessage() + "); run the study again",
+                    e);
+        }
+        return report;
     }
 
     /** Takes the first run for the simulation of the measured points, which is then judged by its errors alone. */

@@ -16,7 +16,8 @@ public final class Fonts {
 
     public static final String MISSING =
             "Java cannot draw text on this host, so there are no charts. Install fontconfig "
-                    + "and any font (Debian, Ubuntu: apt install fontconfig fonts-dejavu-core), or run “twin report” on another host.";
+                    + "and any font (Debian, Ubuntu: apt install fontconfig fonts-dejavu-core) and see that /tmp is writable, "
+                    + "or run “twin report” on another host.";
 
     /** Regular and bold. Empty on a bare cluster node, where Java's font system does not start. */
     private static final List<Font> FACES = loadFaces();

@@ -10,6 +10,7 @@ import org.jfree.chart.axis.AxisState;
 import org.jfree.chart.axis.NumberAxis;
 import org.jfree.chart.axis.NumberTick;
 import org.jfree.chart.plot.Plot;
+import org.jfree.chart.text.TextUtils;
 import org.jfree.chart.ui.RectangleEdge;
 import org.jfree.chart.ui.RectangleInsets;
 import org.jfree.chart.ui.TextAnchor;
@@ -17,6 +18,11 @@ import org.jfree.chart.ui.TextAnchor;
 /** A {@link Scale} for JFreeChart. Datasets hold {@link Scale#position}s. */
 final class ScaleAxis extends NumberAxis {
     private static final long serialVersionUID = 1L;
+
+    static {
+        // It draws an upright label as outlines, which no one can search or edit.
+        TextUtils.setUseDrawRotatedStringWorkaround(false);
+    }
 
     private final transient Scale scale;
 

@@ -1,12 +1,17 @@
 package io.fabrictwin.reports.document;
 
 import io.fabrictwin.reports.chart.Figure;
+import io.fabrictwin.reports.chart.LineChart;
+import io.fabrictwin.reports.chart.Pen;
+import io.fabrictwin.reports.text.Unit;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A figure as an image file. */
 public final class Images {
@@ -33,6 +38,23 @@ public final class Images {
         try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(file))) {
             Png.write(image, out);
         }
+    }
+
+    /** Draws a small chart in both ways, so that the first real one finds everything loaded. */
+    public static String rehearse() throws IOException {
+        List<LineChart.Dot> dots = List.of(LineChart.Dot.at(1, 1, Pen.Mark.DOT), LineChart.Dot.at(2, 2, Pen.Mark.DOT));
+        Figure figure = new Figure(
+                "rehearsal",
+                "Time",
+                "size",
+                LineChart.of(
+                        "Size",
+                        Unit.BYTES,
+                        "Time",
+                        Unit.MICROSECONDS,
+                        List.of(new LineChart.Series("arm", Pen.of(2), dots, List.of()))));
+        Png.write(picture(figure, 0.25), new DataOutputStream(OutputStream.nullOutputStream()));
+        return svg(figure);
     }
 
     /** An {@code svg} element, which is both a whole file and fit to stand in a page. */

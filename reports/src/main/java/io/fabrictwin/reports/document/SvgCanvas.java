@@ -53,7 +53,8 @@ final class SvgCanvas extends SVGGraphics2D {
             text.setAttribute("lengthAdjust", "spacingAndGlyphs");
         }
         StringWriter xml = new StringWriter();
-        canvas.stream(root, xml, false, true);
+        // Batik's own escaping would split a surrogate pair into two references that XML forbids.
+        canvas.stream(root, xml, false, false);
         return xml.getBuffer().substring(xml.getBuffer().indexOf("<svg"));
     }
 
