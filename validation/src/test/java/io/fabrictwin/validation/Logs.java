@@ -43,6 +43,12 @@ public final class Logs {
             {"name":"Broadcast", "nodes":1, "ranks":8, "ranksPerNode":8, "gpusPerRank":1, "size":4096, "type":"float", "redop":"none", "inPlace":1, "time":11.5, "algBw":0.36, "busBw":0.36, "wrong":"0"}
             """;
 
+    public static final String RCCL_CSV = """
+            numCycle, collective, ranks, rankspernode, gpusperrank, size, type, redop, inplace, time, algbw, busbw, #wrong
+            0, "Broadcast", 1, 8, 8, 1, 4096, "float", "none", 0, 12.5, 0.33, 0.33, "0"
+            0, "Broadcast", 1, 8, 8, 1, 4096, "float", "none", 1, 11.5, 0.36, 0.36, "0"
+            """;
+
     public static final String PERFTEST = """
             ---------------------------------------------------------------------------------------
                                 RDMA_Write Bidirectional BW Test
@@ -94,8 +100,8 @@ public final class Logs {
             new,4000000,40
             """;
 
-    public static final List<String> BENCHMARKS =
-            List.of(NCCL, OLD_NCCL, RCCL_JSON, PERFTEST, PERFTEST_LATENCY, FABTESTS, FI_PINGPONG, OSU, OSU_BOTH_WAYS);
+    public static final List<String> BENCHMARKS = List.of(
+            NCCL, OLD_NCCL, RCCL_JSON, RCCL_CSV, PERFTEST, PERFTEST_LATENCY, FABTESTS, FI_PINGPONG, OSU, OSU_BOTH_WAYS);
 
     private Logs() {}
 

@@ -25,7 +25,7 @@ public final class Calibrator {
     private final Batch batch;
     private final Consumer<String> progress;
 
-    /** @param progress hears a line at each step */
+    /** @param progress hears a line before each batch of simulations */
     public Calibrator(Engine engine, Batch batch, Consumer<String> progress) {
         this.engine = engine;
         this.batch = batch;
@@ -38,13 +38,15 @@ public final class Calibrator {
         List<String> warnings = new ArrayList<>();
         Pairing usable = usable(measured, warnings);
         Candidates candidates = new Candidates(usable);
-        Trials trials = new Trials(usable, keys.isEmpty() ? candidates.all() : candidates.named(keys), engine, batch);
+        Trials trials =
+                new Trials(usable, keys.isEmpty() ? candidates.all() : candidates.named(keys), engine, batch, progress);
         if (!keys.isEmpty() && trials.parameters.size() >= usable.rows().size()) {
             throw new BadInputException("--fit: " + trials.parameters.size() + " parameters need more than "
                     + usable.rows().size()
                     + " measured rows, or nothing is left to judge the fit by; fit fewer, or give more rows");
         }
-        Descent descent = new Descent(trials, progress);
+        Descent descent = new Descent(trials);
+        trials.begin("Finding the parameters that matter");
         Search.Found found = new Search(trials, descent, !keys.isEmpty()).run();
 
         double[] robust = trials.residuals(found.costs());
@@ -54,7 +56,7 @@ public final class Calibrator {
                 KNEE_DEVIATIONS * Residuals.deviation(robust, found.free().size()));
         double[] costs = descent.from(found.costs(), found.free(), new Loss(knee, outliers));
 
-        progress.accept("Working out the intervals and the hold-out error");
+        trials.begin("Working out the intervals and the hold-out error");
         Findings findings = new Findings(trials, costs, found, outliers);
         List<CalibrationSummary.Fitted> fitted = findings.fitted();
         warnings.addAll(review(usable, fitted));
@@ -93,8 +95,9 @@ public final class Calibrator {
                 .filter(row ->
                         row.measurement().status() == Status.OK && row.timeUs().isPresent())
                 .toList();
-        progress.accept("Simulating the " + timed.size() + " measured points");
-        double[] residuals = new Trials(pairing.withRows(timed), List.of(), engine, batch).residuals(new double[0]);
+
+        double[] residuals =
+                new Trials(pairing.withRows(timed), List.of(), engine, batch, progress).residuals(new double[0]);
         List<MeasuredPoint> usable = IntStream.range(0, timed.size())
                 .filter(row -> Double.isFinite(residuals[row]))
                 .mapToObj(timed::get)

@@ -4,7 +4,6 @@ import io.fabrictwin.model.units.Numbers;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Lowers the loss from given costs: it solves a {@link LinearModel}, checks the step by simulation, and repeats. */
@@ -18,11 +17,9 @@ final class Descent {
     private static final double NEGLIGIBLE = 1e-9;
 
     private final Trials trials;
-    private final Consumer<String> progress;
 
-    Descent(Trials trials, Consumer<String> progress) {
+    Descent(Trials trials) {
         this.trials = trials;
-        this.progress = progress;
     }
 
     Map<Integer, double[]> sensitivities(double[] costs, Collection<Integer> parameters) {
@@ -67,8 +64,7 @@ final class Descent {
     }
 
     private void report(int free, double[] residuals) {
-        progress.accept("Fitting " + free + (free == 1 ? " parameter" : " parameters") + ": median error "
-                + Numbers.fixed(Residuals.summary(residuals).medianPercent(), 1) + "% after "
-                + Numbers.grouped(trials.simulations()) + " simulations");
+        trials.begin("Fitting " + free + (free == 1 ? " parameter" : " parameters") + ", with a median error of "
+                + Numbers.fixed(Residuals.summary(residuals).medianPercent(), 1) + "%");
     }
 }

@@ -7,6 +7,7 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.validation.pairing.Batch;
 import io.fabrictwin.validation.pairing.MeasuredPoint;
 import io.fabrictwin.validation.pairing.Pairing;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,6 +43,8 @@ final class Trials {
     private final Engine engine;
     private final Batch batch;
     private final Map<List<Double>, Trial> remembered = new LinkedHashMap<>();
+    private final Consumer<String> progress;
+    private String stage = "Simulating the measured points";
     private long simulations;
 
     /** What one point gave, and which keys it read on the way. */
@@ -48,7 +52,8 @@ final class Trials {
 
     private record Trial(List<Simulated> points) {}
 
-    Trials(Pairing pairing, List<Parameter> parameters, Engine engine, Batch batch) {
+    Trials(Pairing pairing, List<Parameter> parameters, Engine engine, Batch batch, Consumer<String> progress) {
+        this.progress = progress;
         this.parameters = parameters;
         this.engine = engine;
         this.batch = batch;
@@ -62,8 +67,9 @@ final class Trials {
         measured = rows.stream().mapToDouble(row -> row.timeUs().orElseThrow()).toArray();
     }
 
-    long simulations() {
-        return simulations;
+    /** Says what the next simulations are for. */
+    void begin(String next) {
+        stage = next;
     }
 
     double[] start() {
@@ -163,6 +169,7 @@ final class Trials {
     }
 
     private List<Simulated> simulate(List<Point> trial) {
+        progress.accept(stage + (simulations == 0 ? "" : "; " + Numbers.grouped(simulations) + " simulations so far"));
         simulations += trial.size();
         List<PointResult> results = batch.run(trial, point -> point.evaluate(engine));
         Set<String> fitted = parameters.stream().map(Parameter::key).collect(Collectors.toSet());

@@ -21,7 +21,7 @@ final class LogScanner {
     static void read(String text, Sink sink) {
         List<LogReader> readers = List.of(
                 new NcclTestsLog(sink),
-                new RcclJsonLog(sink),
+                new RcclReportLog(sink),
                 new PerftestLog(sink),
                 new FabtestsLog(sink),
                 new OsuLog(sink));

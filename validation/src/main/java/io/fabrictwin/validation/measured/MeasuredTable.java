@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -34,6 +35,7 @@ final class MeasuredTable {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MOST_TITLE_LINES = 200;
     private static final Set<String> BLANKS = Set.of("", "-", "n/a", "na", "nan", "null", "#n/a");
+    private static final Pattern SUMMARY = Pattern.compile("(?i)(total|sum|average|avg|mean|median):?");
     private static final Key<Status> STATUS = Key.of(Columns.STATUS.name(), Types.choice(Status.class), "");
     private static final Key<Integer> RANKS = Key.of(Columns.RANKS.name(), Types.integer(1, Limits.RANKS), "");
 
@@ -71,24 +73,27 @@ final class MeasuredTable {
         Optional<CSVFormat> best = Optional.empty();
         int most = 0;
         for (char separator : SEPARATORS) {
-            CSVFormat format = CSVFormat.DEFAULT
-                    .builder()
-                    .setDelimiter(separator)
-                    .setIgnoreEmptyLines(false)
-                    .setIgnoreSurroundingSpaces(separator != '\t')
-                    .setTrailingData(true)
-                    .get();
-            List<String> cells = cellsOf(line, format);
+            List<String> cells = cellsOf(line, separator);
             if (cells.size() > most && TableColumns.isHeader(cells)) {
                 most = cells.size();
-                best = Optional.of(format);
+                best = Optional.of(format(separator));
             }
         }
         return best;
     }
 
-    private static List<String> cellsOf(String line, CSVFormat format) {
-        try (CSVParser parser = CSVParser.parse(line, format)) {
+    private static CSVFormat format(char separator) {
+        return CSVFormat.DEFAULT
+                .builder()
+                .setDelimiter(separator)
+                .setIgnoreEmptyLines(false)
+                .setIgnoreSurroundingSpaces(separator != '\t')
+                .setTrailingData(true)
+                .get();
+    }
+
+    static List<String> cellsOf(String line, char separator) {
+        try (CSVParser parser = CSVParser.parse(line, format(separator))) {
             return parser.stream().findFirst().map(CSVRecord::toList).orElse(List.of());
         } catch (IOException | UncheckedIOException e) {
             return List.of(); // a title or a log's line, with a stray quote
@@ -117,13 +122,20 @@ final class MeasuredTable {
     private void accept(Line line) {
         List<String> cells = line.cells();
         Origin origin = sink.at(line.number());
-        boolean ruler = cells.stream().allMatch(cell -> cell.matches("[-:=]*"));
+        boolean ruler = cells.stream().allMatch(cell -> cell.matches("[-:=`]*"));
         if (ruler || cells.get(0).startsWith("#") || cells.equals(header)) {
             return;
         }
         if (cells.stream().skip(columns.size()).anyMatch(cell -> !cell.isEmpty())) {
             throw origin.error("this row has " + cells.size() + " cells, but the header has " + columns.size()
                     + "; write numbers with a decimal point, and quote text that holds the separator");
+        }
+        if (isUnits(cells)) {
+            return;
+        }
+        if (SUMMARY.matcher(cells.get(0)).matches()) {
+            sink.warn(origin, "this row sums up the others, so it is left out; if it is a measurement, rename it");
+            return;
         }
         Map<String, String> filled = new LinkedHashMap<>();
         for (int i = 0; i < Math.min(cells.size(), columns.size()); i++) {
@@ -142,6 +154,17 @@ final class MeasuredTable {
             sink.warn(sink.at(0), caveat);
         }
         sink.add(new Measurement(withProvenance(Row.ofCells(filled)), origin));
+    }
+
+    /** Whether a row only repeats the units of the header's figures. Any other unit is refused as a cell. */
+    private boolean isUnits(List<String> cells) {
+        int time = columns.indexOf(Columns.TIME_US.name());
+        int figure = time >= 0 ? time : columns.indexOf(Columns.GB_PER_S.name());
+        if (figure < 0 || figure >= cells.size()) {
+            return false;
+        }
+        String unit = cells.get(figure).replaceAll("[()\\[\\]]", "").replaceAll("[µμ]", "u");
+        return unit.equals(time >= 0 ? TableColumns.timeUnit(header.get(time)) : "GB/s");
     }
 
     /** An import renames the engine, so what the engine implies moves to cells of its own. */

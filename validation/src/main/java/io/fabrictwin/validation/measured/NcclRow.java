@@ -47,13 +47,16 @@ record NcclRow(
                 : header.contains("root");
         int first = rooted ? at + 1 : at;
         int halves = header.isEmpty() ? 2 : Collections.frequency(header, "busbw");
+        // Per-iteration figures may follow each half.
+        int stride = Math.max(HALF, header.lastIndexOf("busbw") - header.indexOf("busbw"));
+        int second = first + stride;
         if (halves == 0
-                || fields.size() < first + halves * HALF
+                || fields.size() < first + (halves - 1) * stride + HALF
                 || (rooted && !fields.get(at).matches("-?\\d{1,9}"))) {
             return Optional.empty();
         }
         boolean wrong = false;
-        for (int half = first; half < first + halves * HALF; half += HALF) {
+        for (int half = first; half < first + halves * stride; half += stride) {
             if (!fields.subList(half, half + 3).stream().allMatch(Printed::isNumber)) {
                 return Optional.empty();
             }
@@ -67,10 +70,10 @@ record NcclRow(
                 rooted ? OptionalInt.of(Integer.parseInt(fields.get(at))) : OptionalInt.empty(),
                 Printed.of(fields.get(first)),
                 Printed.of(fields.get(first + 2)),
-                halves > 1 ? OptionalDouble.of(Double.parseDouble(fields.get(first + HALF))) : OptionalDouble.empty(),
+                halves > 1 ? OptionalDouble.of(Double.parseDouble(fields.get(second))) : OptionalDouble.empty(),
                 wrong,
                 halves > 1
-                        && fields.get(first + HALF + 3).equals("N/A")
+                        && fields.get(second + 3).equals("N/A")
                         && !fields.get(first + 3).equals("N/A"),
                 origin));
     }

@@ -63,7 +63,7 @@ final class NcclTestsLog implements LogReader {
                 && Printed.isNumber(Printed.fields(line).get(0))) {
             extend(unfinished + " " + line);
         } else {
-            acceptComment(line);
+            acceptComment(line, origin);
         }
     }
 
@@ -77,7 +77,7 @@ final class NcclTestsLog implements LogReader {
         }
     }
 
-    private void acceptComment(String line) {
+    private void acceptComment(String line, Origin origin) {
         Matcher starting = STARTING.matcher(line);
         Matcher rank = RANK.matcher(line);
         Matcher columns = HEADER.matcher(line);
@@ -94,6 +94,9 @@ final class NcclTestsLog implements LogReader {
         } else if (columns.matches()) {
             closeIfBegun();
             header = Printed.fields(columns.group(1).toLowerCase(Locale.ROOT));
+            if (header.contains("cputime")) {
+                sink.warn(origin, "these are the CPU's times to launch, and not the collective's; run it without -C");
+            }
         } else if (verdict.matches()) {
             sweep.failed = !verdict.group(1).equals("0");
             sweep.hasFooter = true;

@@ -8,6 +8,7 @@ import io.fabrictwin.validation.Logs;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BenchmarkLogsTest {
@@ -94,6 +95,23 @@ class BenchmarkLogsTest {
                 .containsEntry("time_us", "12.5")
                 .containsEntry("in_place_time_us", "11.5")
                 .containsEntry("cluster.gpus_per_node", "8");
+    }
+
+    @Test
+    void rcclsReportReadsTheSameAsCsvAndWithoutMpi() {
+        Stream.of(
+                        Logs.RCCL_CSV,
+                        Logs.RCCL_CSV.replace("1, 8, 8, 1,", "8,"),
+                        Logs.RCCL_JSON.replaceAll("\"nodes.*gpusPerRank\":1", "\"gpus\":8"))
+                .forEach(log -> assertThat(Logs.rows(log)).as(log).isEqualTo(Logs.rows(Logs.RCCL_JSON)));
+    }
+
+    @Test
+    void figuresForEachIterationAreNotTakenForTheSecondHalf() {
+        String log = Logs.NCCL
+                .replace("#wrong", "#wrong i_min i_max i_p99 i_cv%")
+                .replaceAll("(\\.\\d\\d {6}0)(?=\\s)", "$1 1.00 2.00 2.00 3.00");
+        assertThat(Logs.rows(log)).isEqualTo(Logs.rows(Logs.NCCL));
     }
 
     @Test

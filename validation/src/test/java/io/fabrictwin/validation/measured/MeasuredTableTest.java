@@ -21,6 +21,7 @@ class MeasuredTableTest {
     @Test
     void aTableReadsTheSameHoweverItWasSaved() {
         Stream.of(
+                        "```csv\narm,bytes,gb_per_s\n,(B),(GB/s)\nold,4000000,20.5\nnew,4000000,40\nTotal,8000000,60.5\n```\n",
                         "arm;bytes;gb_per_s\r\nold;4.000.000;20,5\r\nnew;4.000.000;40\r\n",
                         "Our runs, week 3\n\nArm\tSize (bytes)\tGB/s\n\nold\t4MB\t20.5\nnew\t4,000,000\t40\n\t\t\n",
                         "\"arm\",\"bytes\",\"gb_per_s\",\n\"old\",\"4,000,000\",\"20.5\",\nnew, 4000000 , 320Gb/s,\n",
