@@ -86,7 +86,7 @@ __device__ void copy(const Node& node, const Instruction& op) {
   }
 }
 
-// Adds one pack of every leg, in the legs' order. Legs go in groups of 8, 4, 2 and 1 whose loads are all in flight at once.
+// Adds one pack of every leg, in the legs' order. Legs go in groups of 8, 4, 2 and 1, each in flight at once.
 template <int kGroup = kMaxRanks, class Format>
 __device__ void add_legs(const Node& node, const Instruction& op, int index, Values<Format>& sum) {
   if (op.legs & kGroup) {

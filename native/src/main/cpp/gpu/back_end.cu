@@ -14,7 +14,8 @@ StreamCode read_stream(Request& request) {
     const bool fused = request.word() != 0;
     code.kernel = kernel_for(dtype, fused, request.word());
     const std::vector<uint8_t> straight = request.bytes();
-    std::copy_n(straight.begin(), std::min(straight.size(), sizeof(Straight)), reinterpret_cast<uint8_t*>(&code.straight));
+    std::copy_n(straight.begin(), std::min(straight.size(), sizeof(Straight)),
+                reinterpret_cast<uint8_t*>(&code.straight));
     code.blocks = request.word();
     code.length = request.word();
     code.useful_threads = request.word();

@@ -47,7 +47,7 @@ struct alignas(16) Node {
   uint64_t* control[kMaxRanks];
 };
 
-// A store to one flag of every rank, then a wait for every rank's. Each block's flags follow those of the one before.
+// A store to one flag of every rank, then a wait for every rank's. Each block has a row of kMaxRanks flags.
 struct Barrier {
   int32_t notified_word;
   int32_t awaited_word;

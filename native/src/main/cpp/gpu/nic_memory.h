@@ -15,7 +15,9 @@ constexpr size_t kPageBytes = 2 << 20;
 constexpr int kMaxSources = 128;
 constexpr size_t kMaxBlocks = 1024;
 
-inline size_t whole_pages(size_t bytes) { return (std::max<size_t>(bytes, 1) + kPageBytes - 1) / kPageBytes * kPageBytes; }
+inline size_t whole_pages(size_t bytes) {
+  return (std::max<size_t>(bytes, 1) + kPageBytes - 1) / kPageBytes * kPageBytes;
+}
 
 struct SumArguments {
   void* target;

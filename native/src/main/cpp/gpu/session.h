@@ -95,13 +95,16 @@ class Session {
   template <class T>
   static std::vector<T> download(const DeviceMemory& memory, size_t first, size_t count) {
     std::vector<T> values(count);
-    TWIN_CHECK(GPU(Memcpy)(values.data(), static_cast<T*>(memory.get()) + first, count * sizeof(T), GPU(MemcpyDefault)));
+    const T* source = static_cast<T*>(memory.get()) + first;
+    TWIN_CHECK(GPU(Memcpy)(values.data(), source, count * sizeof(T), GPU(MemcpyDefault)));
     return values;
   }
 
   static void prepare(int device, const std::set<int>& peers) {
     TWIN_CHECK(GPU(SetDevice)(device));
-    if (!clock_is_known(device)) throw std::runtime_error("GPU " + std::to_string(device) + " has an unknown clock rate");
+    if (!clock_is_known(device)) {
+      throw std::runtime_error("GPU " + std::to_string(device) + " has an unknown clock rate");
+    }
     for (int peer : peers) {
       if (peer == device) continue;
       GPU(Error_t) result = GPU(DeviceEnablePeerAccess)(peer, 0);

@@ -11,7 +11,7 @@ namespace twin::gpu {
 template <int kRanks>
 __device__ bool meet(const KernelArguments& arguments, const Barrier& barrier) {
   const Node& node = arguments.node;
-  const int first = blockIdx.x * kRanks;
+  const int first = blockIdx.x * kMaxRanks;
   bool passed = true;
   on_legs(kRanks, [&](int leg) {
     if (barrier.releases) release_fence();

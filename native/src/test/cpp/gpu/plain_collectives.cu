@@ -1,7 +1,8 @@
 // Plain hand-written bf16 collectives, against which the plan's executor is timed. They share only vendor.h with it.
-// Each line of standard input is a case: all-gather|reduce-scatter|one-stage|two-stage RANKS BYTES none|end-sync BLOCKS.
+// Each line of standard input is a case:
+//   all-gather|reduce-scatter|one-stage|two-stage RANKS BYTES none|end-sync BLOCKS.
 // For each it prints the median call in microseconds: on the fastest of several grids; on the plan's BLOCKS;
-// and on those with the plan's bookkeeping too, which is flags packed close and a time stamp from every block.
+// and on those with a time stamp from every block, as the plan has.
 #include <algorithm>
 #include <cstdio>
 #include <future>
@@ -22,7 +23,7 @@ constexpr unsigned kMostPolls = 1 << 22;
 enum Op { kAllGather, kReduceScatter, kOneStage, kTwoStage };
 
 struct Signals {
-  uint64_t flags[2][kBlocks * kRanks];
+  uint64_t flags[2][kBlocks][kRanks];
   uint64_t stamps[kBlocks][kCalls];
   uint64_t timed_out;
 };
@@ -38,14 +39,13 @@ struct Call {
   bool end_sync;
 };
 
-template <int N, bool kLikePlan>
+template <int N>
 __device__ void barrier(const Call& call, int which, bool release) {
   if (threadIdx.x < N) {
-    const int first = blockIdx.x * (kLikePlan ? N : kRanks);
     if (release) release_fence();
-    store_relaxed(&call.signals[threadIdx.x]->flags[which][first + call.rank], call.number);
+    store_relaxed(&call.signals[threadIdx.x]->flags[which][blockIdx.x][call.rank], call.number);
     Signals* own = call.signals[call.rank];
-    for (unsigned polls = 1; poll(&own->flags[which][first + threadIdx.x]) < call.number; polls++) {
+    for (unsigned polls = 1; poll(&own->flags[which][blockIdx.x][threadIdx.x]) < call.number; polls++) {
       if (polls == kMostPolls) store_relaxed(&own->timed_out, 1);
       if (polls % 1024 == 0 && poll(&own->timed_out)) break;
     }
@@ -85,12 +85,12 @@ __device__ void gather(uint4* const (&sources)[kRanks], uint4* output, int slice
   for (int peer = 0; peer < N; peer++) output[peer * slice + index] = packs[peer];
 }
 
-template <int N, Op op, bool kLikePlan>
+template <int N, Op op, bool kAllStamp>
 TWIN_KERNEL void collective(TWIN_IN_PLACE const Call call) {
   const int first = blockIdx.x * blockDim.x + threadIdx.x;
   const int step = gridDim.x * blockDim.x;
   const int slice = call.packs / N;
-  barrier<N, kLikePlan>(call, 0, false);
+  barrier<N>(call, 0, false);
   for (int i = first; i < (op == kOneStage ? call.packs : slice); i += step) {
     if (op == kAllGather) gather<N>(call.input, call.output, slice, i);
     if (op == kReduceScatter) call.output[i] = sum<N>(call, call.rank * slice + i);
@@ -99,26 +99,29 @@ TWIN_KERNEL void collective(TWIN_IN_PLACE const Call call) {
   }
   if (op == kTwoStage || call.end_sync) {
     __syncthreads();
-    barrier<N, kLikePlan>(call, 1, op == kTwoStage);
+    barrier<N>(call, 1, op == kTwoStage);
   }
   if (op == kTwoStage) {
     for (int i = first; i < slice; i += step) gather<N>(call.temp, call.output, slice, i);
   }
-  if (kLikePlan ? threadIdx.x == 0 : first == 0) call.signals[call.rank]->stamps[blockIdx.x][call.number - 1] = now_ns();
+  if (kAllStamp ? threadIdx.x == 0 : first == 0) {
+    call.signals[call.rank]->stamps[blockIdx.x][call.number - 1] = now_ns();
+  }
 }
 
 using Kernel = void (*)(Call);
 
-template <int N, bool kLikePlan>
+template <int N, bool kAllStamp>
 Kernel kernel_for(const std::string& op) {
-  if (op == "all-gather") return collective<N, kAllGather, kLikePlan>;
-  if (op == "reduce-scatter") return collective<N, kReduceScatter, kLikePlan>;
-  return op == "one-stage" ? collective<N, kOneStage, kLikePlan> : collective<N, kTwoStage, kLikePlan>;
+  if (op == "all-gather") return collective<N, kAllGather, kAllStamp>;
+  if (op == "reduce-scatter") return collective<N, kReduceScatter, kAllStamp>;
+  return op == "one-stage" ? collective<N, kOneStage, kAllStamp> : collective<N, kTwoStage, kAllStamp>;
 }
 
-template <bool kLikePlan>
+template <bool kAllStamp>
 Kernel kernel_for(const std::string& op, int ranks) {
-  return ranks == 2 ? kernel_for<2, kLikePlan>(op) : ranks == 4 ? kernel_for<4, kLikePlan>(op) : kernel_for<8, kLikePlan>(op);
+  if (ranks == 2) return kernel_for<2, kAllStamp>(op);
+  return ranks == 4 ? kernel_for<4, kAllStamp>(op) : kernel_for<8, kAllStamp>(op);
 }
 
 class Bench {
@@ -161,7 +164,9 @@ class Bench {
       call.rank = rank;
       call.output = outputs_[rank];
       graphs.push_back(capture(streams_[rank].get(), [&] {
-        for (call.number = 1; call.number <= kCalls; call.number++) launch(kernel, blocks, threads, streams_[rank].get(), call);
+        for (call.number = 1; call.number <= kCalls; call.number++) {
+          launch(kernel, blocks, threads, streams_[rank].get(), call);
+        }
       }));
     }
     replay(graphs);
@@ -221,15 +226,15 @@ int main() try {
       const int blocks = std::min({(work + threads - 1) / threads, kBlocks, bench.resident_blocks(kernel, threads)});
       best = std::min(best, bench.median_us(kernel, blocks, threads));
     }
-    const Kernel like_plan = kernel_for<true>(op, ranks);
+    const Kernel all_stamp = kernel_for<true>(op, ranks);
     int threads = std::min(kMaxThreads, ((work + plan_blocks - 1) / plan_blocks + kWarp - 1) / kWarp * kWarp);
     while (threads > kWarp &&
-           std::min(bench.resident_blocks(kernel, threads), bench.resident_blocks(like_plan, threads)) < plan_blocks) {
+           std::min(bench.resident_blocks(kernel, threads), bench.resident_blocks(all_stamp, threads)) < plan_blocks) {
       threads -= kWarp;
     }
     const double on_plan_grid = bench.median_us(kernel, plan_blocks, threads);
     std::printf("%.3f %.3f %.3f\n", std::min(best, on_plan_grid), on_plan_grid,
-                bench.median_us(like_plan, plan_blocks, threads));
+                bench.median_us(all_stamp, plan_blocks, threads));
   }
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());

@@ -35,7 +35,8 @@ inline bool clock_is_known([[maybe_unused]] int device) {
   int kilohertz = 0;
   return hipGetDeviceProperties(&properties, device) == hipSuccess &&
          hipDeviceGetAttribute(&kilohertz, hipDeviceAttributeWallClockRate, device) == hipSuccess &&
-         kilohertz == 1'000'000 / (std::string(properties.gcnArchName).rfind("gfx90a", 0) == 0 ? kGfx90aTickNs : kTickNs);
+         kilohertz ==
+             1'000'000 / (std::string(properties.gcnArchName).rfind("gfx90a", 0) == 0 ? kGfx90aTickNs : kTickNs);
 #else
   return true;
 #endif

@@ -69,7 +69,9 @@ Error_t OccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel, int, int)
 inline Error_t Malloc(void** memory, size_t bytes) { return *memory = std::malloc(bytes), Success; }
 inline Error_t Free(void* memory) { return std::free(memory), Success; }
 inline Error_t Memset(void* memory, int value, size_t bytes) { return std::memset(memory, value, bytes), Success; }
-inline Error_t Memcpy(void* to, const void* from, size_t bytes, Option) { return std::memcpy(to, from, bytes), Success; }
+inline Error_t Memcpy(void* to, const void* from, size_t bytes, Option) {
+  return std::memcpy(to, from, bytes), Success;
+}
 inline Error_t Memcpy2D(void*, size_t, const void*, size_t, size_t, size_t, Option) { return ErrorNotSupported; }
 inline Error_t IpcGetMemHandle(IpcMemHandle_t*, void*) { return ErrorNotSupported; }
 inline Error_t IpcOpenMemHandle(void**, IpcMemHandle_t, Option) { return ErrorNotSupported; }
@@ -119,7 +121,9 @@ inline void acquire_polled() {}
 inline void store_relaxed(uint64_t* flag, uint64_t value) { __atomic_store_n(flag, value, __ATOMIC_RELAXED); }
 inline void add_relaxed(uint64_t* flag, uint64_t value) { __atomic_fetch_add(flag, value, __ATOMIC_RELAXED); }
 inline void release_fence() { std::atomic_thread_fence(std::memory_order_release); }
-inline uint64_t now_ns() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+inline uint64_t now_ns() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 inline float shuffle_xor(float value, int) { return value; }
 inline void __syncthreads() {}
 inline bool __syncthreads_and(bool vote) { return vote; }

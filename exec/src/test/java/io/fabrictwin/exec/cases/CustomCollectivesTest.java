@@ -13,6 +13,8 @@ import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.sim.check.Checker;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +81,37 @@ class CustomCollectivesTest {
 
         assertThat(Cli.table(folder.resolve("validation.csv"))).hasSize(9).allSatisfy(row -> assertThat(row.get("role"))
                 .isEqualTo(row.get("arm").equals("hold-inputs") ? "predicted" : "fitted"));
+    }
+
+    @Test
+    void theProfileOfTwoAndFourRanksOnAnH100PredictsEight(@TempDir Path folder) {
+        Cli.run(
+                        "validate",
+                        Cli.example("gpu/latency.yaml"),
+                        "--measured",
+                        Cli.ROOT.resolve("validation/measured/h100-streams/latency.csv"),
+                        "--set",
+                        "cluster.gpus_per_node=8",
+                        "--set",
+                        "workload.rounds=3",
+                        "--tolerance",
+                        "15%",
+                        "--out",
+                        folder)
+                .exited(0);
+
+        List<Map<String, String>> rows = Cli.table(folder.resolve("validation.csv"));
+        assertThat(rows).hasSize(16).allSatisfy(row -> assertThat(row).containsEntry("role", "predicted"));
+        Map<String, Double> barrierErrors = rows.stream()
+                .filter(row -> row.get("bytes").equals("28672"))
+                .collect(Collectors.groupingBy(
+                        row -> row.get("arm"),
+                        Collectors.summingDouble(
+                                row -> (row.get("policy.input_guard").equals("none") ? -1 : 1)
+                                        * (Double.parseDouble(row.get("simulated_time_us"))
+                                                - Double.parseDouble(row.get("measured_time_us"))))));
+        assertThat(barrierErrors.values()).hasSize(4).allSatisfy(micros -> assertThat(micros)
+                .isBetween(-0.5, 0.5));
     }
 
     /** Eight ranks in a mesh of 50 GB/s links, with 1 us a trip and 0.5 us more a barrier. */

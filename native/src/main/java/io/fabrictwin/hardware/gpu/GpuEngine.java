@@ -3,6 +3,7 @@ package io.fabrictwin.hardware.gpu;
 import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.bridge.Library;
 import io.fabrictwin.hardware.bridge.Request;
+import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Outcome;
@@ -12,8 +13,6 @@ import java.util.List;
 
 /** Executes plans that stay inside one node on this host's GPUs, a block for each lane. One plan runs at a time. */
 public final class GpuEngine implements Engine {
-    static final String NAME = "native";
-
     record Device(String pciAddress, String name, long memory) {}
 
     private final Library library;
@@ -52,7 +51,7 @@ public final class GpuEngine implements Engine {
 
     @Override
     public String name() {
-        return NAME;
+        return Repeats.ENGINE;
     }
 
     @Override

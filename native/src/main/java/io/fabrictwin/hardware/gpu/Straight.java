@@ -72,7 +72,7 @@ final class Straight {
                         next,
                         (block, each) -> each.equals(Instruction.notify(
                                 ranks,
-                                new Place(0, 1, notify.target().offset() + block * ranks, 0),
+                                new Place(0, 1, notify.target().offset() + block * Instruction.MAX_LEGS, 0),
                                 notify.modifiers(),
                                 value)))
                 && all(
@@ -82,7 +82,8 @@ final class Straight {
                                 && each.legs() == ranks
                                 && each.value() == value
                                 && each.source()
-                                        .equals(new Place(rank, 0, wait.source().offset() + block * ranks, 1)));
+                                        .equals(new Place(
+                                                rank, 0, wait.source().offset() + block * Instruction.MAX_LEGS, 1)));
         if (!found) {
             return absent();
         }

@@ -1,6 +1,7 @@
 package io.fabrictwin.hardware.gpu;
 
 import io.fabrictwin.hardware.bridge.Library;
+import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.method.Samples;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.plan.Job;
@@ -154,8 +155,11 @@ final class Trial {
             Status status = race.or(() -> hang).map(Finding::status).orElse(Status.OK);
             List<Long> rounds = hang.isPresent() ? List.of() : roundNanos.get(index);
             Row row = rounds.isEmpty()
-                    ? job.row(GpuEngine.NAME, status)
-                    : job.row(GpuEngine.NAME, status, median(rounds) * Time.NS);
+                    ? job.row(Repeats.ENGINE, status)
+                    : job.row(
+                            Repeats.ENGINE,
+                            status,
+                            Samples.median(rounds.stream().mapToDouble(Long::doubleValue)) * Time.NS);
             rows.add(row.with(host).with(tallies.get(index).cells()));
             for (int round = 0; round < rounds.size(); round++) {
                 samples.add(Samples.row(index, round, Time.toMicros((double) rounds.get(round) * Time.NS)));
@@ -163,10 +167,5 @@ final class Trial {
         }
         hang.ifPresent(findings::add);
         return new Outcome(rows, findings, notes, Telemetry.NONE, samples);
-    }
-
-    private static double median(List<Long> values) {
-        List<Long> sorted = values.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2.0;
     }
 }

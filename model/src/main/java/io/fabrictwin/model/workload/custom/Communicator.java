@@ -8,7 +8,9 @@ import java.util.stream.IntStream;
 /** The buffers and flags that every rank has, by their indices in the plan. One that a call does not need is {@link Op#NONE}. */
 final class Communicator {
     private final Caller caller;
-    private final int ranks;
+    /** A block's row of flags has room for every rank that the library supports, as in AITER. */
+    private final int flagsPerBlock;
+
     private final int[] inputs;
     private final int staging;
     private final int temp;
@@ -21,7 +23,7 @@ final class Communicator {
 
     Communicator(PlanBuilder plan, Shape shape, Caller caller) {
         this.caller = caller;
-        ranks = shape.ranks();
+        flagsPerBlock = Math.max(Shape.SHIPPED_RANKS, shape.ranks());
         boolean fused = shape.operation().isFused();
         long slice = shape.sliceBytes() + shape.remainderBytes();
         inputs = IntStream.range(0, caller.segments())
@@ -34,12 +36,13 @@ final class Communicator {
         output = plan.buffer("output", shape.outputBytes());
         startFlags = flags(plan, "start", shape.blocks());
         endFlags = flags(plan, "end", shape.blocks());
-        closeFlags = plan.flags(ranks, rank -> "close flag of rank " + rank);
+        closeFlags = plan.flags(shape.ranks(), rank -> "close flag of rank " + rank);
     }
 
     private int flags(PlanBuilder plan, String barrier, int blocks) {
         return plan.flags(
-                blocks * ranks, index -> barrier + " flag of rank " + index % ranks + " block " + index / ranks);
+                blocks * flagsPerBlock,
+                index -> barrier + " flag of rank " + index % flagsPerBlock + " block " + index / flagsPerBlock);
     }
 
     int input(long call) {
@@ -78,11 +81,11 @@ final class Communicator {
 
     /** The first of a block's flags, which has one for each rank. */
     int startFlags(int block) {
-        return startFlags + block * ranks;
+        return startFlags + block * flagsPerBlock;
     }
 
     int endFlags(int block) {
-        return endFlags + block * ranks;
+        return endFlags + block * flagsPerBlock;
     }
 
     int closeFlags() {

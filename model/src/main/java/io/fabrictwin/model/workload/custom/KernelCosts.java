@@ -24,7 +24,7 @@ record KernelCosts(long collective, long barrier, long helper, long producer, do
     private static final Key<Long> BARRIER =
             cost("barrier", "What a block spends on a barrier, beyond its flag's trip.");
     private static final Key<Long> CONTENTION =
-            cost("contention", "What each block of the grid adds to a barrier, as their polls contend.");
+            cost("contention", "What each block on the GPU adds to a barrier, as their polls contend.");
     private static final Key<Long> DISPATCH =
             cost("dispatch", "Under `cluster.gpu.shared`, how long each other rank's kernel delays the start of one.");
     private static final Key<Long> HELPER =
@@ -62,10 +62,11 @@ record KernelCosts(long collective, long barrier, long helper, long producer, do
                     case ALL_REDUCE, ALL_REDUCE_RMSNORM, ALL_REDUCE_RMSNORM_FP8 ->
                         shape.oneStage() ? ONE_STAGE : TWO_STAGE;
                 };
-        long dispatch = gpu.shared() ? (shape.ranks() - 1) * settings.get(DISPATCH) : 0;
+        long ranksOnGpu = gpu.shared() ? shape.ranks() : 1;
+        long dispatch = gpu.shared() ? (ranksOnGpu - 1) * settings.get(DISPATCH) : 0;
         return new KernelCosts(
                 dispatch + settings.get(kind) + (fused ? settings.get(RMSNORM) : 0),
-                settings.get(BARRIER) + shape.blocks() * settings.get(CONTENTION),
+                settings.get(BARRIER) + ranksOnGpu * shape.blocks() * settings.get(CONTENTION),
                 caller.stages() || (fused && !shape.oneStage()) ? dispatch + settings.get(HELPER) : 0,
                 caller.writesInputs() ? dispatch + settings.get(PRODUCER) : 0,
                 settings.get(BLOCK_RATE));
