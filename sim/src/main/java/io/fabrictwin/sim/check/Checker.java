@@ -61,7 +61,7 @@ public final class Checker implements Engine {
         String mend = "; use fewer ranks, rounds or bytes, or raise --max-ops";
         Budget budget = new Budget(
                 LEAST_WORK + WORK_PER_OP * bounds.ops(),
-                "the proof needs more work than " + Numbers.grouped(bounds.ops()) + " ops are allowed" + mend);
+                "the proof passed the work that a bound of " + Numbers.grouped(bounds.ops()) + " ops allows" + mend);
         String tooLong = "the plan has more than " + Numbers.grouped(bounds.ops()) + " ops";
         try {
             long opsPerLane = opsPerLane(plan, budget);

@@ -118,8 +118,12 @@ final class StateKeys {
         List<Post> posts = postsByTrack.get(track.id);
         budget.spend(posts.size());
         for (Post post : posts) {
-            if (nics.phase(post) != Phase.UNPOSTED && !nics.passed(post, Cursor.RETIRED)) {
-                put(post.at, nics.phase(post).ordinal(), nics.slot(post), nics.passed(post, Cursor.RUNG) ? 1 : 0);
+            // Where nothing keeps an order, a WQE's slot stops mattering once it is written.
+            boolean ordered = post.rules().inOrder() || post.queue.context.proxied;
+            boolean gone = ordered ? nics.passed(post, Cursor.RETIRED) : nics.reached(post, Phase.COMPLETED);
+            if (nics.phase(post) != Phase.UNPOSTED && !gone) {
+                int slot = ordered || !nics.passed(post, Cursor.TURN) ? nics.slot(post) : Op.NONE;
+                put(post.at, nics.phase(post).ordinal(), slot, nics.passed(post, Cursor.RUNG) ? 1 : 0);
             }
         }
         return number();
