@@ -1,6 +1,7 @@
 package io.fabrictwin.sim;
 
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
@@ -9,57 +10,101 @@ import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.sim.fold.NodeFold;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
- * The lanes to simulate, counted first, so that a plan that would take hours is refused at once.
+ * The lanes to simulate, counted first, so that a plan that would take hours or fill the memory is refused at once.
  *
  * @param lanes of each simulated rank; cut short once past a limit
+ * @param queuePairs an estimate, and 0 where there are too few ops for it to matter
  */
-record Census(NodeFold fold, int passes, List<List<Lane>> lanes, double ops, long laneCount) {
+record Census(NodeFold fold, int passes, List<List<Lane>> lanes, double ops, long laneCount, long queuePairs) {
     /** A few minutes' work. */
     static final long MOST_OPS = 1_000_000_000;
 
-    static final long MOST_LANES = 1 << 21;
+    /** Of lanes and of queue pairs, each of which takes about two kilobytes. */
+    static final long MOST_PARTS = 1 << 21;
 
-    private static final int SAMPLES = 1009;
+    /** Setting a lane up costs about as much as so many of its ops. */
+    private static final int OPS_A_LANE = 32;
+
+    private static final int SAMPLED_OPS = 1009;
+    private static final int SAMPLED_RANKS = 8;
+    private static final int OPENING_OPS = 1 << 17;
 
     static Census of(Plan plan, NodeFold fold, int passes) {
         List<List<Lane>> lanes = new ArrayList<>();
         double ops = 0;
         long count = 0;
-        while (lanes.size() < fold.ranks() && ops <= MOST_OPS && count <= MOST_LANES) {
+        while (lanes.size() < fold.ranks() && ops <= MOST_OPS && count <= MOST_PARTS) {
             List<Lane> own = plan.lanes(lanes.size());
             lanes.add(own);
             count += own.size();
             for (Lane lane : own) {
-                ops += (double) lane.script().size() * passes;
+                ops += (double) (lane.script().size() + OPS_A_LANE) * passes;
             }
         }
-        return new Census(fold, passes, lanes, ops, count);
+        boolean many = ops > MOST_PARTS
+                && (double) fold.ranks() * plan.ranks() * plan.contexts().size() > MOST_PARTS;
+        return new Census(fold, passes, lanes, ops, count, many ? queuePairs(lanes) * fold.ranks() : 0);
+    }
+
+    /** The fewest that any of a few ranks uses in its lanes' opening ops. */
+    private static long queuePairs(List<List<Lane>> lanes) {
+        Op op = new Op();
+        long fewest = Long.MAX_VALUE;
+        for (int i = 0; i < SAMPLED_RANKS && (double) fewest * lanes.size() > MOST_PARTS; i++) {
+            List<Lane> own = lanes.get((lanes.size() - 1) * i / (SAMPLED_RANKS - 1));
+            Set<Long> used = new HashSet<>();
+            for (Lane lane : own) {
+                for (long index = 0; index < Math.min(lane.script().size(), OPENING_OPS / own.size()); index++) {
+                    lane.script().op(index, op);
+                    if (op.kind() == OpKind.PUT || op.kind() == OpKind.GET) {
+                        used.add((long) op.context() * Limits.RANKS + op.peer());
+                    }
+                }
+            }
+            fewest = Math.min(fewest, used.size());
+        }
+        return fewest;
     }
 
     boolean fits() {
-        return ops <= MOST_OPS && laneCount <= MOST_LANES;
+        return ops <= MOST_OPS && laneCount <= MOST_PARTS && queuePairs <= MOST_PARTS;
     }
 
     Census orRefuse() {
         if (fits()) {
             return this;
         }
-        double scale = (double) fold.ranks() / lanes.size();
-        String size = ops > MOST_OPS
-                ? "about " + Numbers.plain(transfers() * scale / 1e6, 2) + " million transfers among "
-                        + Numbers.plain(ops * scale / 1e6, 2) + " million ops, past the simulator's limit of "
-                        + Numbers.grouped(MOST_OPS / 1_000_000) + " million ops"
-                : "about " + Numbers.plain(laneCount * scale, 2) + " lanes, past the simulator's limit of "
-                        + Numbers.grouped(MOST_LANES);
         String folding = fold.copies() > 1
                 ? ", even with its nodes folded"
                 : fold.obstacle().isEmpty() ? "" : ". Its nodes were not folded because " + fold.obstacle();
-        throw new BadInputException("the plan has " + size + folding + ". Use fewer nodes, channels, rounds or bytes"
-                + (fold.obstacle().isEmpty() ? "" : ", or let it fold"));
+        throw new BadInputException(
+                "the plan has about " + excess() + folding + ". Use fewer nodes, channels, rounds or bytes"
+                        + (fold.obstacle().isEmpty() ? "" : ", or let it fold"));
+    }
+
+    private String excess() {
+        double scale = (double) fold.ranks() / lanes.size();
+        String limit = ", past the simulator's limit of ";
+        if (ops > MOST_OPS) {
+            return millions(transfers() * scale) + " transfers among " + millions(ops * scale) + " ops" + limit
+                    + millions(MOST_OPS) + " ops";
+        }
+        return (laneCount > MOST_PARTS
+                        ? millions(laneCount * scale) + " lanes"
+                        : millions((double) queuePairs) + " queue pairs")
+                + limit
+                + Numbers.grouped(MOST_PARTS);
+    }
+
+    private static String millions(double count) {
+        return (count < 1e8 ? Numbers.plain(count / 1e6, 2) : Numbers.grouped(Math.round(count / 1e7) * 10))
+                + " million";
     }
 
     /** Estimated from a sample of the counted lanes' ops. */
@@ -67,15 +112,17 @@ record Census(NodeFold fold, int passes, List<List<Lane>> lanes, double ops, lon
         Op op = new Op();
         double transfers = 0;
         SplittableRandom random = new SplittableRandom(0);
-        List<Lane> all = lanes.stream()
-                .flatMap(List::stream)
-                .filter(lane -> lane.script().size() > 0)
-                .toList();
-        for (int i = 0; i < SAMPLES; i++) {
+        List<Lane> all = lanes.stream().flatMap(List::stream).toList();
+        for (int i = 0; i < SAMPLED_OPS; i++) {
             Script script = all.get(random.nextInt(all.size())).script();
-            script.op(random.nextLong(script.size()), op);
-            transfers += op.source().isEmpty() && op.target().isEmpty() && op.kind() != OpKind.PUT ? 0 : script.size();
+            if (script.size() > 0) {
+                script.op(random.nextLong(script.size()), op);
+                boolean moves = op.kind() == OpKind.PUT
+                        || !op.source().isEmpty()
+                        || !op.target().isEmpty();
+                transfers += moves ? (double) script.size() : 0;
+            }
         }
-        return transfers / SAMPLES * all.size() * passes;
+        return transfers / SAMPLED_OPS * all.size() * passes;
     }
 }

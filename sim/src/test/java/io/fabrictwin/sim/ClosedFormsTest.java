@@ -69,6 +69,14 @@ class ClosedFormsTest {
     }
 
     @Test
+    void aCrowdedPortLosesNoMoreThanItsWindows() {
+        double micros = Plans.micros(Plans.ideal(
+                "kind: gin-put, pattern: incast, contexts: 1, bytes: 1MB, stagger: 100ns", "cluster.nodes=1001"));
+        double exact = 0.1 + 1000 * 20 + 2;
+        assertThat(micros).isBetween(exact - 1e-3, exact * (1 + 1.0 / 4096));
+    }
+
+    @Test
     void aCompletionFollowsTheAcknowledgement() {
         Plan plan = Plans.program("{rank: 0, ops: [" + PUT + ", {flush: {}}]}", "cluster.nic.ack_latency=5us");
         assertThat(Plans.micros(plan)).isCloseTo(1 + 2 + 5, ROUNDING);

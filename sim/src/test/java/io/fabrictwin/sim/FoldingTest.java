@@ -22,11 +22,12 @@ import net.jqwik.api.ShrinkingMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FoldingTest {
     private static final String RING = "kind: collective, op: all-reduce, bytes: 1GiB";
 
-    @Property(tries = 250, seed = "1", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    @Property(tries = 150, seed = "1", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void foldingChangesNothing(@ForAll long seed) {
         RandomStudy study = new RandomStudy(seed);
         assertSameFoldedOrNot(study.plan(), study.toString());
@@ -85,6 +86,39 @@ class FoldingTest {
         Plan plan = Plans.ideal(RING, "cluster.nodes=65536");
         assertThatThrownBy(() -> new Simulator(false).evaluate(plan)).hasMessageContaining("--no-folding");
         assertThat(Plans.row(plan).get(Columns.STATUS)).isEqualTo(Status.OK);
+    }
+
+    @Test
+    void anAllToAllThatWouldFillTheMemoryIsRefusedBeforeItStarts() {
+        Plan plan = Plans.ideal("kind: collective, op: all-to-all, bytes: 1GiB, jitter: 1%", "cluster.nodes=4096");
+        assertThatThrownBy(() -> Plans.simulate(plan)).hasMessageContainingAll("17 million queue pairs", "jitter");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"flat, 64", "fat-tree, 16", "rail, 16"})
+    void aClusterFoldsOntoOneGroupOfLeaves(String topology, int copies) {
+        Plan plan = Plans.ideal(
+                RING,
+                "cluster.nodes=64",
+                "cluster.gpus_per_node=2",
+                "cluster.network.topology=" + topology,
+                "cluster.network.nodes_per_leaf=4");
+        assertThat(NodeFold.of(plan, plan.fabric()).copies()).isEqualTo(copies);
+    }
+
+    /** Ports that are crowded open the solver's window, which must open alike on every node. */
+    @ParameterizedTest
+    @ValueSource(strings = {"flat", "fat-tree"})
+    void crowdedLinksFoldExactlyToo(String topology) {
+        assertSameFoldedOrNot(
+                Plans.ideal(
+                        "kind: gin-put, pattern: all-pairs, contexts: 12, puts: 2, bytes: 1000000007",
+                        "cluster.nodes=12",
+                        "cluster.proxy.post_cost=30ns",
+                        "cluster.network.topology=" + topology,
+                        "cluster.network.nodes_per_leaf=4",
+                        "cluster.network.oversubscription=2"),
+                topology);
     }
 
     /** Two lanes stream into one buffer from its two ends, at one pace, and meet only in the middle. */

@@ -10,9 +10,4 @@ package io.fabrictwin.model.ops;
 public record Symmetry(int period) {
     public static final Symmetry NONE = new Symmetry(0);
     public static final Symmetry NODES = new Symmetry(1);
-
-    /** Whether every node is like the next. */
-    public boolean nodes() {
-        return period == 1;
-    }
 }

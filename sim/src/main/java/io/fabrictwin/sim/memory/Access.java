@@ -16,6 +16,7 @@ public final class Access {
     long index;
     boolean byNic;
 
+    /** The tree that it is open in. */
     @Nullable
     AccessTree tree;
 

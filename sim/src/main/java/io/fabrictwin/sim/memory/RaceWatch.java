@@ -1,7 +1,8 @@
 package io.fabrictwin.sim.memory;
 
 import io.fabrictwin.model.ops.Op;
-import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RaceWatch {
 
-    private final BufferTable[] byRank;
+    private final int buffers;
+
+    /** For each rank and buffer, the open reads and then the open writes; made when first needed. */
+    private final @Nullable AccessTree[] trees;
+
+    /** Who freed each buffer that is not live. */
+    private final Map<Integer, Party> frees = new HashMap<>();
+
     private @Nullable Race race;
 
     /** An op, by the simulation's number of its lane and its index there. */
@@ -20,27 +28,9 @@ public final class RaceWatch {
     /** {@code first} is the earlier access, or the free. */
     public record Race(Party first, Party second, int rank, int buffer) {}
 
-    private static final class Watched {
-        final AccessTree reads = new AccessTree();
-        final AccessTree writes = new AccessTree();
-        /** The lane that freed it; {@code Op.NONE} while it is live. */
-        int freedBy = Op.NONE;
-
-        long freedAt;
-    }
-
-    private static final class BufferTable {
-        final @Nullable Watched[] buffers;
-
-        BufferTable(int size) {
-            buffers = new Watched[size];
-        }
-    }
-
     public RaceWatch(int ranks, int buffers) {
-
-        byRank = new BufferTable[ranks];
-        Arrays.setAll(byRank, rank -> new BufferTable(buffers));
+        this.buffers = buffers;
+        trees = new AccessTree[Math.multiplyExact(2 * ranks, buffers)];
     }
 
     public Optional<Race> race() {
@@ -50,8 +40,14 @@ public final class RaceWatch {
     /** Checks an access, and keeps it until {@link Access#close}. */
     public void open(Access access) {
         if (access.buffer != Op.NONE && race == null) {
-            Watched buffer = check(access);
-            (access.writes ? buffer.writes : buffer.reads).add(access);
+            check(access);
+            int slot = slot(access.rank, access.buffer) + (access.writes ? 1 : 0);
+            AccessTree tree = trees[slot];
+            if (tree == null) {
+                tree = new AccessTree();
+                trees[slot] = tree;
+            }
+            tree.add(access);
         }
     }
 
@@ -62,47 +58,44 @@ public final class RaceWatch {
         }
     }
 
-    private Watched check(Access access) {
-        Watched buffer = watched(access.rank, access.buffer);
-        Access other = buffer.writes.collision(access);
+    private void check(Access access) {
+        int slot = slot(access.rank, access.buffer);
+        Access other = collision(trees[slot + 1], access);
         if (other == null && access.writes) {
-            other = buffer.reads.collision(access);
+            other = collision(trees[slot], access);
         }
-        if (other != null) {
-            race = new Race(party(other), party(access), access.rank, access.buffer);
-        } else if (buffer.freedBy != Op.NONE) {
-            race = new Race(
-                    new Party(buffer.freedBy, buffer.freedAt, false), party(access), access.rank, access.buffer);
+        Party first = other != null ? party(other) : frees.isEmpty() ? null : frees.get(slot);
+        if (first != null) {
+            race = new Race(first, party(access), access.rank, access.buffer);
         }
-        return buffer;
+    }
+
+    private static @Nullable Access collision(@Nullable AccessTree tree, Access access) {
+        return tree == null ? null : tree.collision(access);
     }
 
     public void alloc(int rank, int buffer) {
-        watched(rank, buffer).freedBy = Op.NONE;
+        frees.remove(slot(rank, buffer));
     }
 
     public void free(int rank, int buffer, int lane, long index) {
-        Watched freed = watched(rank, buffer);
-        Access user = freed.writes.any() != null ? freed.writes.any() : freed.reads.any();
-        if (race == null && (user != null || freed.freedBy != Op.NONE)) {
-            Party first = user != null ? party(user) : new Party(freed.freedBy, freed.freedAt, false);
-            race = new Race(first, new Party(lane, index, false), rank, buffer);
+        Party freeing = new Party(lane, index, false);
+        Party first = frees.put(slot(rank, buffer), freeing);
+        for (int slot = slot(rank, buffer); slot < slot(rank, buffer) + 2; slot++) {
+            AccessTree tree = trees[slot];
+            Access user = tree == null ? null : tree.any();
+            first = user == null ? first : party(user);
         }
-        freed.freedBy = lane;
-        freed.freedAt = index;
+        if (race == null && first != null) {
+            race = new Race(first, freeing, rank, buffer);
+        }
+    }
+
+    private int slot(int rank, int buffer) {
+        return 2 * (rank * buffers + buffer);
     }
 
     private static Party party(Access access) {
         return new Party(access.lane, access.index, access.byNic);
-    }
-
-    private Watched watched(int rank, int buffer) {
-        @Nullable Watched[] buffers = byRank[rank].buffers;
-        Watched watched = buffers[buffer];
-        if (watched == null) {
-            watched = new Watched();
-            buffers[buffer] = watched;
-        }
-        return watched;
     }
 }
