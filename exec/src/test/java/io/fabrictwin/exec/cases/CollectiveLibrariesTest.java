@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.fabrictwin.exec.Cli;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Outcome;
@@ -16,10 +17,12 @@ import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.workload.collective.Collective;
 import io.fabrictwin.sim.check.Checker;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,6 +89,15 @@ class CollectiveLibrariesTest {
                         .plan())
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(mend);
+    }
+
+    @Test
+    void theTerminalTableReadsLikeNcclTests(@TempDir Path out) {
+        assertThat(Cli.run("simulate", Cli.example("ring.yaml"), "--out", out)
+                        .exited(0)
+                        .out())
+                .containsPattern("size +time +algbw +busbw +status +bottleneck .*algorithm +protocol +channels")
+                .containsPattern("1 GiB +43801.9 +24.51 +48.84 +ok +port .*Ring +Simple +1");
     }
 
     @Test

@@ -16,7 +16,7 @@ record PeerChannels(int all, int perPeer, Protocol protocol) {
 
     /** A message takes the channels that are its fair share, and more while each would carry too much. */
     static PeerChannels of(Call call, long message) {
-        int all = Math.min(MOST, Integer.highestOneBit(2 * call.channels() - 1));
+        int all = Math.min(MOST, call.bounded(Integer.highestOneBit(2 * call.channels() - 1)));
         int most = Math.min(all, mostPerPeer(call, all));
         int fair = halved(most, call.ranks(), all);
         int count = (int) Math.min(fair, Part.ceilDiv(message, LEAST_PER_CHANNEL));

@@ -15,7 +15,7 @@ fits:
   - source: one-node all-reduce from 2 MiB (awslabs/awsome-distributed-ai)
     measured: [nccl-p5-all_reduce-1x8.txt]
     min_bytes: 2MiB
-    fit: [cluster.collectives.nvls.efficiency, cluster.collectives.nvls.channel_rate, cluster.collectives.nvls.sync_cost]
+    fit: [cluster.collectives.nvls.channel_rate, cluster.collectives.nvls.sync_cost]
   - source: two-node all-reduce up to 1 MiB (aws-samples/awsome-distributed-training)
     measured: [nccl-p5_efa-all_reduce-2x8.txt]
     max_bytes: 1MiB
