@@ -92,7 +92,10 @@ public final class Checkup {
     /** Without a driver the kernels are not built, which would take a minute. */
     private static String describeGpus(BackEnd backEnd) {
         if (!GpuDrivers.has(backEnd)) {
-            throw new HostException("no " + (backEnd == BackEnd.HIP ? "ROCm" : "CUDA") + " device");
+            throw new HostException(
+                    backEnd == BackEnd.HIP
+                            ? "no AMD GPU; with one, it needs ROCm (sudo apt install hipcc)"
+                            : "no NVIDIA GPU; with one, it needs the CUDA toolkit (sudo apt install nvidia-cuda-toolkit)");
         }
         return String.join("; ", GpuEngine.devices(backEnd));
     }

@@ -208,9 +208,19 @@ public final class Crew implements AutoCloseable {
         } catch (HostException | CancellationException e) {
             // Ranks that get no letter leave when the pulse stops.
         } finally {
-            pulse.shutdownNow();
+            stopPulse();
             members.values().forEach(member -> member.identity().removeEndpoints());
             meeting.remove();
+        }
+    }
+
+    /** A late beat would leave a file in the folder that is being removed. */
+    private void stopPulse() {
+        pulse.shutdown();
+        try {
+            pulse.awaitTermination(TO_LEAVE.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -84,7 +84,7 @@ final class Verdict {
             samples.add(Samples.row(index, i, Time.toMicros(times[i])));
         }
         Row row = job.row(Repeats.ENGINE, status, Samples.median(DoubleStream.of(times)))
-                .with(Columns.WIRE_BYTES, survey.wireBytes(index) / rounds);
+                .with(Columns.WIRE_BYTES, Math.round((double) survey.wireBytes(index) / rounds));
         if (plan.jobs().size() == 1) {
             row = row.with(Columns.DOORBELLS, Math.round((double) sum(RankReport::doorbells) / rounds));
         }

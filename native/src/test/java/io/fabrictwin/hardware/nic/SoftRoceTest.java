@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,7 +34,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The verbs path on the kernel's Soft-RoCE. Two ranks run in a QEMU guest, and meet this process in a shared folder. */
+/**
+ * The verbs path on the kernel's Soft-RoCE. Two ranks run in a QEMU guest, one of them under the sanitizers, and meet
+ * this process in a shared folder.
+ */
 class SoftRoceTest {
     private static final String POLLARA =
             "gin-udma.yaml cluster.gpus_per_node=1 workload.bytes=64KiB workload.rounds=1 env.NCCL_NET=IB-CAST ";
@@ -60,10 +64,9 @@ class SoftRoceTest {
         Needs.that(kernel.isPresent(), "linux-image-amd64 is not installed");
 
         shared = Files.createDirectories(folder.resolve("shared/lib")).getParent();
-        Path libraries = Files.createDirectory(folder.resolve("native"));
-        for (String name : List.of(NativeBuild.FACADE, "verbs")) {
-            Files.copy(NativeBuild.file(NativeBuild.folder(), name), NativeBuild.file(libraries, name));
-        }
+        Path plain = Files.createDirectory(folder.resolve("plain"));
+        Path sanitized = Files.createDirectory(folder.resolve("sanitized"));
+        Path gpu = NativeBuild.file(folder, "cuda");
         Cases.tool(
                 "g++",
                 "-std=c++17",
@@ -75,11 +78,13 @@ class SoftRoceTest {
                 "-I" + NativeBuild.sources(),
                 Cases.ROOT.resolve("native/src/test/cpp/nic/pretend_gpu.cpp"),
                 "-o",
-                NativeBuild.file(libraries, "cuda"));
+                gpu);
+        install(NativeBuild.folder(), gpu, plain);
+        install(SanitizerTest.build(BackEnd.VERBS), gpu, sanitized);
         Files.writeString(
                 folder.resolve("guest.sh"),
-                "export MASKS='" + shared + "/masks' LD_LIBRARY_PATH='" + shared + "/lib'\n" + rank(0, libraries)
-                        + rank(1, libraries) + "wait\n");
+                "export MASKS='" + shared + "/masks' LD_LIBRARY_PATH='" + shared + "/lib'\n" + rank(0, plain, Map.of())
+                        + rank(1, sanitized, SanitizerTest.environment()) + "wait\n");
         Path script = Path.of(SoftRoceTest.class.getResource("boot-guest.sh").toURI());
         Path console = folder.resolve("console");
         guest = new ProcessBuilder("bash", script.toString(), kernel.orElseThrow(), folder.toString())
@@ -93,13 +98,21 @@ class SoftRoceTest {
         }
     }
 
+    private static void install(Path built, Path gpu, Path folder) throws IOException {
+        for (Path library :
+                List.of(NativeBuild.file(built, NativeBuild.FACADE), NativeBuild.file(built, "verbs"), gpu)) {
+            Files.copy(library, folder.resolve(library.getFileName()));
+        }
+    }
+
     /** A rank lives while its input is open. */
-    private static String rank(int index, Path libraries) {
+    private static String rank(int index, Path libraries, Map<String, String> environment) {
         List<String> command =
                 NativeRank.command(shared.resolve("meeting"), index).command();
         command.add(command.indexOf("-cp"), "-Dtwin.native=" + libraries);
-        return "sleep 3600 | " + command.stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "))
-                + " &\n";
+        environment.forEach((name, value) -> command.add(0, name + "=" + value));
+        return "sleep 3600 | env "
+                + command.stream().map(word -> "'" + word + "'").collect(Collectors.joining(" ")) + " &\n";
     }
 
     @AfterAll
