@@ -62,10 +62,7 @@ public record Evidence(
     }
 
     /** The ways in which a job lies outside what was measured. */
-    List<String> extrapolations(String workload, Row job, int clusterNodes) {
-        if (!workloads.contains(workload)) {
-            return List.of("workload not measured");
-        }
+    List<String> extrapolations(Row job, int clusterNodes) {
         Optional<String> scale = job.find(Columns.RANKS)
                 .flatMap(count -> ranks.excess("ranks", count, String::valueOf))
                 .or(() -> nodes.excess("nodes", clusterNodes, String::valueOf));

@@ -10,7 +10,6 @@ import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.study.Point;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -41,9 +40,14 @@ public final class Predictions {
             return result;
         }
         String workload = Evidence.workloadOf(point);
-        List<Evidence> fits = bearingOn(point, workload, files);
+        List<Evidence> fits = fitsTo(workload, files);
         if (fits.isEmpty()) {
-            return result;
+            // Nothing says how far off another workload is, and an interval would claim to.
+            return withRows(
+                    result,
+                    rows.stream()
+                            .map(row -> row.with(Columns.EXTRAPOLATED, "workload not measured"))
+                            .toList());
         }
         int nodes = point.plan().cluster().nodes();
         boolean repeats = point.plan().ranks() <= MOST_RANKS_TO_REPEAT;
@@ -64,39 +68,32 @@ public final class Predictions {
             }
             Evidence fit = fits.stream()
                     .min(Comparator.comparingInt(
-                            each -> each.extrapolations(workload, row, nodes).size()))
+                            each -> each.extrapolations(row, nodes).size()))
                     .orElseThrow();
             double shift =
                     repeats ? Math.log(slower.get(job).find(Columns.TIME_US).orElse(time) / time) : fit.shift();
             double factor = Math.exp(fit.halfWidth(row.find(Columns.BYTES).orElse(0L), shift));
             bounded.add(row.with(Columns.TIME_US_LOW, time / factor)
                     .with(Columns.TIME_US_HIGH, time * factor)
-                    .with(Columns.EXTRAPOLATED, String.join("; ", fit.extrapolations(workload, row, nodes))));
+                    .with(Columns.EXTRAPOLATED, String.join("; ", fit.extrapolations(row, nodes))));
         }
-        return new PointResult(
-                result.coordinates(), result.label(), result.outcome().withRows(bounded));
+        return withRows(result, bounded);
     }
 
-    /**
-     * The fits to this workload in the topmost file that has any, the latest first. Failing that, the least exact fit of
-     * a parameter that the point depends on.
-     */
-    private static List<Evidence> bearingOn(Point point, String workload, List<List<Evidence>> files) {
-        for (int file = files.size() - 1; file >= 0; file--) {
-            List<Evidence> alike = new ArrayList<>(files.get(file));
-            alike.removeIf(fit -> !fit.workloads().contains(workload));
-            if (!alike.isEmpty()) {
-                Collections.reverse(alike);
-                return alike;
-            }
+    private static PointResult withRows(PointResult result, List<Row> rows) {
+        return new PointResult(
+                result.coordinates(), result.label(), result.outcome().withRows(rows));
+    }
+
+    /** The fits to this workload in the topmost file that has any, the latest first. */
+    private static List<Evidence> fitsTo(String workload, List<List<Evidence>> files) {
+        List<Evidence> fits = new ArrayList<>();
+        for (int file = files.size() - 1; file >= 0 && fits.isEmpty(); file--) {
+            files.get(file).stream()
+                    .filter(fit -> fit.workloads().contains(workload))
+                    .forEach(fit -> fits.add(0, fit));
         }
-        return files.stream()
-                .flatMap(List::stream)
-                .filter(fit -> slower(point, fit).findAny().isPresent())
-                .max(Comparator.comparingDouble(
-                        fit -> Collections.max(fit.scatter().values())))
-                .stream()
-                .toList();
+        return fits;
     }
 
     /** The fit's parameters that the point reads and that nothing has overridden since, each a standard error slower. */

@@ -91,8 +91,9 @@ class PredictionsTest {
         assertThat(large.get(Columns.EXTRAPOLATED)).isEqualTo("size above 128 MiB; ranks above 2");
         assertThat(large.get(Columns.TIME_US))
                 .isStrictlyBetween(large.get(Columns.TIME_US_LOW), large.get(Columns.TIME_US_HIGH));
-        assertThat(predict(profile, "workload.kind=ping-pong").get(Columns.EXTRAPOLATED))
-                .isEqualTo("workload not measured");
+        assertThat(predict(profile, "workload.kind=ping-pong").cells())
+                .containsEntry("extrapolated", "workload not measured")
+                .doesNotContainKey("time_us_low");
     }
 
     @Test
