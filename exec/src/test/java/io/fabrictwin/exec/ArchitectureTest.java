@@ -16,7 +16,7 @@ class ArchitectureTest {
 
     @Test
     void modulesImportOnlyWhatTheDesignAllows() {
-        var rule = layeredArchitecture().consideringOnlyDependenciesInLayers().withOptionalLayers(true);
+        var rule = layeredArchitecture().consideringOnlyDependenciesInLayers();
         for (String module : new String[] {"model", "sim", "hardware", "validation", "reports", "exec"}) {
             rule.layer(module).definedBy("io.fabrictwin." + module + "..");
         }
@@ -30,11 +30,7 @@ class ArchitectureTest {
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("io.fabrictwin.(**)")
-                .should()
-                .beFreeOfCycles()
-                .allowEmptyShould(true)
-                .check(PRODUCT);
+        slices().matching("io.fabrictwin.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test
@@ -45,7 +41,6 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.fabrictwin.model.workload..")
-                .allowEmptyShould(true)
                 .check(PRODUCT);
     }
 }

@@ -1,4 +1,5 @@
 /** What every module shares: the two kinds of error, the limits and the version. */
+@Internal
 @NullMarked
 package io.fabrictwin.model;
 

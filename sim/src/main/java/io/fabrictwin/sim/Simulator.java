@@ -1,5 +1,6 @@
 package io.fabrictwin.sim;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.hardware.Fabric;
 import io.fabrictwin.model.plan.Plan;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Times a plan. It keeps no state, so one instance serves any number of threads. */
+@Api("new")
 public final class Simulator implements Engine {
     private final boolean folding;
 

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.config;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.BadInputException;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fallback the default, as a user would write it; null when there is none
  */
+@Api("of")
 public record Key<T>(
         String name, ValueType<T> type, @Nullable String fallback, String doc) {
     public static <T> Key<T> of(String name, ValueType<T> type, String fallback, String doc) {

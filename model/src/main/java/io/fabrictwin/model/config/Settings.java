@@ -1,5 +1,6 @@
 package io.fabrictwin.model.config;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.BadInputException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
  * <p>It records which keys were read: a setting that nothing read cannot have affected the plan, and gets a warning. So
  * read a key only where it matters, and only while compiling. Not thread-safe.
  */
+@Api({"get", "find"})
 public final class Settings {
     private final Map<String, Setting> values = new LinkedHashMap<>();
     private final Map<String, Key<?>> read = new LinkedHashMap<>();

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.config;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.config.ValueType.Shape;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Rate;
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The types of value that keys take. */
+@Api({"SIZE", "RATE", "TIME", "FLAG", "integer"})
 public final class Types {
     public static final ValueType<String> TEXT = scalar(Shape.TEXT, "text", text -> text, text -> text);
     /** Read it with {@link Settings#path}, which resolves it against the study's folder. */

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.config;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Time;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param reader may raise {@link IllegalArgumentException} with the mend; {@link Key#parse} adds the place
  * @param writer gives text that {@code reader} reads back
  */
+@Api
 public record ValueType<T>(
         Shape shape,
         String description,

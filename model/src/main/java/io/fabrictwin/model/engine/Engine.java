@@ -1,9 +1,11 @@
 package io.fabrictwin.model.engine;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Outcome;
 
 /** Evaluates plans. An engine knows ops and hardware, never a workload. */
+@Api("name")
 public interface Engine {
     /** As the {@code engine} column shows it. */
     String name();

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.ops;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.units.Rate;
 
 /**
@@ -10,6 +11,7 @@ import io.fabrictwin.model.units.Rate;
  * @param stream lanes of one rank, job and stream meet at each join, so each must join equally often
  * @param rate the most that its direct accesses move, all legs together, in bytes per second
  */
+@Api("of")
 public record Lane(String name, int job, int stream, double rate, Script script) {
     public static Lane of(String name, int job, Script script) {
         return new Lane(name, job, 0, Rate.UNLIMITED, script);

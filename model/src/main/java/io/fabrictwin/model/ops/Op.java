@@ -1,11 +1,30 @@
 package io.fabrictwin.model.ops;
 
+import io.fabrictwin.model.Api;
+
 /**
  * One operation of a lane: a flyweight that a {@link Script} fills and an engine reads, so that a plan of millions of
  * transfers allocates nothing. Each method named after an {@link OpKind} clears the op first; ranges are set afterwards.
  *
  * <p>Signals and counters are one array of 64-bit flags a rank, all starting at 0. Ranks are absolute.
  */
+@Api({
+    "put",
+    "get",
+    "flush",
+    "notify",
+    "await",
+    "read",
+    "write",
+    "copy",
+    "compute",
+    "round",
+    "from",
+    "into",
+    "signal",
+    "counter",
+    "aggregate"
+})
 public final class Op {
     public static final int NONE = -1;
 

@@ -1,9 +1,11 @@
 package io.fabrictwin.model.ops;
 
+import io.fabrictwin.model.Api;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** A lane's ops, each computed from its index when an engine asks. Scripts hold no state and suit any thread. */
+@Api({"of", "times", "sequence"})
 public interface Script {
     long size();
 
@@ -16,6 +18,7 @@ public interface Script {
     }
 
     /** Computes the op at an index. */
+    @Api("fill")
     @FunctionalInterface
     interface Step {
         void fill(long index, Op op);

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.plan;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.ops.Symmetry;
 import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
@@ -21,6 +22,7 @@ import java.util.Optional;
  * @param busFactor nccl-tests' factor from algorithm to bus bandwidth; 0 where it has no meaning
  * @param milestones columns, in microseconds, by the index that milestone ops name
  */
+@Api("of")
 public record Job(
         Row facts, long launch, long operations, double busFactor, List<Column<Double>> milestones, Symmetry symmetry) {
     /** A job that moves {@code bytes} in a round; 0 where no size applies. */

@@ -1,9 +1,27 @@
 package io.fabrictwin.model.result;
 
+import io.fabrictwin.model.Api;
 import java.util.List;
 import java.util.Locale;
 
 /** The columns of results.csv that scripts rely on. */
+@Api({
+    "ARM",
+    "ENGINE",
+    "STATUS",
+    "RANKS",
+    "BYTES",
+    "TIME_US",
+    "GB_PER_S",
+    "BUS_GB_PER_S",
+    "BACKEND",
+    "BOTTLENECK",
+    "DOORBELLS",
+    "WIRE_BYTES",
+    "PEAK_MEMORY_BYTES",
+    "MODEL_BYTES",
+    "DELIVERED_BYTES"
+})
 public final class Columns {
     public static final Column<String> ARM = Column.text("arm");
     /** Tells apart workloads that run at once. */

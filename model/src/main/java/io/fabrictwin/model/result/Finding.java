@@ -1,5 +1,6 @@
 package io.fabrictwin.model.result;
 
+import io.fabrictwin.model.Api;
 import java.util.List;
 
 /**
@@ -8,6 +9,7 @@ import java.util.List;
  * @param summary one sentence: who waits for what, or which two accesses collide
  * @param steps the counterexample, in order
  */
+@Api({"status", "summary"})
 public record Finding(Status status, String summary, List<Step> steps) {
     /**
      * One line of a sequence diagram.

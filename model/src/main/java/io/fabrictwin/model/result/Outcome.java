@@ -1,5 +1,6 @@
 package io.fabrictwin.model.result;
 
+import io.fabrictwin.model.Api;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
  * @param notes bounds, assumptions and caveats, a sentence each
  * @param samples the rows of samples.csv, from a run on devices
  */
+@Api({"status", "findings", "notes"})
 public record Outcome(
         List<Row> rows, List<Finding> findings, List<String> notes, Telemetry telemetry, List<Row> samples) {
     public Status status() {

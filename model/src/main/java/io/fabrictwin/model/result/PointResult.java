@@ -1,5 +1,6 @@
 package io.fabrictwin.model.result;
 
+import io.fabrictwin.model.Api;
 import java.util.List;
 
 /**
@@ -8,6 +9,7 @@ import java.util.List;
  * @param coordinates the arm and the swept keys' cells
  * @param label the point in a user's words: "post, workload.ending=flush"
  */
+@Api({"label", "coordinates", "rows", "outcome"})
 public record PointResult(Row coordinates, String label, Outcome outcome) {
     /** The point's rows of results.csv. */
     public List<Row> rows() {

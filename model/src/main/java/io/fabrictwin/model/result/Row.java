@@ -2,6 +2,7 @@ package io.fabrictwin.model.result;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.fabrictwin.model.Api;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable row, read and written through typed {@link Column}s. It keeps columns that it does not know. */
+@Api({"find", "get", "cells"})
 public final class Row {
     public static final Row EMPTY = new Row(Map.of());
 

@@ -1,8 +1,10 @@
 package io.fabrictwin.model.result;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.config.Types;
 
 /** A point's verdict, from best to worst. */
+@Api({"OK", "UNKNOWN", "OUT_OF_MEMORY", "HANG", "RACE"})
 public enum Status {
     OK,
     /** The checker hit its bound. */

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.study;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.config.Basis;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Node;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One arm at one combination of the sweep. Immutable, and safe to share between threads. */
+@Api({"arm", "label", "coordinates", "with", "evaluate"})
 public final class Point {
     private final Study study;
     private final String arm;

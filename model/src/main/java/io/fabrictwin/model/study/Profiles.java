@@ -32,7 +32,6 @@ public final class Profiles {
             "p5en-efa",
             "h100-ib",
             "h100-streams",
-            "h200-streams",
             "ascend-roce",
             "loopback",
             "ideal");

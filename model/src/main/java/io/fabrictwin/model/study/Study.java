@@ -1,5 +1,6 @@
 package io.fabrictwin.model.study;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Setting;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster, a workload and rival policies. Its points are the arms times every combination of the sweep. Immutable. */
+@Api({"load", "parse", "with", "onlyArms", "name", "arms", "points", "warnings"})
 public final class Study {
     private final StudyFile written;
     private final Catalog catalog;

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.workload;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.ops.Lane;
@@ -27,6 +28,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Collects what workloads add, handing out indices, so that several workloads can share one plan. */
+@Api({"ranks", "job", "buffer", "flag", "ginContext", "lanes", "repeat", "note"})
 public final class PlanBuilder {
     private final Settings shared;
     private final Cluster cluster;

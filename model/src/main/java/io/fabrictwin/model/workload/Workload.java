@@ -1,11 +1,13 @@
 package io.fabrictwin.model.workload;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import java.util.List;
 import java.util.function.BiConsumer;
 
 /** A kind of work, written once as ops so that every engine has it. */
+@Api({"of", "kind", "keys", "compile"})
 public interface Workload {
     /** The value of {@code workload.kind} that selects it. */
     String kind();

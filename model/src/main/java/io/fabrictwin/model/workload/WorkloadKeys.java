@@ -1,5 +1,6 @@
 package io.fabrictwin.model.workload;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Types;
@@ -7,6 +8,7 @@ import io.fabrictwin.model.hardware.Memory;
 import java.util.List;
 
 /** Keys that most workloads share. */
+@Api({"BYTES", "ROUNDS"})
 public final class WorkloadKeys {
     public static final Key<Long> BYTES = Key.of(
             "workload.bytes",

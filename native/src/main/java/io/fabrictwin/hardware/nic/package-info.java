@@ -1,5 +1,7 @@
 /** The engine behind the NIC transports: the lead's side of running a plan on a crew. */
+@Internal
 @NullMarked
 package io.fabrictwin.hardware.nic;
 
+import io.fabrictwin.model.Internal;
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,6 @@
 package io.fabrictwin.sim.check;
 
+import io.fabrictwin.model.Api;
 import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.plan.Plan;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
  * Tries every order of a plan, for hangs, races and use after free. {@code ok} is a proof; at a bound the status is {@code
  * unknown}. It keeps no state, so one instance serves any number of threads.
  */
+@Api("new")
 public final class Checker implements Engine {
     /** How the verdict was reached: {@code happens-before} or {@code search}. */
     public static final Column<String> METHOD = Column.text("method");
