@@ -2,6 +2,7 @@ package io.fabrictwin.reports;
 
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.StudySummary;
+import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.section.Accuracy;
@@ -40,10 +41,18 @@ record Validated(Validation validation, Run run) {
     }
 
     Accuracy accuracy() {
-        return new Accuracy(validation, run.study().name());
+        String profile = results()
+                .fixedValue(Catalog.PROFILE.name())
+                .map(name -> " on " + name)
+                .orElse("");
+        return new Accuracy(validation, run.study().name() + profile);
     }
 
     List<Section> setup() {
-        return Setup.sections(new Results(List.of(), List.of(run)));
+        return Setup.sections(results());
+    }
+
+    private Results results() {
+        return new Results(List.of(), List.of(run));
     }
 }

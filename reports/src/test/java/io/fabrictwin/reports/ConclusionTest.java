@@ -11,6 +11,8 @@ import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.study.Study;
+import io.fabrictwin.sim.Simulator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -58,6 +60,26 @@ class ConclusionTest {
                         simulated("custom-collectives", "workload.input_reuse=in-place"),
                         checked("custom-collectives")))
                 .doesNotContain("“hold-inputs” is");
+        assertThat(headline(simulated("custom-collectives", "policy.input_guard=none"), checked("custom-collectives")))
+                .contains("“hold-inputs, run 2”")
+                .doesNotContain("“hold-inputs”");
+    }
+
+    @Test
+    void aSweptPolicyIsComparedLikeArms() {
+        Study study = Study.load(Runs.EXAMPLES.resolve("gin-udma.yaml"))
+                .onlyArms(List.of("ib-cast-new"))
+                .with(
+                        "policy.channel_ids=[shared-zero,per-context]",
+                        "workload.contexts=[1,4]",
+                        "workload.bytes=64MiB");
+
+        assertThat(Report.of(List.of(Runs.of(study, new Simulator()))).conclusion())
+                .satisfies(
+                        sentences -> assertThat(sentences.get(0))
+                                .matches(
+                                        "“channel_ids = per-context” is .* faster than “channel_ids = shared-zero” at contexts = 4.*"))
+                .anyMatch(sentence -> sentence.endsWith("but nothing at contexts = 1."));
     }
 
     @Test

@@ -43,6 +43,9 @@ final class StudyForm {
     private final Map<String, JComponent> headings = new HashMap<>();
     private boolean filling;
 
+    /** The text as a field last left it. Any other comes from elsewhere, such as an undo. */
+    private String committed = "";
+
     StudyForm(Supplier<String> text, Consumer<String> edit) {
         this.text = text;
         this.edit = edit;
@@ -99,8 +102,11 @@ final class StudyForm {
         for (Row row : rows.values()) {
             Optional<Node> value = row.field().value(yaml);
             String written = value.map(Node::text).orElse("");
-            if (!row.input().isFocusOwner() && !row.input().getText().equals(written)) {
+            boolean typing = row.input().isFocusOwner()
+                    && (yaml.text().equals(committed) || row.input().getText().isBlank());
+            if (!typing && !row.input().getText().equals(written)) {
                 row.input().setText(written);
+                row.input().setCaretPosition(0);
             }
             int line = value.map(node -> node.origin().line()).orElse(-1);
             boolean alone = yaml.leaves().values().stream()
@@ -165,7 +171,8 @@ final class StudyForm {
             return;
         }
         try {
-            edit.accept(row.field().set(new YamlText(text.get()), typed).text());
+            committed = row.field().set(new YamlText(text.get()), typed).text();
+            edit.accept(committed);
         } catch (BadInputException e) {
             say(row, String.valueOf(e.getMessage()), true);
             applyFilter();

@@ -52,7 +52,7 @@ class ReportCommandTest {
                         folder.resolve("v"))
                 .exited(0);
 
-        assertThat(report("v").exited(0).out()).contains("Predicted, 6 points");
+        assertThat(report("v").exited(0).out()).contains("The twin predicts 6 measured points");
         assertThat(page())
                 .content()
                 .contains("Error by size", "measured, used in the fit", "95% interval", "./twin validate");

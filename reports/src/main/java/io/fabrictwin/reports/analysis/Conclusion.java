@@ -39,8 +39,9 @@ public final class Conclusion {
             results.readings().stream()
                     .flatMap(reading -> reading.point().outcome().findings().stream())
                     .findFirst()
-                    .ifPresent(finding ->
-                            sentences.add(Math.min(1, sentences.size()), Words.capitalised(finding.summary())));
+                    .ifPresent(finding -> sentences.add(
+                            Math.min(1, sentences.size()),
+                            Words.capitalised(finding.summary()).replaceFirst("(?<!\\.)$", ".")));
         }
         return sentences;
     }
@@ -64,8 +65,8 @@ public final class Conclusion {
                         : ", and rest on " + Words.count(assumed, "assumed parameter") + ", listed in the report")
                 + (outside == 0
                         ? ""
-                        : "; " + outside + " of " + Words.count(simulated.size(), "point")
-                                + " lie outside what the profile was fitted to")
+                        : "; " + (outside == simulated.size() ? "all" : outside + " of the " + simulated.size())
+                                + " go beyond what the profile was fitted to")
                 + ".");
         List<Reading> checked = results.from(Source.CHECKED);
         boolean explored = simulated.get(0).row().find(Exploration.VERDICT).isPresent();

@@ -64,6 +64,12 @@ public record Metric(String column, String label, Unit unit) {
                 : new Interval(value, value);
     }
 
+    /** Bytes and doorbells are counted, so only what follows from time can lie outside a fit. */
+    public boolean isExtrapolated(Row row) {
+        return (unit == Unit.MICROSECONDS || unit == Unit.GB_PER_S)
+                && row.find(Columns.EXTRAPOLATED).isPresent();
+    }
+
     public String format(Row row) {
         return of(row).stream().mapToObj(unit::format).findFirst().orElse("");
     }

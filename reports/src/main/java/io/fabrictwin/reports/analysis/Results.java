@@ -31,6 +31,7 @@ public final class Results {
     private final List<Run> runs;
     private final List<Dimension> dimensions = new ArrayList<>();
     private final List<Reading> readings = new ArrayList<>();
+    private final Optional<String> rivalry;
     private final Map<Source, List<Reading>> bySource;
     private final List<Series> series;
     private final Map<Series, Integer> colours = new HashMap<>();
@@ -38,6 +39,7 @@ public final class Results {
     /** Each arm is compared with its namesake in {@code baseline}, which may be empty. */
     public Results(List<Run> baseline, List<Run> current) {
         runs = Stream.concat(current.stream(), baseline.stream()).toList();
+        rivalry = rivalry(current);
         findDimensions();
         baseline.forEach(run -> add(run, Series.BASELINE));
         List<String> tags = Tags.of(current);
@@ -176,6 +178,32 @@ public final class Results {
         return readings.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
     }
 
+    /** In a study with one arm, a swept policy or variable holds the rivals, so its values stand for arms. */
+    private static Optional<String> rivalry(List<Run> runs) {
+        return runs.stream()
+                                .flatMap(run -> run.study().arms().stream())
+                                .map(StudySummary.Arm::name)
+                                .distinct()
+                                .count()
+                        > 1
+                ? Optional.empty()
+                : runs.stream()
+                        .flatMap(run -> run.study().sweep().stream())
+                        .filter(axis ->
+                                axis.key().startsWith("policy.") || axis.key().startsWith("env."))
+                        .filter(axis -> axis.values().size() > 1
+                                && axis.values().stream().noneMatch(value -> value.matches("\\d.*")))
+                        .map(StudySummary.Axis::key)
+                        .findFirst();
+    }
+
+    private String arm(Run run, PointResult point, Row row) {
+        return rivalry.map(key -> cell(run, point, row, key))
+                .filter(cell -> !cell.isEmpty())
+                .map(cell -> Words.shortKey(rivalry.orElseThrow()) + " = " + cell)
+                .orElseGet(() -> row.find(Columns.ARM).orElse(Series.ONLY_ARM));
+    }
+
     private static Optional<String> kind(Run run) {
         return run.engine().equals("imported") ? Optional.empty() : Tags.value(run, "workload.kind");
     }
@@ -189,7 +217,7 @@ public final class Results {
         for (Run run : runs) {
             run.study()
                     .sweep()
-                    .forEach(axis -> units.putIfAbsent(Columns.swept(axis.key()).name(), unit(axis.shape())));
+                    .forEach(axis -> units.putIfAbsent(Columns.swept(axis.key()).name(), unit(axis)));
         }
         runs.stream()
                 .flatMap(run -> run.points().stream())
@@ -197,6 +225,7 @@ public final class Results {
                 .forEach(column -> units.putIfAbsent(column, Unit.ofColumn(column)));
         units.putIfAbsent(Columns.JOB.name(), Unit.PLAIN);
         units.remove(Columns.ARM.name());
+        rivalry.ifPresent(units::remove);
         units.forEach((column, unit) -> {
             Set<String> cells = new LinkedHashSet<>();
             for (Run run : runs) {
@@ -219,7 +248,7 @@ public final class Results {
                         point,
                         row,
                         Source.of(row.find(Columns.ENGINE).orElse(run.engine())),
-                        new Series(row.find(Columns.ARM).orElse(Series.ONLY_ARM), tag),
+                        new Series(arm(run, point, row), tag),
                         dimensions.stream()
                                 .map(each -> cell(run, point, row, each.column()))
                                 .toList()));
@@ -245,11 +274,14 @@ public final class Results {
                 : value;
     }
 
-    private static Unit unit(ValueType.Shape shape) {
-        return switch (shape) {
+    private static Unit unit(StudySummary.Axis axis) {
+        return switch (axis.shape()) {
             case SIZE -> Unit.BYTES;
             case TIME -> Unit.MICROSECONDS;
-            case RATE -> Unit.BYTES_PER_S;
+            case RATE ->
+                axis.values().stream().anyMatch(value -> value.matches(".*(b/s|bps|bit/s)"))
+                        ? Unit.LINE_RATE
+                        : Unit.BYTES_PER_S;
             default -> Unit.PLAIN;
         };
     }

@@ -7,8 +7,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sentences on which series is faster, by how much, and what bounds it. */
@@ -62,7 +64,8 @@ final class Speed {
                             + Metric.TIME.format(match.own().row()) + ")";
             return own + " is as fast as " + other + where + ".";
         }
-        Metric shown = metric.of(match.own().row()).orElse(0) > 0 ? metric : Metric.TIME;
+        // A small message is judged by its latency.
+        Metric shown = metric.of(match.own().row()).orElse(0) >= 1 ? metric : Metric.TIME;
         String claim = shown.equals(Metric.TIME)
                 ? own + policies(contrast) + " is " + margin(match) + " " + other
                 : own + policies(contrast) + ": " + change(match) + " " + shown.noun()
@@ -135,15 +138,25 @@ final class Speed {
                     + losses + ", taking " + Words.percent(100 * (1 / worst.speedup() - 1)) + " longer"
                     + results.where(worst.own().at()));
         }
-        if (metric.equals(Metric.TIME)) {
-            return Optional.of((wins > 0 ? "saves " : "costs ")
-                    + contrast.span(
-                            match -> Math.abs(
-                                    match.own().timeUs() - match.reference().timeUs()),
-                            Unit.MICROSECONDS::format));
-        }
-        return Optional.of((wins > 0 ? "gains " : "loses ")
-                + contrast.span(match -> Math.abs(100 * (match.speedup() - 1)), Words::percent));
+        boolean timed = metric.equals(Metric.TIME);
+        String verb = timed ? (wins > 0 ? "saves " : "costs ") : (wins > 0 ? "gains " : "loses ");
+        Map<Boolean, List<Contrast.Match>> byEffect =
+                matches.stream().collect(Collectors.partitioningBy(match -> match.wins() || match.loses()));
+        Contrast differing =
+                new Contrast(contrast.series(), contrast.reference(), byEffect.getOrDefault(true, List.of()));
+        String size = timed
+                ? differing.span(
+                        match -> Math.abs(
+                                match.own().timeUs() - match.reference().timeUs()),
+                        Unit.MICROSECONDS::format)
+                : differing.span(match -> Math.abs(100 * (match.speedup() - 1)), Words::percent);
+        List<Contrast.Match> ties = byEffect.getOrDefault(false, List.of());
+        return Optional.of(verb
+                + size
+                + (ties.isEmpty()
+                        ? ""
+                        : ", but nothing" + results.where(ties.get(0).own().at())
+                                + (ties.size() > 1 ? " and " + Words.count(ties.size() - 1L, "other point") : "")));
     }
 
     /** What else the leading series changes by a tenth or more. */
@@ -152,7 +165,7 @@ final class Speed {
         for (Metric cost : Costs.of(results)) {
             double own = cost.of(match.own().row()).orElse(Double.NaN);
             double other = cost.of(match.reference().row()).orElse(Double.NaN);
-            if (Math.abs(own - other) > 0.1 * Math.max(own, other)) {
+            if (Math.abs(own - other) > Math.max(0.1 * Math.max(own, other), cost.unit() == Unit.BYTES ? 1 << 20 : 0)) {
                 changes.add(cost.noun() + " from " + cost.unit().format(other) + " to "
                         + cost.unit().format(own));
             }

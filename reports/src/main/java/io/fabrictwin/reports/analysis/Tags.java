@@ -5,8 +5,10 @@ import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -35,13 +37,18 @@ public final class Tags {
             tags.add(measured ? "" : renamed ? run.study().name() : settings);
         }
         Set<List<Object>> seen = new HashSet<>();
+        Map<List<String>, StudySummary.Arm> meanings = new HashMap<>();
         for (int i = 0; i < runs.size(); i++) {
             Run run = runs.get(i);
             String tag = tags.get(i);
             List<List<Object>> places = run.points().stream()
                     .map(point -> List.<Object>of(Source.of(run.engine()), tag, point.coordinates()))
                     .toList();
-            if (places.stream().anyMatch(seen::contains)) {
+            boolean redefines = Source.of(run.engine()) != Source.MEASURED
+                    && run.study().arms().stream()
+                            .anyMatch(arm -> !meanings.computeIfAbsent(List.of(tag, arm.name()), name -> arm)
+                                    .equals(arm));
+            if (redefines || places.stream().anyMatch(seen::contains)) {
                 tags.set(i, Words.join(", ", tag, "run " + (i + 1)));
             }
             seen.addAll(places);

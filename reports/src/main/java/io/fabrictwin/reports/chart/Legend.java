@@ -61,10 +61,18 @@ public record Legend(List<Item> items) {
         List<Placed> placed = new ArrayList<>();
         double x = 0;
         int line = 0;
+        double total = items.stream()
+                        .mapToDouble(item -> item.sampleWidth() + 6 + Type.LABEL.width(item.label()) + GAP)
+                        .sum()
+                - GAP;
+        Pen previous = Pen.NEUTRAL;
         for (Item item : items) {
             String label = Type.LABEL.fit(item.label(), room - SAMPLE - 6);
             double width = item.sampleWidth() + 6 + Type.LABEL.width(label);
-            if (x > 0 && x + width > room) {
+            // The keys that explain the marks start a line, unless all fit on one.
+            boolean explains = item.pen().equals(Pen.NEUTRAL) && !previous.equals(Pen.NEUTRAL) && total > room;
+            previous = item.pen();
+            if (x > 0 && (explains || x + width > room)) {
                 x = 0;
                 line++;
             }

@@ -23,8 +23,6 @@ import org.jfree.data.xy.YIntervalSeriesCollection;
 
 /** Curves with interval bands, and marks on top of them. Without curves it is a scatter plot. */
 public record LineChart(Scale x, Scale y, List<Series> series) implements Drawing {
-    /** With more corners than this, a line of the usual width would fill in. */
-    private static final int DENSE = 400;
 
     /** {@code low} and {@code high} equal {@code y} where there is no interval. */
     public record Dot(double x, double y, double low, double high, Pen.Mark mark, String label) {
@@ -128,8 +126,7 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
             Pen pen = series.get(i).pen();
             renderer.setSeriesPaint(i, pen.colour());
             renderer.setSeriesFillPaint(i, pen.colour());
-            renderer.setSeriesStroke(
-                    i, isCovered(i) ? Pen.WIDE : series.get(i).line().size() > DENSE ? Pen.THIN : pen.stroke());
+            renderer.setSeriesStroke(i, isCovered(i) ? Pen.WIDE : pen.stroke());
         }
         XYPlot plot = new XYPlot(data, new ScaleAxis(x), new ScaleAxis(y), renderer);
         plot.setSeriesRenderingOrder(org.jfree.chart.plot.SeriesRenderingOrder.FORWARD);

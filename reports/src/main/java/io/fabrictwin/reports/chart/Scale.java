@@ -76,8 +76,12 @@ public final class Scale {
         if (log) {
             return quantity + " (log scale)";
         }
-        String symbol = multiple().symbol();
-        return symbol.isEmpty() ? quantity : quantity + " (" + symbol + ")";
+        return symbol().isEmpty() ? quantity : quantity + " (" + symbol() + ")";
+    }
+
+    /** The unit of a linear scale's ticks. */
+    String symbol() {
+        return multiple().symbol();
     }
 
     double position(double value) {

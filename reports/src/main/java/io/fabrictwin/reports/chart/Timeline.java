@@ -13,25 +13,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** What some tracks did over one round, for several points on one time axis. */
+/** What some tracks did at several points: on one time axis, unless that would leave some too short to read. */
 public final class Timeline implements Drawing {
     private static final double TRACK = 19;
     private static final double HEADING = 30;
     private static final double NAMES = 230;
+    private static final double TICKS = 22;
+    private static final double MOST_SPREAD = 4;
 
-    public record Panel(String name, List<Telemetry.Span> spans) {}
+    /** A panel that is not {@code finished} is short for a reason, which a shared axis shows. */
+    public record Panel(String name, boolean finished, List<Telemetry.Span> spans) {}
 
-    private record Tracks(String name, double startUs, Map<String, List<Telemetry.Span>> spans) {}
+    private record Tracks(String name, double startUs, double lengthUs, Map<String, List<Telemetry.Span>> spans) {}
 
     private final List<Tracks> panels = new ArrayList<>();
     private final List<String> activities;
-    private final Scale scale;
+    private final double longestUs;
+    private final boolean shared;
 
     public Timeline(List<Panel> given) {
         int most = given.size() > 2 ? 6 : 12;
-        double longest = 0;
+
         for (Panel panel : given) {
             Map<String, List<Telemetry.Span>> tracks = panel.spans().stream()
                     .collect(Collectors.groupingBy(Telemetry.Span::track, LinkedHashMap::new, Collectors.toList()));
@@ -40,12 +46,12 @@ public final class Timeline implements Drawing {
                     .mapToDouble(Telemetry.Span::startUs)
                     .min()
                     .orElse(0);
-            double end = panel.spans().stream()
+            double end = tracks.values().stream()
+                    .flatMap(List::stream)
                     .mapToDouble(Telemetry.Span::endUs)
                     .max()
-                    .orElse(0);
-            longest = Math.max(longest, end - start);
-            panels.add(new Tracks(panel.name(), start, tracks));
+                    .orElse(start);
+            panels.add(new Tracks(panel.name(), start, end - start, tracks));
         }
         activities = panels.stream()
                 .flatMap(panel -> panel.spans().values().stream())
@@ -54,7 +60,10 @@ public final class Timeline implements Drawing {
                 .distinct()
                 .sorted(Comparator.comparing(Timeline::isIdle))
                 .toList();
-        scale = Scale.linear("Time", Unit.MICROSECONDS, 0, longest);
+        longestUs = panels.stream().mapToDouble(Tracks::lengthUs).max().orElse(0);
+        shared = IntStream.range(0, given.size())
+                .allMatch(i -> !given.get(i).finished()
+                        || longestUs <= MOST_SPREAD * panels.get(i).lengthUs());
     }
 
     /** The tracks of as few ranks as fill the panel, since a rank's tracks explain each other. */
@@ -70,7 +79,8 @@ public final class Timeline implements Drawing {
 
     @Override
     public double height() {
-        return 50
+        return 28
+                + TICKS * (shared ? 1 : panels.size())
                 + panels.stream()
                         .mapToDouble(panel -> HEADING + TRACK * panel.spans().size())
                         .sum();
@@ -94,8 +104,10 @@ public final class Timeline implements Drawing {
         double left = area.getX() + Math.min(names, NAMES) + 12;
         double width = area.getMaxX() - 16 - left;
         double y = area.getY();
-        List<Scale.Tick> ticks = scale.ticks(width, Type.LABEL::width);
-        for (Tracks panel : panels) {
+        for (int i = 0; i < panels.size(); i++) {
+            Tracks panel = panels.get(i);
+            Scale scale = Scale.linear("Time", Unit.MICROSECONDS, 0, shared ? longestUs : panel.lengthUs());
+            List<Scale.Tick> ticks = scale.ticks(width, label -> Type.LABEL.width(label + " ms"));
             Type.STRONG.left(g, Type.STRONG.fit(panel.name(), WIDTH), area.getX(), y + HEADING - 12);
             y += HEADING;
             g.setColor(Palette.GRID);
@@ -106,22 +118,33 @@ public final class Timeline implements Drawing {
             }
             for (var track : panel.spans().entrySet()) {
                 Type.SMALL.in(Palette.MUTED).right(g, Type.SMALL.fit(track.getKey(), NAMES), left - 8, y + TRACK / 2);
-                drawTrack(g, track.getValue(), panel.startUs(), new Rectangle2D.Double(left, y + 2, width, TRACK - 4));
+                drawTrack(
+                        g,
+                        track.getValue(),
+                        us -> scale.fraction(us - panel.startUs()),
+                        new Rectangle2D.Double(left, y + 2, width, TRACK - 4));
                 y += TRACK;
             }
+            if (!shared || i == panels.size() - 1) {
+                for (Scale.Tick tick : ticks) {
+                    Type.NOTE.centred(
+                            g,
+                            tick.label() + " " + scale.symbol(),
+                            left + scale.fraction(tick.position()) * width,
+                            y + 12);
+                }
+                y += TICKS;
+            }
         }
-        for (Scale.Tick tick : ticks) {
-            Type.NOTE.centred(g, tick.label(), left + scale.fraction(tick.position()) * width, y + 14);
-        }
-        Type.LABEL.centred(g, scale.label(), left + width / 2, y + 38);
+        Type.LABEL.centred(g, shared ? "Time" : "Time, on a scale of its own for each", left + width / 2, y + 14);
     }
 
     /** Spans of one activity that touch are drawn as one, so the cost follows the picture and not the run. */
-    private void drawTrack(Graphics2D g, List<Telemetry.Span> spans, double startUs, Rectangle2D strip) {
+    private void drawTrack(Graphics2D g, List<Telemetry.Span> spans, DoubleUnaryOperator fraction, Rectangle2D strip) {
         Map<String, List<Rectangle2D>> boxes = new HashMap<>();
         for (Telemetry.Span span : spans) {
-            double from = strip.getX() + scale.fraction(span.startUs() - startUs) * strip.getWidth();
-            double to = strip.getX() + scale.fraction(span.endUs() - startUs) * strip.getWidth();
+            double from = strip.getX() + fraction.applyAsDouble(span.startUs()) * strip.getWidth();
+            double to = strip.getX() + fraction.applyAsDouble(span.endUs()) * strip.getWidth();
             Rectangle2D box = new Rectangle2D.Double(from, strip.getY(), Math.max(to - from, 0.8), strip.getHeight());
             List<Rectangle2D> alike = boxes.computeIfAbsent(span.activity(), activity -> new ArrayList<>());
             Rectangle2D last = alike.isEmpty() ? null : alike.get(alike.size() - 1);

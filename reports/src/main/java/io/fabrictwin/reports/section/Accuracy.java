@@ -27,6 +27,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -62,13 +63,33 @@ public final class Accuracy {
                             : "; on points held out of the fit it is " + Words.percent(holdOut.medianPercent()))
                     + ".");
         }
-        List<String> verdicts = validation.comparison().verdicts();
-        if (fit == null) {
-            sentences.add("The twin against the measurements. " + verdicts.get(0));
-        }
-        sentences.addAll(verdicts.subList(fit == null ? 1 : 0, verdicts.size()));
+        Comparison comparison = validation.comparison();
+        List<String> verdicts = comparison.verdicts();
+        Optional<String> opening = fit == null ? opening(comparison) : Optional.empty();
+        opening.ifPresent(sentences::add);
+        sentences.addAll(verdicts.subList(opening.isPresent() ? 1 : 0, verdicts.size()));
         validation.comparison().warnings().forEach(warning -> sentences.add("Warning: " + warning));
         return sentences;
+    }
+
+    /** Says what the comparison's first verdict does, as a sentence that can open a report. */
+    private static Optional<String> opening(Comparison comparison) {
+        String failure = comparison.pastTolerance().isEmpty() ? "" : ", which is past the tolerance";
+        Function<ErrorSummary, String> errors = summary -> " with a median error of "
+                + Words.percent(summary.medianPercent()) + "; the worst is " + Words.percent(summary.worstPercent());
+        return comparison
+                .errors(Role.PREDICTED)
+                .map(summary ->
+                        "The twin predicts " + Words.count(summary.points(), "measured point") + errors.apply(summary)
+                                + (comparison.pastTolerance().stream().anyMatch(point -> point.role() == Role.PREDICTED)
+                                        ? failure
+                                        : "")
+                                + ".")
+                .or(() -> comparison
+                        .errors(Role.FITTED)
+                        .map(summary -> "The twin matches the " + Words.count(summary.points(), "point")
+                                + " that its profile was fitted to" + errors.apply(summary) + failure
+                                + ". None is a prediction."));
     }
 
     public List<Section> sections() {

@@ -1,6 +1,5 @@
 package io.fabrictwin.reports.section;
 
-import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.reports.analysis.Dimension;
@@ -124,7 +123,7 @@ final class Bars {
                 drawn ? metric.format(row) : "",
                 status == Status.OK ? "" : Words.join(": ", drawn ? "" : legend, status.toString()),
                 onlyMeasured ? "measured" : "",
-                row.find(Columns.EXTRAPOLATED).isPresent() ? "extrapolated" : "");
+                metric.isExtrapolated(row) ? "extrapolated" : "");
         return Optional.of(new BarChart.Bar(
                 legend,
                 Pens.of(results, series),

@@ -1,6 +1,5 @@
 package io.fabrictwin.reports.section;
 
-import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.reports.analysis.Dimension;
 import io.fabrictwin.reports.analysis.Metric;
@@ -19,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** A result against a numeric swept key. Other keys become more curves while those stay readable, then more charts. */
@@ -58,10 +58,13 @@ final class Curves {
 
     /** The size, or else the numeric dimension with the most values. */
     static Optional<Dimension> axis(Results results) {
+        ToLongFunction<Dimension> values =
+                each -> results.leading().stream().map(each::cell).distinct().count();
         return results.dimensions().stream()
                 .filter(Dimension::numeric)
-                .max(Comparator.comparing(Dimension::isSize)
-                        .thenComparingInt(each -> each.values().size()));
+                .max(Comparator.comparing((Dimension each) -> values.applyAsLong(each) > 1)
+                        .thenComparing(Dimension::isSize)
+                        .thenComparingLong(values));
     }
 
     List<Figure> figures(String name, Metric metric) {
@@ -70,8 +73,11 @@ final class Curves {
                         reading.source() != Source.CHECKED && !x.cell(reading).isEmpty())
                 .filter(reading -> metric.of(reading.row()).isPresent())
                 .toList();
-        var facets = List.copyOf(Results.group(plotted, reading -> Results.describe(reading.at(), inTitle))
-                .entrySet());
+        var facets = Results.group(plotted, reading -> Results.describe(reading.at(), inTitle)).entrySet().stream()
+                .filter(facet -> facet.getValue().stream()
+                        .anyMatch(reading ->
+                                reading.source() == results.leading().get(0).source()))
+                .toList();
         List<Figure> figures = new ArrayList<>();
         for (var facet : Words.thinned(facets, MOST_CHARTS)) {
             var curves = Results.group(
@@ -137,20 +143,20 @@ final class Curves {
                             metric.of(reading.row()).orElseThrow(),
                             interval.low(),
                             interval.high(),
-                            mark(reading, ordered.size(), unsafe.contains(List.of(reading.series(), reading.at()))),
+                            mark(reading, metric, ordered.size()),
                             "");
                 })
                 .toList();
     }
 
-    private static Pen.Mark mark(Reading reading, int dots, boolean unsafe) {
-        if (unsafe || reading.status() != Status.OK) {
+    private Pen.Mark mark(Reading reading, Metric metric, int dots) {
+        if (reading.status() != Status.OK || unsafe.contains(List.of(reading.series(), reading.at()))) {
             return Pen.Mark.CROSS;
         }
         if (reading.source() == Source.MEASURED) {
             return Pen.Mark.MEASURED;
         }
-        if (reading.row().find(Columns.EXTRAPOLATED).isPresent()) {
+        if (metric.isExtrapolated(reading.row())) {
             return Pen.Mark.HOLLOW;
         }
         return dots > MOST_MARKED ? Pen.Mark.NONE : Pen.Mark.DOT;

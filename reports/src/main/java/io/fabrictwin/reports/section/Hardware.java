@@ -1,30 +1,23 @@
 package io.fabrictwin.reports.section;
 
 import io.fabrictwin.model.config.Types;
-import io.fabrictwin.model.hardware.Gpu;
 import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.units.Numbers;
-import io.fabrictwin.model.units.Size;
 import io.fabrictwin.reports.analysis.Metric;
 import io.fabrictwin.reports.analysis.Reading;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.chart.DataPath;
 import io.fabrictwin.reports.chart.Drawing;
 import io.fabrictwin.reports.chart.Figure;
-import io.fabrictwin.reports.chart.LineChart;
-import io.fabrictwin.reports.chart.Palette;
-import io.fabrictwin.reports.chart.Pen;
-import io.fabrictwin.reports.chart.Scale;
 import io.fabrictwin.reports.chart.Timeline;
 import io.fabrictwin.reports.chart.TrafficMap;
 import io.fabrictwin.reports.document.Block;
 import io.fabrictwin.reports.document.Cell;
 import io.fabrictwin.reports.document.Section;
-import io.fabrictwin.reports.text.Unit;
 import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +26,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,7 +35,6 @@ import java.util.stream.Stream;
 /** What the hardware did at a few telling points: load, timeline, memory and traffic. */
 public final class Hardware {
     private static final int MOST_GAUGES = 4;
-    private static final long VISIBLE_BYTES = 1 << 20;
 
     private final Results results;
     private final List<Reading> exhibits;
@@ -155,6 +146,7 @@ public final class Hardware {
                                 + (reading.isTimed()
                                         ? Metric.TIME.format(reading.row()) + " a round"
                                         : reading.status()),
+                        reading.status() != Status.HANG,
                         reading.telemetry().timeline()))
                 .toList();
         return figure(
@@ -167,79 +159,20 @@ public final class Hardware {
 
     /** Left out where memory hardly changes, since the peak then says it all. */
     private Optional<Figure> memory() {
-        List<LineChart.Series> series = new ArrayList<>();
-        for (Reading reading : exhibits) {
-            List<Telemetry.MemoryStep> steps = reading.telemetry().memory();
-            OptionalDouble peak = Metric.MEMORY.of(reading.row());
-            Pen pen = Pens.of(results, reading.series());
-            if (!steps.isEmpty()) {
-                series.add(new LineChart.Series(
-                        results.label(reading) + " (rank " + steps.get(0).rank() + ")",
-                        pen,
-                        staircase(steps, reading),
-                        List.of()));
-            } else if (peak.isPresent() && reading.isTimed()) {
-                series.add(new LineChart.Series(
-                        results.label(reading), pen, level(peak.getAsDouble(), reading.timeUs()), List.of()));
-            }
-        }
-        boolean changes = holdsModel()
-                || exhibits.stream().anyMatch(reading -> reading.status() == Status.OUT_OF_MEMORY)
-                || series.stream()
-                        .map(each -> each.dots().mapToDouble(LineChart.Dot::y).summaryStatistics())
-                        .anyMatch(range -> range.getMax() - range.getMin() >= VISIBLE_BYTES);
+        MemoryCurves curves = new MemoryCurves(results, exhibits);
+        boolean worthIt = !curves.isEmpty() && (holdsModel() || curves.changeVisibly());
         return figure(
-                changes && !series.isEmpty(), "memory", "Memory over time", "the GPU with the highest peak", () -> {
-                    double end = series.stream()
-                            .flatMap(LineChart.Series::dots)
-                            .mapToDouble(LineChart.Dot::x)
-                            .max()
-                            .orElse(0);
-                    double peak = series.stream()
-                            .flatMap(LineChart.Series::dots)
-                            .mapToDouble(LineChart.Dot::y)
-                            .max()
-                            .orElse(0);
-                    capacity()
-                            .filter(bytes -> peak > bytes / 2)
-                            .ifPresent(bytes -> series.add(new LineChart.Series(
-                                    "the GPU's memory", new Pen(Palette.MUTED, 5), level(bytes, end), List.of())));
-                    return new LineChart(
-                            Scale.linear("Time", Unit.MICROSECONDS, 0, end),
-                            Scale.close(
-                                    "Memory",
-                                    Unit.BYTES,
-                                    series.stream()
-                                            .flatMap(LineChart.Series::dots)
-                                            .mapToDouble(LineChart.Dot::y)),
-                            series);
-                });
+                worthIt,
+                "memory",
+                "Memory over time",
+                "the GPU with the highest peak, at its fullest in each fiftieth of the time",
+                curves::chart);
     }
 
     /** Memory and traffic are then what the study is about. */
     private boolean holdsModel() {
         return exhibits.stream()
                 .anyMatch(reading -> reading.row().find(Columns.MODEL_BYTES).isPresent());
-    }
-
-    private Optional<Double> capacity() {
-        return results.fixedValue(Gpu.MEMORY.name()).map(size -> (double) Size.parse(size));
-    }
-
-    private static List<LineChart.Dot> level(double bytes, double untilUs) {
-        return List.of(LineChart.Dot.at(0, bytes, Pen.Mark.NONE), LineChart.Dot.at(untilUs, bytes, Pen.Mark.NONE));
-    }
-
-    private static List<LineChart.Dot> staircase(List<Telemetry.MemoryStep> steps, Reading reading) {
-        List<LineChart.Dot> dots = new ArrayList<>();
-        double roundEnd = steps.get(0).timeUs() + (reading.isTimed() ? reading.timeUs() : 0);
-        for (int i = 0; i < steps.size(); i++) {
-            Telemetry.MemoryStep step = steps.get(i);
-            double until = i + 1 < steps.size() ? steps.get(i + 1).timeUs() : Math.max(step.timeUs(), roundEnd);
-            dots.add(LineChart.Dot.at(step.timeUs(), (double) step.bytes(), Pen.Mark.NONE));
-            dots.add(LineChart.Dot.at(until, (double) step.bytes(), Pen.Mark.NONE));
-        }
-        return dots;
     }
 
     /** Left out where every pair at every point moves the same, since the pattern's name says it all. */

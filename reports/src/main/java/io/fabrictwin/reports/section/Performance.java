@@ -182,7 +182,13 @@ public final class Performance {
                         && Metric.BUS_BANDWIDTH.of(reading.row()).isEmpty())
                 .filter(reading -> reading.row().find(Columns.MODEL_BYTES).isEmpty())
                 .toList();
-        return Results.group(timed, reading -> reading.row().find(Columns.WIRE_BYTES)).values().stream()
+        // Where some arms hang, those that work may do so at different points.
+        boolean hangs = results.leading().stream().anyMatch(reading -> reading.status() == Status.HANG);
+        return Results.group(
+                        timed,
+                        reading -> List.of(reading.row().find(Columns.WIRE_BYTES), hangs ? List.of() : reading.at()))
+                .values()
+                .stream()
                 .anyMatch(alike -> alike.stream()
                                 .map(reading -> Metric.DOORBELLS.of(reading.row()))
                                 .distinct()

@@ -9,6 +9,8 @@ public enum Unit {
     MICROSECONDS,
     GB_PER_S,
     BYTES_PER_S,
+    /** A number of bytes a second, shown in bits as line rates are. */
+    LINE_RATE,
     PERCENT,
     PLAIN;
 
@@ -46,6 +48,7 @@ public enum Unit {
             }
             case GB_PER_S -> new Multiple(1, "GB/s");
             case BYTES_PER_S -> new Multiple(1e9, "GB/s");
+            case LINE_RATE -> new Multiple(1e9 / 8, "Gb/s");
             case PERCENT -> new Multiple(1, "%");
             case PLAIN -> new Multiple(1, "");
         };
