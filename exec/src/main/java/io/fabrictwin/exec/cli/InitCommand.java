@@ -8,6 +8,7 @@ import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.model.workload.Workload;
+import io.fabrictwin.model.workload.program.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -61,7 +62,8 @@ public final class InitCommand implements Callable<Integer> {
         WholeFile.write(study, starter.text());
         console.out().print(starter.text());
         console.out().flush();
-        console.log("Wrote " + study + ". Next: twin simulate " + Shell.quote(study.toString()));
+        String next = workload instanceof Program ? "check" : "simulate";
+        console.log("Wrote " + study + ". Next: twin " + next + " " + Shell.quote(study.toString()));
         return Exit.OK;
     }
 }

@@ -2,6 +2,7 @@ package io.fabrictwin.model.plan;
 
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.ops.Range;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Status;
@@ -10,6 +11,7 @@ import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.units.Time;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -159,6 +161,21 @@ public final class Explanations {
                 + steps.stream()
                         .map(step -> step.actor() + " " + step.action())
                         .collect(Collectors.joining(", while "));
+        if (holdsSource(first, owner, buffer) || holdsSource(second, owner, buffer)) {
+            summary += "; the put has not completed, so its source is still in use:"
+                    + " first wait for a counter on it, or flush after its doorbell";
+        }
         return new Finding(Status.RACE, summary, steps);
+    }
+
+    /** Whether it is a put that uses the buffer only as its source, and keeps that until it completes. */
+    private boolean holdsSource(Access access, int owner, int buffer) {
+        Op op = new Op();
+        access.lane().script().op(access.index(), op);
+        Predicate<Range> inBuffer = range -> range.rank() == owner && range.buffer() == buffer;
+        return op.kind() == OpKind.PUT
+                && inBuffer.test(op.source())
+                && !inBuffer.test(op.target())
+                && plan.contexts().get(op.context()).transport().rules().holdsSources();
     }
 }

@@ -72,7 +72,8 @@ public final class Transports {
                 nic.sendQueueDepth(),
                 nic.maxBatch(),
                 nic.maxWrite(),
-                backend == Backend.EFA && !direct && nic.delivery() == Delivery.ANY_ORDER);
+                backend == Backend.EFA && !direct && nic.delivery() == Delivery.ANY_ORDER,
+                false);
         return priced(settings, backend, posting, rules, direct ? 0 : ginRingDepth(settings));
     }
 
@@ -102,6 +103,7 @@ public final class Transports {
                 nic.sendQueueDepth(),
                 nic.maxBatch(),
                 nic.maxWrite(),
+                false,
                 false);
     }
 

@@ -19,8 +19,8 @@ import io.fabrictwin.model.ops.OpKind;
  * </ol>
  *
  * <p>The NIC sees a WQE once it is rung. It reads the source, lands the bytes and then the signal, and completes after
- * the peer's acknowledgement. The source is in use from the post until the bytes have landed. Flush rings each of the
- * context's queues up to its turn if {@code flushRings}, and then waits for each in turn to be {@link #drained}.
+ * the peer's acknowledgement. A put's source is in use from the post. Flush rings each of the context's queues up to
+ * its turn if {@code flushRings}, and then waits for each in turn to be {@link #drained}.
  *
  * <p>In-order delivery is RC's order, among the WQEs of one context to one peer: each starts after the earlier puts have
  * landed, a get also after the earlier gets, and all complete in order. A put may overtake an earlier get.
@@ -31,6 +31,8 @@ import io.fabrictwin.model.ops.OpKind;
  * @param aggregates whether the aggregate flag defers the doorbell; a proxy ignores it
  * @param maxBatch the most WQEs between doorbells; 0 means no limit
  * @param payloadsOvertake software keeps signals and completions in order, above a fabric on which payloads are not
+ * @param holdsSources a put's source is in use until the put has completed, as the verbs promise; otherwise only until its
+ *     bytes have landed, for a library that takes the peer's answer as leave to reuse it
  */
 public record PostingRules(
         Delivery delivery,
@@ -42,20 +44,13 @@ public record PostingRules(
         int depth,
         int maxBatch,
         long maxWrite,
-        boolean payloadsOvertake) {
+        boolean payloadsOvertake,
+        boolean holdsSources) {
     private static final int DATA_ENDPOINT = 0;
 
-    public PostingRules(
-            Delivery delivery,
-            boolean sharedEndpoints,
-            boolean signalsApart,
-            boolean aggregates,
-            EmptyPut emptyPut,
-            boolean flushRings,
-            int depth,
-            int maxBatch,
-            long maxWrite) {
-        this(
+    /** The same rules, for a poster that may not touch a put's source before the put has completed. */
+    public PostingRules holdingSources() {
+        return new PostingRules(
                 delivery,
                 sharedEndpoints,
                 signalsApart,
@@ -65,7 +60,8 @@ public record PostingRules(
                 depth,
                 maxBatch,
                 maxWrite,
-                false);
+                payloadsOvertake,
+                true);
     }
 
     public boolean inOrder() {

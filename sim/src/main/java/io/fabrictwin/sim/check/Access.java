@@ -62,7 +62,7 @@ record Access(Step step, int rank, int buffer, boolean writes, long start, long 
         return new Unrolled.Region(rank, buffer);
     }
 
-    /** The step whose end, or whose landing, ends the access. */
+    /** The step whose end, or whose landing or completion, ends the access. */
     Step closer() {
         return step instanceof Step.Touch touch && writes && rank != step.track.rank ? touch.fence : step;
     }
@@ -70,6 +70,16 @@ record Access(Step step, int rank, int buffer, boolean writes, long start, long 
     /** A put's source is in use from the post, before the NIC has seen it. */
     boolean opensAtPost() {
         return step instanceof Post post && !post.get && !writes;
+    }
+
+    /** Whether it is a put's source that stays in use, after the bytes have landed, until the put completes. */
+    boolean outlastsLanding() {
+        return opensAtPost() && ((Post) step).rules().holdsSources();
+    }
+
+    /** For a WQE's access, the phase that ends it. */
+    Nics.Phase lastsUntil() {
+        return outlastsLanding() ? Nics.Phase.COMPLETED : Nics.Phase.LANDED;
     }
 
     boolean allocates() {

@@ -54,7 +54,8 @@ final class Caveats {
                         : "puts on one context to one peer land in order";
         return "Assumed: " + delivery + "; a send queue holds " + count(rules.depth(), "WQE")
                 + (rules.maxBatch() > 0 ? ", at most " + rules.maxBatch() + " between doorbells" : "")
-                + "; a source is in use until its bytes have landed.";
+                + "; a source is in use until "
+                + (rules.holdsSources() ? "its put has completed." : "its bytes have landed.");
     }
 
     private static String count(long count, String noun) {

@@ -5,6 +5,7 @@ import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.sim.check.Nics.Cursor;
+import io.fabrictwin.sim.check.Nics.Phase;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,6 +52,8 @@ final class Counterexample {
         String aside = "";
         if (access.step() instanceof Post post && !machine.nics.passed(post, Cursor.RUNG)) {
             aside = access.opensAtPost() ? " (not rung yet, so its source is still unread)" : " (about to be posted)";
+        } else if (access.step() instanceof Post post && machine.nics.reached(post, Phase.LANDED)) {
+            aside = " (landed, but not completed, so its source is still in use)";
         } else if (access.step() instanceof Post || machine.isDone(access.step())) {
             aside = " (not landed yet)";
         }

@@ -37,7 +37,10 @@ final class Execution {
 
     /** Whether the agent's next move would end the access. */
     boolean ends(Agent agent, Access access) {
-        return access.step() instanceof Post post ? agent == post : starts(agent, access.closer());
+        if (access.step() instanceof Post post) {
+            return agent == post && (!access.outlastsLanding() || machine.nics.reached(post, Nics.Phase.SIGNALLED));
+        }
+        return starts(agent, access.closer());
     }
 
     /** Returns whether the goal was reached before nobody could move. */

@@ -22,7 +22,10 @@ final class HappensBefore {
         if (!(first.step() instanceof Post post)) {
             return clocks.precedes(first.closer(), second.step());
         }
-        return landings.precedes(post, second.step())
+        if (first.outlastsLanding()) {
+            return landings.precedes(post, true, second.step());
+        }
+        return landings.precedes(post, false, second.step())
                 || (second.step() instanceof Post later
                         && post.landsInOrderWith(later)
                         && (later.get || !post.get)

@@ -32,9 +32,10 @@ final class Landings {
         }
     }
 
-    boolean precedes(Post post, Step step) {
+    /** Whether the WQE has surely landed before the step, and, if that is asked for, completed. */
+    boolean precedes(Post post, boolean completed, Step step) {
         for (Proof proof = proofs[post.number]; proof != null; proof = proof.others()) {
-            if (clocks.precedes(proof.step(), step)) {
+            if ((proof.completed() || !completed) && clocks.precedes(proof.step(), step)) {
                 return true;
             }
         }

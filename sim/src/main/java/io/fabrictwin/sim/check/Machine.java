@@ -226,7 +226,7 @@ final class Machine {
     boolean isUnderWay(Access access) {
         Step step = access.step();
         if (step instanceof Post post) {
-            return !nics.reached(post, Phase.LANDED)
+            return !nics.reached(post, access.lastsUntil())
                     && (access.opensAtPost() ? position(post.track) >= post.at - post.piece : nics.canMove(post));
         }
         return position(step.track) >= step.at && !isDone(access.closer());

@@ -85,7 +85,7 @@ final class StubbornSets {
         } else if (step instanceof Step.Flush flush) {
             addUsers(flush.context, moves);
         } else if (step != null) {
-            addRivals(step);
+            addRivals(step, Phase.LANDED);
         }
     }
 
@@ -97,15 +97,21 @@ final class StubbornSets {
                 addUsers(post.queue.context, false);
             }
         } else if (nics.phase(post) == Phase.SIGNALLED) {
+            addRivals(post, Phase.COMPLETED);
             addRivalsOfRaise(post.counter);
         } else {
-            addRivals(post);
+            addRivals(post, Phase.LANDED);
             addRivalsOfRaise(post.signal);
         }
     }
 
-    private void addRivals(Step closer) {
-        hazards.endedBy(closer).forEach(pair -> addOwner(pair.rival().step(), Phase.LANDED));
+    /** Of the accesses that end as the step reaches the phase. A direct access lands. */
+    private void addRivals(Step closer, Phase phase) {
+        for (Hazards.Pair pair : hazards.endedBy(closer)) {
+            if (pair.own().lastsUntil() == phase) {
+                addOwner(pair.rival().step(), pair.rival().lastsUntil());
+            }
+        }
     }
 
     private void addRivalsOfRaise(@Nullable Flag flag) {

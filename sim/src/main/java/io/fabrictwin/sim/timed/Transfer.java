@@ -99,7 +99,9 @@ final class Transfer extends Timer {
 
     void fly(long landing, long completion) {
         this.completion = completion;
-        source.close();
+        if (path.get || !stream.context.transport.rules().holdsSources()) {
+            source.close();
+        }
         phase = Phase.FLYING;
         trail.reach(landing, Cause.LATENCY);
         machine.clock.at(landing, this);
@@ -131,6 +133,7 @@ final class Transfer extends Timer {
     }
 
     private void complete() {
+        source.close();
         queue.completed++;
         queue.changed(trail);
         if (wqe.counter() != Op.NONE) {

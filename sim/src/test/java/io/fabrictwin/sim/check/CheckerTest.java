@@ -202,10 +202,13 @@ class CheckerTest {
     @Test
     void lanesThatHandAQueueOnNeedNoSearch() {
         String data = "all |"
-                + "write: x; put: {to: next, from: x, into: y, aggregate: true}; notify: {to: self, signal: go}; wait: {signal: ack};"
+                + "write: x; put: {to: next, from: x, into: y, aggregate: true}; notify: {to: self, signal: go};"
+                        .concat("wait: {signal: ack}; wait: {signal: flushed};")
                         .repeat(4);
         String reader = "all |" + "wait: {signal: s}; read: y; put: {to: prev, signal: ack};".repeat(4);
-        String signals = "all |" + "wait: {signal: go}; %s put: {to: next, signal: s};".repeat(4);
+        String signals = "all |"
+                + "wait: {signal: go}; %s put: {to: next, signal: s}; flush; notify: {to: self, signal: flushed};"
+                        .repeat(4);
         for (Study study : List.of(
                 study(RC, data, signals.replace("%s", ""), reader),
                 study(EFA, data, signals.replace("%s", "put: {to: next}; flush;"), reader))) {

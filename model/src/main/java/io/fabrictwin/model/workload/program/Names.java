@@ -75,7 +75,7 @@ final class Names {
     /** Lower contexts are connected too, since a context's number decides its NIC and pipeline. */
     int context(int number) {
         if (transport == null) {
-            transport = plan.ginTransport();
+            transport = plan.ginTransport().holdingSources();
         }
         while (contexts.size() <= number) {
             contexts.add(plan.ginContexts(1, transport));
