@@ -68,12 +68,14 @@ class ClosedFormsTest {
         assertThat(row.get(Columns.BOTTLENECK)).isEqualTo(bottleneck);
     }
 
-    @Test
-    void aCrowdedPortLosesNoMoreThanItsWindows() {
+    @ParameterizedTest
+    @CsvSource({"1000, 0", "2000, 0.000244"})
+    void aCrowdedPortLosesNoMoreThanItsWindows(int senders, double share) {
         double micros = Plans.micros(Plans.ideal(
-                "kind: gin-put, pattern: incast, contexts: 1, bytes: 1MB, stagger: 100ns", "cluster.nodes=1001"));
-        double exact = 0.1 + 1000 * 20 + 2;
-        assertThat(micros).isBetween(exact - 1e-3, exact * (1 + 1.0 / 4096));
+                "kind: gin-put, pattern: incast, contexts: 1, bytes: 1MB, stagger: 100ns",
+                "cluster.nodes=" + (senders + 1)));
+        double exact = 0.1 + senders * 20 + 2;
+        assertThat(micros).isBetween(exact - 1e-3, exact * (1 + share) + 1e-3);
     }
 
     @Test

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
 class BenchmarkCommandTest {
-    /** At this size the incast's port is crowded, so the solver's window is held to SimGrid's answer too. */
+
     @Test
     void theTwinAgreesWithSimGridOnEveryPattern() {
         Assumptions.assumeTrue(Files.exists(Path.of("/usr/include/simgrid/s4u.hpp")), "SimGrid is not installed");

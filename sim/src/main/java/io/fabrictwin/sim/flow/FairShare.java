@@ -13,6 +13,9 @@ public final class FairShare {
     /** So many flows on a contended link are a crowd. */
     static final int CROWD = 64;
 
+    /** A crowd that meets no other is cheap to solve exactly up to this size. */
+    private static final int LONE_CROWD = 1024;
+
     /** The most that a flow waits for a window to close, as a share of the time that its bytes take. */
     static final double PATIENCE = 1.0 / 4096;
 
@@ -85,20 +88,33 @@ public final class FairShare {
         solver.clear();
     }
 
-    /** Opens a window if none is open and a crowded link binds. */
+    /** Opens a window if none is open and a crowd is costly to solve. */
     private void countCrowds() {
-        double shortest = Double.POSITIVE_INFINITY;
         for (int i = 0; i < solver.linkCount; i++) {
             Link link = solver.links[i];
             link.crowd = link.count >= CROWD && link.isContended() ? link.count : 0;
-            for (int j = 0; j < link.crowd && link.binds > 0 && windowEnd <= clock.now(); j++) {
+        }
+        double shortest = Double.POSITIVE_INFINITY;
+        for (int i = 0; i < solver.linkCount && windowEnd <= clock.now(); i++) {
+            Link link = solver.links[i];
+            for (int j = 0; j < link.crowd && link.binds > 0; j++) {
                 Flow flow = link.hops[j].flow;
-                shortest = Math.min(shortest, flow.bytes / flow.rate);
+                if (link.crowd >= LONE_CROWD || crowdsOnWay(flow) > 1) {
+                    shortest = Math.min(shortest, flow.bytes / flow.rate);
+                }
             }
         }
         if (shortest != Double.POSITIVE_INFINITY) {
             windowEnd = clock.later((long) (PATIENCE * shortest));
         }
+    }
+
+    private static int crowdsOnWay(Flow flow) {
+        int crowds = 0;
+        for (Hop hop : flow.hops) {
+            crowds += hop.link.crowd > 0 ? 1 : 0;
+        }
+        return crowds;
     }
 
     /** Of the flows that a link binds, only the first to end need a timer: their end solves the rest again. */
