@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.validation.Lab;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The stream and the ping-pong against closed forms. `ideal` has 50 GB/s and 2 us. */
@@ -20,6 +21,19 @@ class NicBenchmarksTest {
         assertMicros(20, "stream");
         assertMicros(20, "stream", "workload.direction=both-ways", "workload.queue_pairs=4");
         assertMicros(20, "stream", "workload.verb=read");
+    }
+
+    @Test
+    void aThreadThatPostsALittleFasterThanThePortDoesNotOutrunIt() {
+        for (String cost : List.of("10us", "16us", "19.9us")) {
+            assertMicros(20, "stream", "cluster.host.post_cost=" + cost, "workload.queue_pairs=2");
+            assertMicros(
+                    20,
+                    "stream",
+                    "cluster.host.post_cost=" + cost,
+                    "cluster.nic.delivery=any-order",
+                    "workload.rounds=50");
+        }
     }
 
     @Test

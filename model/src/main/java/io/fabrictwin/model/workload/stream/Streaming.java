@@ -7,6 +7,7 @@ import io.fabrictwin.model.hardware.Delivery;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.workload.PlanBuilder;
@@ -105,9 +106,16 @@ public final class Streaming implements Workload {
                 pair.buffer(settings, plan, "source", bytes),
                 pair.buffer(settings, plan, "target", bytes * places),
                 sliding ? plan.flags(places, place -> "counter " + place) : Op.NONE);
-        plan.lanes(rank -> rank == 0 || (both && rank == pair.peer())
-                ? List.of(Lane.of("thread", job, sliding ? sender.sliding(rank, rounds) : sender.batches(rank, rounds)))
-                : List.of());
+        // The executor has one thread for both jobs, and its own rounds to settle in.
+        boolean watched = sliding && settings.get(Transports.POSTER) == Transports.Poster.LIBRARY;
+        plan.lanes(rank -> {
+            if (rank != 0 && !(both && rank == pair.peer())) {
+                return List.of();
+            }
+            Lane thread = Lane.of(
+                    "thread", job, sliding ? sender.sliding(rank, rounds, !watched) : sender.batches(rank, rounds));
+            return watched ? List.of(thread, Lane.of("completions", job, sender.completions(rounds))) : List.of(thread);
+        });
     }
 
     /** Message n goes over queue pair n mod queuePairs, into place n mod places. Each place has a counter. */
@@ -121,9 +129,23 @@ public final class Streaming implements Workload {
             int source,
             int target,
             int counter) {
-        Script sliding(int rank, int rounds) {
+        /**
+         * Ends a round when its messages have completed. Marks in the posting thread would, until a backlog has built up,
+         * time the posts, which can outrun the port.
+         */
+        Script completions(int rounds) {
+            return Script.loop(rounds, places + 1, (round, step, op) -> {
+                if (step < places) {
+                    op.await(counter + step, (round + 1) * (window / places));
+                } else {
+                    op.round();
+                }
+            });
+        }
+
+        Script sliding(int rank, int rounds, boolean marksRounds) {
             Script fill = Script.times(window, (message, op) -> postCounted(op, rank, message));
-            Script slide = Script.loop(rounds, 2 * window + 1, (round, step, op) -> {
+            Script slide = Script.loop(rounds, 2 * window + (marksRounds ? 1 : 0), (round, step, op) -> {
                 long oldest = round * window + step / 2;
                 if (step == 2 * window) {
                     op.round();

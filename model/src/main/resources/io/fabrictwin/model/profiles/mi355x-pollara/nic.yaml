@@ -15,11 +15,11 @@ calibration:
     bytes: [2, 8388608]
     ranks: [2, 2]
     nodes: [2, 2]
-    degrees_of_freedom: 17
-    scatter: [{up_to: 1024, spread: 13.7%}, {up_to: 8388608, spread: 6.71%}]
-    shift: 0.285%
+    degrees_of_freedom: 18
+    scatter: [{up_to: 1024, spread: 13.7%}, {up_to: 8388608, spread: 0.914%}]
+    shift: 0.299%
     parameters:
-      cluster.host.post_cost: {value: 268.1ns, low: 266.48ns, high: 269.71ns, slower: 268.86ns}
+      cluster.host.post_cost: {value: 268.1ns, low: 266.42ns, high: 269.79ns, slower: 268.91ns}
     rows: >-
       67228961 a448ae60 04f40813 4d674825 9739c915 881152e0 37107874 5e33078a 6dd197bb 807b2c09 01ef057a 392f11dc
       02577161 adea6664 e71b0229 fe25f551 ca1c4860 eb86da9d 5fa83724 71e50a23 fa7f995b e570e8be dc6695c0
