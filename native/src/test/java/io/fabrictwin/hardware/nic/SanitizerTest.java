@@ -40,7 +40,7 @@ class SanitizerTest {
                 Cases.tool("g++", "-print-file-name=libasan.so") + ":"
                         + Cases.tool("g++", "-print-file-name=libstdc++.so"),
                 "ASAN_OPTIONS",
-                "handle_segv=0:detect_leaks=0");
+                "handle_segv=0:detect_leaks=0:malloc_context_size=0");
     }
 
     @Test

@@ -35,8 +35,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The verbs path on the kernel's Soft-RoCE. Two ranks run in a QEMU guest, one of them under the sanitizers, and meet
- * this process in a shared folder.
+ * The verbs path on the kernel's Soft-RoCE. Two ranks run in a QEMU guest, and meet this process in a shared folder.
+ * With -Dtwin.sanitizeGuest=true they run under the sanitizers, which is too slow for every build.
  */
 class SoftRoceTest {
     private static final String POLLARA =
@@ -64,8 +64,7 @@ class SoftRoceTest {
         Needs.that(kernel.isPresent(), "linux-image-amd64 is not installed");
 
         shared = Files.createDirectories(folder.resolve("shared/lib")).getParent();
-        Path plain = Files.createDirectory(folder.resolve("plain"));
-        Path sanitized = Files.createDirectory(folder.resolve("sanitized"));
+        boolean sanitize = Boolean.getBoolean("twin.sanitizeGuest");
         Path gpu = NativeBuild.file(folder, "cuda");
         Cases.tool(
                 "g++",
@@ -79,12 +78,13 @@ class SoftRoceTest {
                 Cases.ROOT.resolve("native/src/test/cpp/nic/pretend_gpu.cpp"),
                 "-o",
                 gpu);
-        install(NativeBuild.folder(), gpu, plain);
-        install(SanitizerTest.build(BackEnd.VERBS), gpu, sanitized);
+        Path libraries = Files.createDirectory(folder.resolve("native"));
+        install(sanitize ? SanitizerTest.build(BackEnd.VERBS) : NativeBuild.folder(), gpu, libraries);
+        Map<String, String> environment = sanitize ? SanitizerTest.environment() : Map.of();
         Files.writeString(
                 folder.resolve("guest.sh"),
-                "export MASKS='" + shared + "/masks' LD_LIBRARY_PATH='" + shared + "/lib'\n" + rank(0, plain, Map.of())
-                        + rank(1, sanitized, SanitizerTest.environment()) + "wait\n");
+                "export MASKS='" + shared + "/masks' LD_LIBRARY_PATH='" + shared + "/lib'\nmkfifo /dev/held\n"
+                        + rank(0, libraries, environment) + rank(1, libraries, environment) + "wait\n");
         Path script = Path.of(SoftRoceTest.class.getResource("boot-guest.sh").toURI());
         Path console = folder.resolve("console");
         guest = new ProcessBuilder("bash", script.toString(), kernel.orElseThrow(), folder.toString())
@@ -111,8 +111,8 @@ class SoftRoceTest {
                 NativeRank.command(shared.resolve("meeting"), index).command();
         command.add(command.indexOf("-cp"), "-Dtwin.native=" + libraries);
         environment.forEach((name, value) -> command.add(0, name + "=" + value));
-        return "sleep 3600 | env "
-                + command.stream().map(word -> "'" + word + "'").collect(Collectors.joining(" ")) + " &\n";
+        return "env " + command.stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "))
+                + " 0<>/dev/held &\n";
     }
 
     @AfterAll
