@@ -160,8 +160,13 @@ final class Clocks {
         if (raises > 0) {
             Step raise = source.raises().get(raises - 1);
             merger.add(clocks[raise.id]);
-            merger.add(raise.track.id, raise.at);
+            merger.add(raise.track.id, doneOnArrival(raise, raise.track));
         }
+    }
+
+    /** A WQE raises nothing before its post is done, while a notify may have legs to go. */
+    private int doneOnArrival(Step raise, Track track) {
+        return done(raise, track) + (raise instanceof Post && raise.track == track ? 1 : 0);
     }
 
     private boolean update(Gate gate) {
@@ -200,7 +205,7 @@ final class Clocks {
         budget.spend(sources.size());
         int raises = 0;
         for (Flag.Source source : sources) {
-            raises += before(source, raise -> done(raise, track) > steps);
+            raises += before(source, raise -> doneOnArrival(raise, track) > steps);
         }
         return raises >= gate.moment.raises();
     }

@@ -68,7 +68,7 @@ final class Inquiry {
         hangFree = hang == null
                 && (confluent
                         || (overtakable.isEmpty()
-                                && code.queues.stream().noneMatch(Queue::mayJam)
+                                && code.queues.stream().noneMatch(queue -> queue.mayJam(budget))
                                 && Schedule.wary(code, order.clocks, budget).finishes()));
         return order;
     }

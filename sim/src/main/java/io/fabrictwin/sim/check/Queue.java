@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A send queue, with the proxy's ring that feeds it. */
 final class Queue {
@@ -37,11 +38,53 @@ final class Queue {
         posts.add(post);
     }
 
+    /**
+     * Whether only full batches ring it, and each lane posts whole batches between its waits. However those mix, none is left
+     * short once every lane is at a wait or at its end.
+     */
+    boolean fillsEveryBatch(Budget budget) {
+        int batch = context.rules.maxBatch();
+        return batch > 0
+                && (context.flushers.isEmpty() || !context.flushCoversAll())
+                && posts.stream().allMatch(post -> post.wqe.aggregate() && !post.wqe.chained())
+                && postsByLane.stream().allMatch(own -> areWholeBatches(own, batch, budget));
+    }
+
+    private static boolean areWholeBatches(List<Post> own, int batch, Budget budget) {
+        boolean whole = own.size() % batch == 0;
+        for (int i = 0; whole && i < own.size(); i += batch) {
+            whole = between(own.get(i), own.get(i + batch - 1), budget).noneMatch(Step.Wait.class::isInstance);
+        }
+        return whole;
+    }
+
     /** Whether WQEs that wait for a doorbell might take every slot. */
-    boolean mayJam() {
+    boolean mayJam(Budget budget) {
         PostingRules rules = context.rules;
         return posts.size() > rules.depth()
                 && (rules.maxBatch() == 0 || rules.maxBatch() > rules.depth())
-                && posts.stream().anyMatch(post -> post.wqe.aggregate() && !post.wqe.chained());
+                && posts.stream().anyMatch(post -> post.wqe.aggregate() && !post.wqe.chained())
+                && postsByLane.stream().mapToInt(own -> longestRun(own, budget)).sum() > rules.depth();
+    }
+
+    /** The most slots that a lane takes from one doorbell of its own to the next. */
+    private int longestRun(List<Post> own, Budget budget) {
+        int longest = 1;
+        int run = 1;
+        for (int i = 1; i < own.size(); i++) {
+            Post last = own.get(i - 1);
+            boolean rang = !last.wqe.aggregate()
+                    || (context.rules.flushRings()
+                            && between(last, own.get(i), budget)
+                                    .anyMatch(step -> step instanceof Step.Flush flush && flush.context == context));
+            run = rang ? 1 : run + 1;
+            longest = Math.max(longest, run);
+        }
+        return longest;
+    }
+
+    private static Stream<Step> between(Post from, Post to, Budget budget) {
+        budget.spend(to.at - from.at);
+        return from.track.steps.subList(from.at, to.at).stream();
     }
 }

@@ -6,8 +6,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,9 +53,22 @@ final class Schedule {
                 budget);
     }
 
-    /** A WQE lands only once it has surely been rung, so every real order gets this far, unless a queue jams. */
+    /** A WQE lands only once it is sure to be rung, so every real order gets this far, unless a queue jams. */
     static Schedule wary(Unrolled code, Clocks clocks, Budget budget) {
-        return new Schedule(code, new Doorbells(clocks, budget)::ring, budget);
+        Doorbells doorbells = new Doorbells(clocks, budget);
+        Set<Queue> filled = code.queues.stream()
+                .filter(queue -> queue.fillsEveryBatch(budget))
+                .collect(Collectors.toSet());
+        return new Schedule(
+                code,
+                (step, land) -> {
+                    if (step instanceof Post post && filled.contains(post.queue)) {
+                        land.accept(post);
+                    } else {
+                        doorbells.ring(step, land);
+                    }
+                },
+                budget);
     }
 
     boolean finishes() {

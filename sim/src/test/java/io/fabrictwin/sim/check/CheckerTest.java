@@ -218,6 +218,37 @@ class CheckerTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "workload.ending=flush policy.flush_rings=false",
+                "workload.ending=flush cluster.profile=mi355x-pollara",
+                "workload.ending=last-put-rings cluster.profile=mi355x-pollara"
+            })
+    void lanesThatShareAStreamNeedNoSearch(String settings) {
+        Row row = check(example("efa-doorbell.yaml")
+                        .onlyArms(List.of("both"))
+                        .with("workload.posting_lanes=2", "workload.puts=32", "cluster.nic.send_queue_depth=64")
+                        .with(settings.split(" ")))
+                .rows()
+                .get(0);
+        assertThat(row.get(Columns.STATUS)).isEqualTo(OK);
+        assertThat(row.find(Checker.STATES)).isEmpty();
+    }
+
+    @Test
+    void anAnswerTellsAnotherLaneThatItsFlushCoversThePut() {
+        Row row = check(study(
+                        EFA,
+                        "0 | put: {to: 1, from: x, into: y, signal: s}",
+                        "0 | wait: {signal: ack}; flush; write: x",
+                        "1 | wait: {signal: s}; put: {to: 0, signal: ack}"))
+                .rows()
+                .get(0);
+        assertThat(row.get(Columns.STATUS)).isEqualTo(OK);
+        assertThat(row.find(Checker.STATES)).isEmpty();
+    }
+
     @Test
     void theReductionsVisitFewOfTheStates() {
         Plan plan = plan(fillsABatch(2, 2));

@@ -7,10 +7,14 @@ import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.sim.Simulator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** The proof, the reduced search and the simulator, each against a search of every state. */
@@ -47,6 +51,34 @@ class RandomProtocolsTest {
         assertThat(seen).as("each verdict is reached by each method").hasSize(6).allSatisfy((kind, count) -> assertThat(
                         count)
                 .isGreaterThan(2));
+    }
+
+    /** Lanes that defer their doorbells on one shallow queue, which the plans above seldom are. */
+    @Test
+    void theProofCountsBatchesAndSlotsAsAnUnreducedSearchDoes() {
+        SplittableRandom random = new SplittableRandom(FIRST);
+        String deferred = "put: {to: 1, counter: c, aggregate: true};";
+        List<String> ops = List.of(
+                deferred, deferred, deferred.repeat(2), "put: {to: 1, counter: c};", "flush;", "wait: {counter: c};");
+        Supplier<String> lane = () -> random.ints(random.nextInt(1, 4), 0, ops.size())
+                .mapToObj(ops::get)
+                .collect(Collectors.joining("", "0 |", ""));
+        Set<Status> verdicts = EnumSet.noneOf(Status.class);
+        for (int trial = 0; trial < SEEDS / 5; trial++) {
+            String[] lanes = {lane.get(), lane.get() + "wait: {counter: c}"};
+            String[] settings = {
+                "cluster.nic.max_batch=" + random.nextInt(4),
+                "cluster.nic.send_queue_depth=" + random.nextInt(2, 5),
+                "policy.flush_rings=" + random.nextBoolean()
+            };
+            Plan plan = Programs.plan(Programs.study(Programs.RC, lanes).with(settings));
+            Exhaustive truth = new Exhaustive(Unroller.unroll(plan, Long.MAX_VALUE, plenty()));
+            if (truth.isComplete()) {
+                checkVerdict(plan, truth, () -> List.of(lanes) + " " + List.of(settings));
+                verdicts.add(truth.status());
+            }
+        }
+        assertThat(verdicts).containsExactly(Status.OK, Status.HANG);
     }
 
     private void checkVerdict(Plan plan, Exhaustive truth, Supplier<String> listing) {
