@@ -3,6 +3,7 @@ package io.fabrictwin.validation.pairing;
 import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.config.YamlReader;
+import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.validation.measured.Measurement;
@@ -20,7 +21,7 @@ final class Cells {
     static List<Setting> settings(Measurement row, Point point) {
         List<Setting> settings = new ArrayList<>();
         row.keyCells().forEach((column, cell) -> {
-            String name = Measurement.keyOf(column);
+            String name = keyOf(column, row, point);
             String text = point.key(name).map(key -> key.type().fromCell(cell)).orElse(cell);
             settings.add(Setting.stated(
                     name,
@@ -29,6 +30,16 @@ final class Cells {
                             : new Node.Scalar(text, row.origin())));
         });
         return settings;
+    }
+
+    /** Among several workloads, a row's size is that of its own. */
+    private static String keyOf(String column, Measurement row, Point point) {
+        return row.row()
+                .find(Columns.JOB)
+                .filter(job -> column.equals(Columns.BYTES.name()))
+                .map(job -> "workloads." + job + ".bytes")
+                .filter(key -> point.settings().setting(key).isPresent())
+                .orElse(Measurement.keyOf(column));
     }
 
     /** The value as results.csv has it, so that 4MiB equals 4194304. */

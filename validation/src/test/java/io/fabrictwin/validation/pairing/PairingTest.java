@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.workload.collective.CollectiveKeys;
 import io.fabrictwin.model.workload.collective.Operation;
 import io.fabrictwin.validation.Lab;
@@ -65,6 +67,21 @@ class PairingTest {
     void aRowFindsItsArmByItsKeys() {
         Pairing pairing = Lab.pair(Lab.study(Lab.GIN), "policy.channel_ids,bytes,time_us\nper-context,3M,100\n");
         assertThat(pairing.points().get(0).arm()).isEqualTo("new");
+    }
+
+    @Test
+    void aRowOfOneJobSetsThatJobsSizeAlone() {
+        Study study = Lab.study("""
+                cluster: {profile: ideal, nodes: 2}
+                workloads: {a: {kind: collective, bytes: 1K}, b: {kind: collective, bytes: 2K}}
+                """);
+        assertThat(Lab.pair(study, "job,bytes,time_us\nb,8K,5\n")
+                        .points()
+                        .get(0)
+                        .plan()
+                        .jobs())
+                .extracting(job -> job.facts().get(Columns.BYTES))
+                .containsExactly(1024L, 8192L);
     }
 
     @Test
