@@ -9,6 +9,7 @@ import io.fabrictwin.exec.sweep.TerminalProgress;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.study.Study;
+import io.fabrictwin.reports.chart.Fonts;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,6 +120,9 @@ public final class Console {
     public void wrote(OutputFolder folder) {
         folder.earlier().ifPresent(earlier -> log("The earlier results are now in " + earlier));
         Path report = folder.path().resolve("report.html");
+        if (Files.exists(report) && !Fonts.areAvailable()) {
+            log("warning: " + Fonts.MISSING);
+        }
         log("Wrote " + (Files.exists(report) ? report + ", with the results beside it" : folder.path()));
     }
 }
