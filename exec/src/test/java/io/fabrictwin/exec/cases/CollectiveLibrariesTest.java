@@ -81,14 +81,22 @@ class CollectiveLibrariesTest {
         "mi355x-pollara, 1, NVLS, a switch that can reduce",
         "h100-ib, 2, NVLS, use NVLSTree",
         "h100-ib, 1, PAT, no algorithm that is modelled",
-        "h100-ib, 1, Rign, Ring",
-        "mi355x-pollara, 2048, Tree, NCCL_ALGO to Ring"
+        "h100-ib, 1, Rign, Ring"
     })
     void whatCannotRunIsRefusedWithTheMend(String profile, int nodes, String algorithm, String mend) {
         assertThatThrownBy(() -> point(profile, nodes, 8, "all-reduce", "8G", "env.NCCL_ALGO=" + algorithm)
                         .plan())
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(mend);
+    }
+
+    @Test
+    void tooLongAListOfSlicesIsRefusedWithTheMend() {
+        assertThatThrownBy(() -> point(
+                                MI355X, 2048, 8, "all-reduce", "8G", "env.NCCL_ALGO=Tree", "workload.max_slices=256")
+                        .plan())
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("lower workload.max_slices");
     }
 
     @Test
@@ -149,6 +157,15 @@ class CollectiveLibrariesTest {
                 "env.NCCL_IB_QPS_PER_CONNECTION=" + queuePairs);
         assertThat(bus(row)).isCloseTo(bus, withinPercentage(1));
         assertThat(bottleneck(row)).isEqualTo("pipeline");
+    }
+
+    /** 20 nodes have more peers than the channels hold, and 16 do not. */
+    @Test
+    void sendsThatTakeTurnsStillFillTheNic() {
+        IntToDoubleFunction nicRate =
+                nodes -> bus(simulate("h100-ib", nodes, 8, "all-to-all", "8G")) * (8 * nodes - 8) / (8 * nodes - 1);
+
+        assertThat(nicRate.applyAsDouble(20)).isCloseTo(nicRate.applyAsDouble(16), withinPercentage(1));
     }
 
     @Test

@@ -60,16 +60,15 @@ final class Channels {
     }
 
     /** Adds a chain's or a tree's cost a slice. Where slices cut through, it delays the stream only once. */
-    void payStep(Loop loop) {
-        if (!cutsThrough || stepCost == 0) {
-            loop.overhead(stepCost);
+    void payStep(Loop loop, Cut cut) {
+        if (stepCost == 0) {
             return;
         }
         loop.add((turn, op) -> {
-            if (turn == 0) {
-                op.overhead(stepCost);
-            } else {
+            if (cutsThrough && turn > 0) {
                 op.skip();
+            } else {
+                op.overhead(stepCost * cut.weight(turn));
             }
         });
     }
@@ -85,7 +84,8 @@ final class Channels {
      */
     Link link(Bundle bundle, String way, Cut cut, int inlets, IntFunction<int[]> to, IntFunction<int[]> from) {
         int[] contexts = stripes.map(network -> {
-                    int width = network.width(bundle.channels(), bundle.part().bytes() / cut.slices() * cut.batch());
+                    int width = network.width(
+                            bundle.channels(), cut.chunk(bundle.part().bytes()));
                     List<Integer> ids = bundle.ids().subList(0, network.distinct(bundle.channels()));
                     Peers peers = Peers.of(inOtherNodes(to), inOtherNodes(from));
                     double each = networkRate * bundle.channels() / width;
@@ -94,7 +94,15 @@ final class Channels {
                 .orElse(new int[0]);
         int flags = Math.max(1, contexts.length) * inlets;
         String name = "slices of " + bundle.name() + way;
-        return new Link(call.cluster(), cut, contexts, plan.flags(flags, i -> flags > 1 ? name + " #" + i : name));
+        int firstFlag = plan.flags(flags, i -> flags > 1 ? name + " #" + i : name);
+        StandIn standIn = cut instanceof Cut.Streamed ? StandIn.of(plan, name, 1 + flags) : StandIn.NONE;
+        return new Link(
+                call.cluster(),
+                cut,
+                contexts,
+                firstFlag,
+                standIn,
+                stripes.map(Stripes::enqueueCost).orElse(0L));
     }
 
     private IntFunction<int[]> inOtherNodes(IntFunction<int[]> peers) {

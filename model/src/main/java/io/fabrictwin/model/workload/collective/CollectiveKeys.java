@@ -20,7 +20,7 @@ public final class CollectiveKeys {
     static final Key<Integer> MAX_SLICES = Key.of(
             "workload.max_slices",
             Types.integer(1, 1 << 20),
-            "The most slices that a tree or a chain cuts its data into. More are closer to the library, and slower to simulate. By default 8 to 32 for each stage of the pipeline.");
+            "The most slices that a tree or a chain cuts its data into. More are closer to the library, and slower to simulate. By default 16 to 32 for each stage of the pipeline, and a large job is streamed instead.");
 
     static final Key<Filter> ALGO = Key.of(
             "env.NCCL_ALGO",

@@ -3,6 +3,7 @@ package io.fabrictwin.model.workload.collective;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Interconnect;
+import io.fabrictwin.model.hardware.Network;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
@@ -17,8 +18,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * What the libraries build from sends and receives: all-to-all, send-recv and RCCL's direct all-gather. Every send
- * starts at once, and peers that must share a channel share its rate.
+ * What the libraries build from sends and receives: all-to-all, send-recv and RCCL's direct all-gather. As many sends
+ * as the channels hold start at once, and peers that must share a channel share its rate.
  */
 final class Exchange implements Schedule {
     /** Relayed blocks go in about this many pieces, so that crossing the node overlaps with the network. */
@@ -42,6 +43,10 @@ final class Exchange implements Schedule {
     private final PeerChannels shares;
     private final int[] contexts;
     private final int width;
+
+    /** The most peers in other nodes that a rank sends to at a time. */
+    private final int window;
+
     private final Optional<Backend> backend;
     private final Optional<Relay> relay;
 
@@ -65,12 +70,16 @@ final class Exchange implements Schedule {
         channels = shares.busy(peers);
         setUp = settings.get(CollectiveKeys.P2P_PEER_COST) * peers;
         channelRate = settings.get(CollectiveKeys.P2P_RATE);
+        int remote = toAll ? call.ranks() - gpus : 1;
+        window = shares.atOnce(call.library(), remote);
         relay = toAll && relays(call) ? Optional.of(relay(plan)) : Optional.empty();
         if (call.spansNodes()) {
             Stripes stripes = new Stripes(call, plan, shares.protocol(), CollectiveKeys.P2P_NETWORK_EFFICIENCY);
-            width = stripes.width(shares.perPeer(), block);
-            int remote = toAll ? call.ranks() - gpus : 1;
-            int streams = width * (relay.isPresent() ? cluster.nodes() - 1 : remote);
+            // A full window loads every queue pair with whole messages. Only a hash would tell their stripes apart.
+            boolean whole =
+                    window < remote && relay.isEmpty() && cluster.network().routing() != Network.Routing.HASH;
+            width = whole ? 1 : stripes.width(shares.perPeer(), block);
+            int streams = width * (relay.isPresent() ? cluster.nodes() - 1 : window);
             double rate = settings.get(CollectiveKeys.P2P_NETWORK_RATE) * shares.busy(remote) / streams;
             List<Integer> ids =
                     IntStream.range(0, stripes.distinct(channels)).boxed().toList();
@@ -134,8 +143,7 @@ final class Exchange implements Schedule {
         long expected = toAll
                 ? (long) remote * width * relay.map(Relay::pieces).orElse(1) + (gpus > 1 ? gpus : 0)
                 : ifRemote(rank, -1).length > 0 ? width : 1;
-        Script puts = Script.loop(
-                relay.isPresent() ? 0 : remote, width, (turn, stripe, op) -> put(rank, (int) turn, stripe, op));
+        Script puts = puts(rank, relay.isPresent() ? 0 : remote);
         Script sends = Script.sequence(start, puts, local(rank, remote), Script.of(op -> op.await(landed, expected)));
         List<Lane> lanes = new ArrayList<>();
         lanes.add(Lane.of("sends", job, sends).limitedTo(channelRate * shares.busy(toAll ? gpus : 1)));
@@ -145,6 +153,20 @@ final class Exchange implements Schedule {
             lanes.add(Lane.of("relay", job, alongRail(rank, via)));
         });
         return lanes;
+    }
+
+    /** Past the window, each send waits for one more message to have come in. */
+    private Script puts(int rank, int remote) {
+        int opening = Math.min(remote, window);
+        return Script.sequence(
+                Script.loop(opening, width, (turn, stripe, op) -> put(rank, (int) turn, stripe, op)),
+                Script.loop(remote - opening, 1 + width, (turn, index, op) -> {
+                    if (index == 0) {
+                        op.await(landed, (turn + 1) * width);
+                    } else {
+                        put(rank, opening + (int) turn, index - 1, op);
+                    }
+                }));
     }
 
     private Script local(int rank, int remote) {

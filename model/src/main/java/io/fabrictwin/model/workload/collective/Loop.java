@@ -24,6 +24,12 @@ final class Loop {
                 rank, part.dividesInto(slices) ? turn -> even : turn -> Part.size(part.bytes(), turn % slices, slices));
     }
 
+    static Loop over(int rank, Part part, Cut cut) {
+        return cut instanceof Cut.Listed
+                ? over(rank, part, cut.turns())
+                : new Loop(rank, turn -> cut.start(part.bytes(), turn + 1) - cut.start(part.bytes(), turn));
+    }
+
     int rank() {
         return rank;
     }
@@ -41,6 +47,27 @@ final class Loop {
     Loop add(Loop other) {
         body.addAll(other.body);
         return this;
+    }
+
+    /** Waits until a flag has reached what the turn needs, unless that is 0. */
+    Loop await(int flag, int legs, LongUnaryOperator needed) {
+        return add((turn, op) -> {
+            long total = needed.applyAsLong(turn);
+            if (total == 0) {
+                op.skip();
+            } else {
+                op.await(flag, total).legs(legs);
+            }
+        });
+    }
+
+    /** Has another step change the op that the last one made. */
+    Loop amend(Script.Step change) {
+        Script.Step last = body.remove(body.size() - 1);
+        return add((turn, op) -> {
+            last.fill(turn, op);
+            change.fill(turn, op);
+        });
     }
 
     Loop overhead(long picoseconds) {

@@ -47,6 +47,12 @@ record PeerChannels(int all, int perPeer, Protocol protocol) {
         return halved;
     }
 
+    /** How many of so many peers are served at a time: what the channels hold, evened out over the batches. */
+    int atOnce(Library library, int peers) {
+        long batches = library == Library.NONE ? 1 : Part.ceilDiv(peers, (long) all * library.peersPerChannel());
+        return (int) Part.ceilDiv(peers, Math.max(1, batches));
+    }
+
     /** The channels that so many peers keep busy. */
     int busy(int peers) {
         return (int) Math.min(all, (long) perPeer * peers);

@@ -36,7 +36,12 @@ final class Pipeline {
     }
 
     Loop loop(int rank) {
-        return Loop.over(rank, bundle.part(), cut.slices());
+        return Loop.over(rank, bundle.part(), cut);
+    }
+
+    /** Has a loop wait for each slice of another lane of its rank, which counts them in the flag. */
+    Loop follow(Loop loop, int flag) {
+        return loop.await(flag, 1, cut::turnsNeeded);
     }
 
     Place place(int buffer) {
@@ -44,7 +49,7 @@ final class Pipeline {
     }
 
     Place place(int buffer, long offset) {
-        return Place.slices(buffer, new Part(offset, bundle.part().bytes()), cut.slices());
+        return Place.slices(buffer, new Part(offset, bundle.part().bytes()), cut);
     }
 
     /**
@@ -60,12 +65,12 @@ final class Pipeline {
         for (int i = 0; i < children.length; i++) {
             link.await(loop, children[i], i, 0);
         }
-        channels.payStep(loop);
+        channels.payStep(loop, cut);
         int parent = tree.parent(rank);
         boolean fused = parent != Op.NONE && children.length == 1 && cluster.sameNode(rank, parent);
         Place sofar = own;
         for (int i = 0; i < children.length && !fused; i++) {
-            loop.sum(landed.get(i), sofar, rank, sum);
+            link.sum(loop, landed.get(i), sofar, sum);
             sofar = sum;
         }
         if (parent != Op.NONE) {
@@ -87,7 +92,7 @@ final class Pipeline {
         if (parent != Op.NONE) {
             link.await(loop, parent, 0, 0);
         }
-        channels.payStep(loop);
+        channels.payStep(loop, cut);
         int[] children = tree.children(rank);
         // Puts return at once, so they go before the copy.
         for (int i = children.length - 1; i >= 0; i--) {
@@ -98,7 +103,7 @@ final class Pipeline {
     /** A lane that takes every slice through one loop, and then through the next. */
     Lane lane(String way, int job, double rate, Loop... loops) {
         List<Script> passes =
-                Arrays.stream(loops).map(loop -> loop.times(cut.slices())).toList();
+                Arrays.stream(loops).map(loop -> loop.times(cut.turns())).toList();
         return Lane.of(bundle.name() + way, job, Script.sequence(passes)).limitedTo(rate);
     }
 }

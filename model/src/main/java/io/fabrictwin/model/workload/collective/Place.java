@@ -15,6 +15,12 @@ record Place(int buffer, LongUnaryOperator offset) {
                         : turn -> offset + Part.start(part.bytes(), turn, slices));
     }
 
+    static Place slices(int buffer, Part part, Cut cut) {
+        return cut instanceof Cut.Listed
+                ? slices(buffer, part, cut.turns())
+                : new Place(buffer, turn -> part.offset() + cut.start(part.bytes(), turn));
+    }
+
     long at(long turn) {
         return offset.applyAsLong(turn);
     }

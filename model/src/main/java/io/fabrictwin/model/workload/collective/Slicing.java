@@ -1,8 +1,10 @@
 package io.fabrictwin.model.workload.collective;
 
 import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Size;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -15,10 +17,12 @@ record Slicing(Call call, Choice choice, Consumer<String> notes) {
     /** Filling a pipeline then takes at most this fraction of its time. */
     private static final int SLICES_PER_STAGE = 32;
 
-    /** A pipeline with more transfers than this, which take seconds to simulate, makes do with fewer slices. */
-    private static final long QUICK_TRANSFERS = 1 << 19;
+    /** A pipeline with more transfers than this, which take about a second to simulate, is streamed. */
+    private static final long QUICK_TRANSFERS = 1 << 17;
 
-    private static final int FEWEST_PER_STAGE = 8;
+    /** Streaming takes up to this many turns itself. */
+    private static final int FEWEST_STREAMED = 5;
+
     private static final long MOST_TRANSFERS = 50_000_000;
     private static final double WORTH_A_NOTE = 0.04;
     private static final long SMALL_CHUNK = 32 * Size.KIB;
@@ -44,7 +48,7 @@ record Slicing(Call call, Choice choice, Consumer<String> notes) {
                 chunk = halved(chunk, bundle.bytesPerChannel(), 8 * scale, scale * SMALL_CHUNK);
             }
         }
-        return cut(bundle, chunk, call.ranks() - 1, bundles);
+        return cut(bundle.bytesPerChannel(), chunk, grain(), call.ranks() - 1, bundles);
     }
 
     Cut tree(Bundle bundle, int bundles) {
@@ -61,7 +65,7 @@ record Slicing(Call call, Choice choice, Consumer<String> notes) {
             chunk = halved(chunk, bytes, 4 * depth, 2 * SMALL_CHUNK);
             chunk = halved(chunk, bytes, depth, SMALL_CHUNK);
         }
-        return cut(bundle, chunk, 2 * depth, 2 * bundles);
+        return cut(bundle.bytesPerChannel(), chunk, grain(), 2 * depth, 2 * bundles);
     }
 
     /** What one channel of NVLS or NVLSTree takes at a time from each head's block. */
@@ -76,8 +80,18 @@ record Slicing(Call call, Choice choice, Consumer<String> notes) {
         return chunk;
     }
 
-    int switched(long block) {
-        return slices(block / choice.channels(), switchChunk(block), 2 + 2 * levels(), 8);
+    Cut switched(long block) {
+        long chunk = switchChunk(block);
+        return cut(
+                block / choice.channels(),
+                chunk,
+                chunk,
+                2 + 2 * levels(),
+                8 * call.cluster().nicsPerGpu());
+    }
+
+    private long grain() {
+        return call.library().grain(choice.protocol());
     }
 
     private int levels() {
@@ -93,28 +107,31 @@ record Slicing(Call call, Choice choice, Consumer<String> notes) {
         return halved;
     }
 
-    private Cut cut(Bundle bundle, long chunk, int stages, int hops) {
-        long bytes = bundle.bytesPerChannel();
-        int slices = slices(bytes, Math.min(chunk, call.library().grain(choice.protocol())), stages, hops);
-        return new Cut(slices, Integer.highestOneBit((int) Math.max(1, slices / Part.ceilDiv(bytes, chunk))));
-    }
-
     /**
      * The bound is a power of two, so that the usual sizes give equal slices, whose steps an engine can fold.
      *
      * @param hops the transfers that a rank makes for each slice
      */
-    private int slices(long bytes, long chunk, int stages, int hops) {
-        long wanted = Math.max(1, Part.ceilDiv(bytes, chunk));
+    private Cut cut(long bytes, long chunk, long grain, int stages, int hops) {
+        long chunks = Math.max(1, Part.ceilDiv(bytes, chunk));
+        long wanted = Math.max(chunks, Part.ceilDiv(bytes, grain));
+        Optional<Integer> asked = call.settings().find(CollectiveKeys.MAX_SLICES);
+        long slices = Math.min(wanted, asked.orElse(Integer.highestOneBit(SLICES_PER_STAGE * stages)));
         long perSlice = (long) call.ranks() * hops;
-        long quick = Math.max((long) FEWEST_PER_STAGE * stages, QUICK_TRANSFERS / perSlice);
-        long bound = Long.highestOneBit(Math.min((long) SLICES_PER_STAGE * stages, quick));
-        long slices = Math.min(
-                wanted,
-                call.settings()
-                        .find(CollectiveKeys.MAX_SLICES)
-                        .map(Long::valueOf)
-                        .orElse(bound));
+        // A run on devices must deliver the real bytes.
+        boolean mayStream = asked.isEmpty() && call.settings().get(Transports.POSTER) == Transports.Poster.LIBRARY;
+        if (mayStream && slices * perSlice > QUICK_TRANSFERS && chunks > 1 && wanted > FEWEST_STREAMED) {
+            notes.accept(
+                    "There are too many slices to list, so each hop streams stand-in bytes between its first slice and its last; "
+                            + CollectiveKeys.MAX_SLICES.name() + " lists them.");
+            return new Cut.Streamed(wanted, (int) Math.min(wanted / chunks, (wanted - 1) / 2));
+        }
+        weigh(slices, wanted, stages, perSlice);
+        return new Cut.Listed((int) slices, Integer.highestOneBit((int) Math.max(1, slices / chunks)));
+    }
+
+    /** Refuses a list of slices that is too long, and owns up to one that is too coarse. */
+    private void weigh(long slices, long wanted, int stages, long perSlice) {
         if (slices * perSlice > MOST_TRANSFERS) {
             throw call.settings()
                     .error(
@@ -132,6 +149,5 @@ record Slicing(Call call, Choice choice, Consumer<String> notes) {
                     + " slices where the library has more, which adds up to " + Math.round(100 * excess)
                     + "% to the time; " + CollectiveKeys.MAX_SLICES.name() + " sets the bound.");
         }
-        return (int) slices;
     }
 }

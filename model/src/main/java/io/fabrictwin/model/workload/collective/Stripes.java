@@ -54,6 +54,11 @@ final class Stripes {
         return transport.backend();
     }
 
+    /** What a put costs the lane that makes it. */
+    long enqueueCost() {
+        return transport.enqueueCost();
+    }
+
     /** How many of {@code channels} need queue pairs of their own. A hash or a socket treats each one apart. */
     int distinct(int channels) {
         boolean apart = cluster.network().routing() == Network.Routing.HASH || backend() == Backend.SOCKET;

@@ -27,7 +27,7 @@ final class SwitchSchedule implements Schedule {
     private final Operation operation;
     private final int gpus;
     private final long block;
-    private final int slices;
+    private final Cut cut;
     private final long syncCost;
     /** Bytes a second of one head's block, which every GPU's link carries once for each head. */
     private final double switchRate;
@@ -46,7 +46,7 @@ final class SwitchSchedule implements Schedule {
         boolean both = operation == Operation.ALL_REDUCE;
         block = both ? Part.of(Part.ceilDiv(call.bytes(), gpus)).bytes() : Operation.share(call.bytes(), gpus);
         Slicing slicing = new Slicing(call, choice, plan::note);
-        slices = slicing.switched(block);
+        cut = slicing.switched(block);
         syncCost = call.settings().get(CollectiveKeys.NVLS_SYNC);
         input = plan.buffer("input", operation == Operation.ALL_GATHER ? block : block * gpus);
         output = plan.buffer("output", operation == Operation.REDUCE_SCATTER ? block : block * gpus);
@@ -65,7 +65,7 @@ final class SwitchSchedule implements Schedule {
             List<Rail> rails = new ArrayList<>();
             for (int gpu = 0; gpu < gpus && call.spansNodes(); gpu++) {
                 Tree tree = new Tree.Binary(cluster, new int[] {gpu}, bundle.index() == 1);
-                Pipeline pipeline = new Pipeline(cluster, channels, bundle, tree, Cut.into(slices));
+                Pipeline pipeline = new Pipeline(cluster, channels, bundle, tree, cut);
                 rails.add(new Rail(tree, pipeline, pipeline.upward(), pipeline.downward()));
             }
             int inNode = plan.flag("node's sums of " + bundle.name());
@@ -118,8 +118,8 @@ final class SwitchSchedule implements Schedule {
 
     private Script summing(int rank, Half half, int buffer) {
         int gpu = cluster.gpuOf(rank);
-        Loop loop = Loop.over(rank, half.bundle().part(), slices);
-        Place into = Place.slices(buffer, half.bundle().part(), slices);
+        Loop loop = Loop.over(rank, half.bundle().part(), cut);
+        Place into = Place.slices(buffer, half.bundle().part(), cut);
         loop.add((turn, op) -> op.reduce(Dtype.FP32)
                 .inSwitch(true)
                 .legs(gpus)
@@ -127,24 +127,24 @@ final class SwitchSchedule implements Schedule {
                 .from(rank - gpu, input, gpu * block + into.at(turn), loop.bytes(turn))
                 .source()
                 .perLeg(1, 0));
-        return loop.add((turn, op) -> op.notify(rank, half.inNode())).times(slices);
+        return loop.add((turn, op) -> op.notify(rank, half.inNode())).times(cut.turns());
     }
 
     private Script multicasting(int rank, Half half, int buffer) {
         int gpu = cluster.gpuOf(rank);
-        Loop loop = Loop.over(rank, half.bundle().part(), slices);
-        Place from = Place.slices(buffer, half.bundle().part(), slices);
+        Loop loop = Loop.over(rank, half.bundle().part(), cut);
+        Place from = Place.slices(buffer, half.bundle().part(), cut);
         if (buffer == staging) {
-            loop.add((turn, op) -> op.await(half.inJob(), turn + 1));
+            loop.await(half.inJob(), 1, cut::turnsNeeded);
         }
         loop.add((turn, op) -> op.copy()
                 .inSwitch(true)
                 .legs(gpus)
-                .from(rank, buffer, from.at(turn), loop.bytes(turn))
+                .from(rank, cut.standsIn(turn) ? input : buffer, from.at(turn), loop.bytes(turn))
                 .into(rank - gpu, output, gpu * block + from.at(turn), loop.bytes(turn))
                 .target()
                 .perLeg(1, 0));
-        return loop.times(slices);
+        return loop.times(cut.turns());
     }
 
     /** Staging holds the head's sum, and after it a block for each child. */
@@ -155,7 +155,7 @@ final class SwitchSchedule implements Schedule {
         long offset = half.bundle().part().offset();
         List<Place> landings =
                 List.of(pipeline.place(staging, block + offset), pipeline.place(staging, 2 * block + offset));
-        Loop up = pipeline.loop(rank).add((turn, op) -> op.await(half.inNode(), turn + 1));
+        Loop up = pipeline.follow(pipeline.loop(rank), half.inNode());
         pipeline.up(up, rail.up(), sum, sum, any -> landings);
         boolean root = rail.tree().parent(rank) == Op.NONE;
         Loop down = root ? up : pipeline.loop(rank);

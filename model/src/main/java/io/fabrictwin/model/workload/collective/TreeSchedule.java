@@ -69,7 +69,7 @@ final class TreeSchedule implements Schedule {
             if (splits && way.tree().parent(rank) == Op.NONE) {
                 int flag = summed + way.bundle().index();
                 up.add((turn, op) -> op.notify(rank, flag));
-                down.add((turn, op) -> op.await(flag, turn + 1));
+                pipeline.follow(down, flag);
             }
             pipeline.down(down, way.down(), result, result);
             double rate = channels.rate(way.bundle());
