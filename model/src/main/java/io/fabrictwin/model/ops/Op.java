@@ -136,7 +136,7 @@ public final class Op {
         return start(OpKind.FREE, 0).into(rank, buffer, 0, 0);
     }
 
-    /** Meets every lane of this rank and stream, as a kernel boundary does. */
+    /** Meets every lane of this rank and job, as a kernel boundary does. */
     public Op join() {
         return start(OpKind.JOIN, 0);
     }

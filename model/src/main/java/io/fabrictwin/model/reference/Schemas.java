@@ -72,7 +72,7 @@ public final class Schemas {
         properties
                 .putObject("calibration")
                 .put("description", "Written by calibrate: the sources and the uncertainty of a fit.")
-                .put("type", "object");
+                .put("type", "array");
         return schemas.document("fabric-twin profile", root);
     }
 

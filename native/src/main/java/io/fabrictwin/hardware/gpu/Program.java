@@ -52,7 +52,7 @@ record Program(Layout layout, List<Queue> queues) {
      */
     record Queue(int rank, List<LaneCode> lanes, List<Kernel> kernels, Place gateReport, Place start) {}
 
-    private record Owner(int rank, int job, int stream) {}
+    private record Owner(int rank, int job) {}
 
     /** @param logs whether every result is copied into the log, which costs time */
     static Program of(Survey survey, int rounds, boolean logs) {
@@ -60,14 +60,14 @@ record Program(Layout layout, List<Queue> queues) {
         Map<Owner, List<LaneCode>> streams = new LinkedHashMap<>();
         for (int rank = 0; rank < survey.ranks(); rank++) {
             for (Lane lane : survey.plan().lanes(rank)) {
-                streams.computeIfAbsent(new Owner(rank, lane.job(), lane.stream()), owner -> new ArrayList<>())
+                streams.computeIfAbsent(new Owner(rank, lane.job()), owner -> new ArrayList<>())
                         .add(new LaneCode(survey, layout, rounds, logs, rank, lane));
             }
         }
         // A rank without lanes may still own memory, which some queue must fill.
         for (int rank = 0; rank < survey.ranks(); rank++) {
             if (survey.plan().lanes(rank).isEmpty()) {
-                streams.put(new Owner(rank, 0, 0), List.of());
+                streams.put(new Owner(rank, 0), List.of());
             }
         }
         List<Queue> queues = new ArrayList<>();

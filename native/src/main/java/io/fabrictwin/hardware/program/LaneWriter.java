@@ -106,7 +106,7 @@ final class LaneWriter {
         BitSet team = new BitSet();
         for (int i = 0; i < part.lanes().size(); i++) {
             Lane other = part.lanes().get(i);
-            team.set(i, other.job() == lane.job() && other.stream() == lane.stream());
+            team.set(i, other.job() == lane.job());
         }
         return team;
     }

@@ -75,7 +75,7 @@ final class StateKeys {
     }
 
     private int role(Track track) {
-        put(track.lane.job(), track.lane.stream(), track.isCut() ? 1 : 0);
+        put(track.lane.job(), track.isCut() ? 1 : 0);
         Op op = new Op();
         for (Step step : track.steps) {
             step.op(op);

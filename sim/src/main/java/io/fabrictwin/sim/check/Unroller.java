@@ -21,8 +21,6 @@ final class Unroller {
     /** What a step's memory counts as, in units of work. */
     private static final int STEP_WORK = 40;
 
-    private record Team(int job, int stream) {}
-
     private record Way(Queue queue, int peer) {}
 
     private final Unrolled code;
@@ -56,8 +54,8 @@ final class Unroller {
 
     private void rank(int rank, long mostOps) {
         List<Lane> lanes = plan.lanes(rank);
-        Map<Team, Long> sizes = lanes.stream().collect(Collectors.groupingBy(Unroller::team, Collectors.counting()));
-        Map<Team, Flag[]> joins = new HashMap<>();
+        Map<Integer, Long> sizes = lanes.stream().collect(Collectors.groupingBy(Lane::job, Collectors.counting()));
+        Map<Integer, Flag[]> joins = new HashMap<>();
         for (Lane lane : lanes) {
             Track track = new Track(
                     code.tracks.size(),
@@ -65,8 +63,8 @@ final class Unroller {
                     lane,
                     Math.min(mostOps, lane.script().size()));
             code.tracks.add(track);
-            Flag[] join = joins.computeIfAbsent(team(lane), team -> new Flag[] {newFlag(rank, Flag.JOIN)});
-            lane(track, join, sizes.getOrDefault(team(lane), 1L));
+            Flag[] join = joins.computeIfAbsent(lane.job(), team -> new Flag[] {newFlag(rank, Flag.JOIN)});
+            lane(track, join, sizes.getOrDefault(lane.job(), 1L));
         }
         for (Queues context : contexts.values()) {
             context.queues.sort(Comparator.comparingInt(queue -> queue.order));
@@ -74,10 +72,6 @@ final class Unroller {
         }
         contexts.clear();
         queues.clear();
-    }
-
-    private static Team team(Lane lane) {
-        return new Team(lane.job(), lane.stream());
     }
 
     private void lane(Track track, Flag[] join, long teamSize) {

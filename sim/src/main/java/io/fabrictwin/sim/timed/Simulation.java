@@ -46,11 +46,10 @@ public final class Simulation {
     }
 
     private void launch(Rank rank, List<Lane> lanes) {
-        Map<Long, Barrier> barriers = new HashMap<>();
+        Map<Integer, Barrier> barriers = new HashMap<>();
         for (int place = 0; place < lanes.size(); place++) {
             Lane lane = lanes.get(place);
-            Barrier barrier = barriers.computeIfAbsent(
-                    (long) lane.stream() * machine.jobs.length + lane.job(), key -> new Barrier());
+            Barrier barrier = barriers.computeIfAbsent(lane.job(), key -> new Barrier());
             barrier.lanes++;
             LaneRun run = new LaneRun(machine, rank, lane, mirrors.script(rank.id, place, lane), barrier);
             machine.lanes.add(run);
