@@ -10,6 +10,7 @@ import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.validation.predict.Predictions;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -56,7 +57,7 @@ public final class SweepOptions {
         // A lone point has nothing to resume from.
         List<PointResult> results = study.points().size() == 1 && !slurm.slurm
                 ? sweep.run(study.points())
-                : sweep.resume(study.points(), journal);
+                : sweep.resume(study.points(), journal, Duration.ofSeconds(1));
         int exit = publish.applyAsInt(Run.of(simulator.name(), console.command(), study.summary(), warnings, results));
         journal.discard();
         console.wrote(folder);

@@ -82,7 +82,7 @@ class ResumeTest {
             "--set",
             "workload.contexts=[1,2,3,4]",
             "--set",
-            "cluster.gpus_per_node=2"
+            "workload.rounds=250"
         };
         Process process = Cli.process(List.of(), sweep.apply(killed))
                 .redirectErrorStream(true)
