@@ -119,6 +119,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <forkCount>2</forkCount>
             <argLine>-XX:+UseSerialGC -Dfile.encoding=UTF-8</argLine>
             <environmentVariables>
               <IPATH_NO_BACKTRACE>1</IPATH_NO_BACKTRACE>
@@ -126,7 +127,7 @@
             </environmentVariables>
             <systemPropertyVariables>
               <twin.root>${twin.root}</twin.root>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>
