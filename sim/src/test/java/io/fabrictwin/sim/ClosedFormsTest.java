@@ -69,7 +69,7 @@ class ClosedFormsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1000, 0", "2000, 0.000244"})
+    @CsvSource({"1000, 0", "2000, 0.000977"})
     void aCrowdedPortLosesNoMoreThanItsWindows(int senders, double share) {
         double micros = Plans.micros(Plans.ideal(
                 "kind: gin-put, pattern: incast, contexts: 1, bytes: 1MB, stagger: 100ns",

@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
         description = "Time the twin as a whole process, beside SimGrid, and check that their answers agree.",
         footer = {
             "",
-            "All cases take about ten minutes, most of it SimGrid's all-to-all. Run them on an idle host.",
+            "SimGrid's all-to-all takes many minutes, and the rest about ten. Use an idle host.",
             "",
             "Example:",
             "  twin benchmark ring incast"

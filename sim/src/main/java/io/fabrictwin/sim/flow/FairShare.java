@@ -17,7 +17,7 @@ public final class FairShare {
     private static final int LONE_CROWD = 1024;
 
     /** The most that a flow waits for a window to close, as a share of the time that its bytes take. */
-    static final double PATIENCE = 1.0 / 4096;
+    static final double PATIENCE = 1.0 / 1024;
 
     final Clock clock;
     private final Solver solver = new Solver();

@@ -5,6 +5,7 @@ import io.fabrictwin.model.hardware.Fabric;
 import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.model.plan.Context;
 import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Telemetry;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -193,13 +195,19 @@ public final class Usage {
         rows.addAll(contexts);
     }
 
+    /** Filled in one go: a study has thousands of these, and each {@link Row#with} makes a copy. */
     private static Row row(String kind, String name, Tally tally, long rounds, double utilisation) {
-        return Row.EMPTY
-                .with(Telemetry.KIND, kind)
-                .with(Telemetry.RESOURCE, name)
-                .with(Telemetry.PAYLOAD_BYTES, perRound(tally.payload, rounds))
-                .with(Telemetry.WQES, perRound(tally.wqes, rounds))
-                .with(Columns.DOORBELLS, perRound(tally.doorbells, rounds))
-                .with(Telemetry.UTILISATION, utilisation);
+        Map<String, String> cells = new LinkedHashMap<>();
+        fill(cells, Telemetry.KIND, kind);
+        fill(cells, Telemetry.RESOURCE, name);
+        fill(cells, Telemetry.PAYLOAD_BYTES, perRound(tally.payload, rounds));
+        fill(cells, Telemetry.WQES, perRound(tally.wqes, rounds));
+        fill(cells, Columns.DOORBELLS, perRound(tally.doorbells, rounds));
+        fill(cells, Telemetry.UTILISATION, utilisation);
+        return Row.ofCells(cells);
+    }
+
+    private static <T> void fill(Map<String, String> cells, Column<T> column, T value) {
+        cells.put(column.name(), column.writer().apply(value));
     }
 }
