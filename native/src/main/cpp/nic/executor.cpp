@@ -86,7 +86,9 @@ void Executor::drive(Step step) {
     } else if (idle < spins_) {
       idle++;
     } else {
+      // Not on every pass: the target of plain writes always looks idle, and a software provider needs its polls.
       sched_yield();
+      idle = 0;
     }
   }
 }

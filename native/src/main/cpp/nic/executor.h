@@ -11,7 +11,7 @@ namespace twin {
 // open and close a run it allocates nothing and never calls the JVM.
 class Executor {
  public:
-  // `spins` is how many idle passes go by before each one yields the core.
+  // `spins` is how many idle passes go by between two yields of the core.
   Executor(const Program& program, const Memory& memory, Device& device, Watch& watch, int spins);
 
   // Runs the plan, untimed and then timed, and writes what io.fabrictwin.hardware.nic.RankReport reads. The first run

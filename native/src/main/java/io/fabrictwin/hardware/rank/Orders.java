@@ -29,7 +29,7 @@ public final class Orders {
     /**
      * The answer is the executor's report.
      *
-     * @param spins how many idle passes go by before the executor begins to yield its core
+     * @param spins how many idle passes go by between two yields of the executor's core
      */
     public static Request measure(int spins, int warmUps, int runs) {
         return begin(Step.MEASURE).words(new long[] {spins, warmUps, runs});
