@@ -27,5 +27,7 @@ ssize_t recv(int socket, void* into, size_t room, int flags) {
 }
 
 ssize_t recvmsg(int socket, struct msghdr* message, int flags) {
-  return spoil(message->msg_iov->iov_base, message->msg_iov->iov_len, syscall(SYS_recvmsg, socket, message, flags));
+  ssize_t count = syscall(SYS_recvmsg, socket, message, flags);
+  // A read of the socket's error queue has no buffer.
+  return message->msg_iovlen == 0 ? count : spoil(message->msg_iov->iov_base, message->msg_iov->iov_len, count);
 }
