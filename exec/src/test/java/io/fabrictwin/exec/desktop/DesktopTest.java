@@ -3,6 +3,7 @@ package io.fabrictwin.exec.desktop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.exec.Cli;
+import io.fabrictwin.exec.Installed;
 import io.fabrictwin.exec.Twin;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -19,6 +20,10 @@ class DesktopTest {
 
     @Test
     void aUserGoesFromOpeningAStudyToExportingAChart() throws IOException {
+        Installed.program("Xvfb");
+        Installed.require(
+                Files.exists(Path.of(System.getProperty("java.home"), "lib", "libawt_xawt.so")),
+                "this Java is headless");
         String text = Files.readString(Cli.example("gin-udma.yaml"))
                 .replaceFirst("contexts: 4.*", "contexts: 4 # as in the benchmark");
         Path study = Files.writeString(folder.resolve("study.yaml"), text.replace("\n", "\r\n"));
