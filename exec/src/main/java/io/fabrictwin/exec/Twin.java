@@ -47,6 +47,12 @@ public final class Twin {
         if (args.length == 0 || !args[0].equals("desktop")) {
             System.setProperty("java.awt.headless", "true");
         }
+        if (args.length > 0 && args[0].equals("simulate")) {
+            WarmUp.start();
+        }
+        // No option takes one of these, and picocli would load them all.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        System.setProperty("picocli.disable.closures", "true");
         System.exit(execute(
                 new PrintWriter(System.out, true, StandardCharsets.UTF_8),
                 new PrintWriter(System.err, true, StandardCharsets.UTF_8),

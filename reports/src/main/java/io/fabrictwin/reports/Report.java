@@ -36,7 +36,6 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -69,13 +68,6 @@ public final class Report {
     /** Simulated, checked, measured and imported runs, at least one. The first names the report. */
     public static Report of(List<Run> runs) {
         return new Report(runs.stream().map(run -> new Entry(run, Extras.NONE)).toList(), List.of());
-    }
-
-    /** Starts loading fonts and the drawing libraries on another thread, for a caller that has other work to do first. */
-    public static void warmUp() {
-        Thread thread = new Thread(new FutureTask<>(Images::rehearse), "report warm-up");
-        thread.setDaemon(true);
-        thread.start();
     }
 
     /** From folders that commands wrote. What is named twice counts once. */

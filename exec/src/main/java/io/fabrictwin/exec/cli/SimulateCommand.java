@@ -51,9 +51,7 @@ public final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (Runtime.getRuntime().availableProcessors() > 1) {
-            Report.warmUp();
-        }
+
         Study study = input.load();
         OutputFolder folder = out.results(study.name(), "simulate");
         return sweeps.simulate(study, folder, console, run -> publish(study, run, folder));

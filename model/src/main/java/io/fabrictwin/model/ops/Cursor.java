@@ -1,9 +1,16 @@
 package io.fabrictwin.model.ops;
 
+import org.jspecify.annotations.Nullable;
+
 /** Reads a script, keeping its place, so that the op after the last one costs no search and no division. */
 final class Cursor implements Script {
     private final Script script;
-    private LoopStep step = (turn, index, op) -> op.skip();
+
+    /** One of the two makes the ops of the part that it is in. */
+    private @Nullable LoopStep step;
+
+    private Step[] steps = {};
+
     private int opsPerTurn;
     private long turn;
     private int place;
@@ -26,7 +33,11 @@ final class Cursor implements Script {
         if (index != next || index == end) {
             seek(index);
         }
-        step.fill(turn, place, op);
+        if (step == null) {
+            steps[place].fill(turn, op);
+        } else {
+            step.fill(turn, place, op);
+        }
         next = index + 1;
         if (++place == opsPerTurn) {
             place = 0;
@@ -47,9 +58,9 @@ final class Cursor implements Script {
             step = loop.step();
             opsPerTurn = loop.opsPerTurn();
         } else {
-            Script whole = part;
-            step = (each, unused, op) -> whole.op(each, op);
-            opsPerTurn = 1;
+            step = null;
+            steps = part instanceof Body body ? body.steps() : new Step[] {part::op};
+            opsPerTurn = steps.length;
         }
         turn = within / opsPerTurn;
         place = (int) (within % opsPerTurn);

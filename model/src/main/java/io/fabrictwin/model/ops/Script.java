@@ -42,6 +42,11 @@ public interface Script {
         return new Loop(Math.multiplyExact(turns, opsPerTurn), opsPerTurn, step);
     }
 
+    /** Each step makes one op of a turn, and takes the turn for its index. */
+    static Script loop(long turns, List<Step> body) {
+        return new Body(Math.multiplyExact(turns, body.size()), body.toArray(Step[]::new));
+    }
+
     static Script sequence(Script... parts) {
         return sequence(List.of(parts));
     }

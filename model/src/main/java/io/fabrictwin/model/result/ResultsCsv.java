@@ -58,8 +58,12 @@ public final class ResultsCsv {
     }
 
     static void print(Collection<String> cells, Appendable out) {
+        Object[] guarded = cells.toArray();
+        for (int i = 0; i < guarded.length; i++) {
+            guarded[i] = guard((String) guarded[i]);
+        }
         try {
-            FORMAT.printRecord(out, cells.stream().map(ResultsCsv::guard).toArray());
+            FORMAT.printRecord(out, guarded);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

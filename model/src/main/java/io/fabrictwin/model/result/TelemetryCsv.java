@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class TelemetryCsv {
     private TelemetryCsv() {}
 
     /** Goes point by point, since a large sweep's counters do not fit in memory at once. */
-    public static void write(Run run, Appendable out) {
+    public static void write(Run run, Appendable out) throws IOException {
         Set<String> columns = new LinkedHashSet<>(run.keyColumns());
         Telemetry.COLUMNS.forEach(column -> columns.add(column.name()));
         run.points().stream()
@@ -32,16 +33,20 @@ public final class TelemetryCsv {
                 .flatMap(point -> counters(point).stream())
                 .forEach(row -> columns.addAll(row.cells().keySet()));
         ResultsCsv.print(columns, out);
+        String[] names = columns.toArray(String[]::new);
+        String[] cells = new String[names.length];
+        // The printer appends a cell in pieces, and a writer would lock for each.
+        StringBuilder lines = new StringBuilder();
         for (PointResult point : run.points()) {
-            counters(point)
-                    .forEach(row -> ResultsCsv.print(
-                            columns.stream()
-                                    .map(column -> row.cells()
-                                            .getOrDefault(
-                                                    column,
-                                                    point.coordinates().cells().getOrDefault(column, "")))
-                                    .toList(),
-                            out));
+            lines.setLength(0);
+            for (Row row : counters(point)) {
+                for (int i = 0; i < names.length; i++) {
+                    cells[i] = row.cells()
+                            .getOrDefault(names[i], point.coordinates().cells().getOrDefault(names[i], ""));
+                }
+                ResultsCsv.print(Arrays.asList(cells), lines);
+            }
+            out.append(lines);
         }
     }
 

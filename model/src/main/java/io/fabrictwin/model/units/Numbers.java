@@ -13,6 +13,9 @@ public final class Numbers {
         if (!Double.isFinite(value)) {
             return value > 0 ? "inf" : value < 0 ? "-inf" : "nan";
         }
+        if (value == Math.rint(value) && Math.abs(value) < Math.pow(10, Math.min(digits, 15))) {
+            return Long.toString((long) value);
+        }
         return new BigDecimal(value)
                 .round(new MathContext(digits))
                 .stripTrailingZeros()

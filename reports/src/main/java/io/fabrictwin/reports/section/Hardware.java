@@ -23,10 +23,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -188,11 +188,8 @@ public final class Hardware {
                                 .distinct()
                                 .count()
                         > 1
-                || panels.stream()
-                                .map(panel -> Set.copyOf(panel.traffic()))
-                                .distinct()
-                                .count()
-                        > 1;
+                || panels.stream().skip(1).anyMatch(panel -> !new HashSet<>(panel.traffic())
+                        .equals(new HashSet<>(panels.get(0).traffic())));
         TrafficMap map = new TrafficMap(panels);
         String cells = map.ranksPerCell() > 1
                 ? "; a cell adds up " + map.ranksPerCell() + " senders and as many receivers"

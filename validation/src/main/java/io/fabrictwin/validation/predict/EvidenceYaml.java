@@ -18,6 +18,7 @@ public final class EvidenceYaml {
     private static final String SECTION = "calibration";
     private static final int FINGERPRINTS_ON_A_LINE = 12;
     private static final ValueType<List<String>> TEXTS = Types.listOf(Types.TEXT);
+    private static final ValueType<Integer> COUNT = Types.integer(1, Integer.MAX_VALUE);
     private static final ValueType<Double> SHARE = Types.number(0, 100);
 
     private EvidenceYaml() {}
@@ -40,7 +41,7 @@ public final class EvidenceYaml {
                 span(entry, "bytes"),
                 span(entry, "ranks"),
                 span(entry, "nodes"),
-                get(entry, "degrees_of_freedom", Types.integer(1, Integer.MAX_VALUE)),
+                get(entry, "degrees_of_freedom", COUNT),
                 scatter,
                 get(entry, "shift", SHARE),
                 child(entry, "parameters").entries("parameters").stream()

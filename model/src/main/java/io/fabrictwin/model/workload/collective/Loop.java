@@ -92,7 +92,6 @@ final class Loop {
     }
 
     Script times(long turns) {
-        Script.Step[] steps = body.toArray(Script.Step[]::new);
-        return Script.loop(turns, steps.length, (turn, index, op) -> steps[index].fill(turn, op));
+        return Script.loop(turns, body);
     }
 }
