@@ -7,6 +7,11 @@ final class AccessTree {
     private @Nullable Access root;
     private long added;
 
+    /** Bounds on the bytes of all that was added since it was last empty. Most accesses lie outside them. */
+    private long low = Long.MAX_VALUE;
+
+    private long high;
+
     @Nullable
     Access any() {
         return root;
@@ -18,20 +23,32 @@ final class AccessTree {
         long mixed = added * 0x9E3779B97F4A7C15L;
         access.priority = (int) ((mixed ^ mixed >>> 29) * 0xBF58476D1CE4E5B9L >>> 32);
         access.reach = access.end;
-        root = insert(root, access);
+        low = Math.min(low, access.start);
+        high = Math.max(high, access.end);
+        root = root == null ? access : insert(root, access);
     }
 
     void remove(Access access) {
-        root = delete(root, access);
         access.tree = null;
-        access.left = null;
-        access.right = null;
+        if (root == access && access.left == null && access.right == null) {
+            root = null;
+            low = Long.MAX_VALUE;
+            high = 0;
+        } else {
+            root = delete(root, access);
+            access.left = null;
+            access.right = null;
+        }
+    }
+
+    boolean mayHold(long start, long end) {
+        return start < high && low < end;
     }
 
     /** An open access that shares a byte with this one and is not ordered with it. */
     @Nullable
     Access collision(Access access) {
-        return root == null ? null : search(root, access);
+        return search(root, access);
     }
 
     private static @Nullable Access search(@Nullable Access top, Access access) {

@@ -1,6 +1,7 @@
 package io.fabrictwin.sim.memory;
 
 import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.ops.Range;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -40,8 +41,11 @@ public final class RaceWatch {
     /** Checks an access, and keeps it until {@link Access#close}. */
     public void open(Access access) {
         if (access.buffer != Op.NONE && race == null) {
-            check(access);
-            int slot = slot(access.rank, access.buffer) + (access.writes ? 1 : 0);
+            int reads = slot(access.rank, access.buffer);
+            if (!isClear(reads, access.start, access.end, access.writes)) {
+                check(access);
+            }
+            int slot = reads + (access.writes ? 1 : 0);
             AccessTree tree = trees[slot];
             if (tree == null) {
                 tree = new AccessTree();
@@ -56,6 +60,21 @@ public final class RaceWatch {
         if (access.buffer != Op.NONE && race == null) {
             check(access);
         }
+    }
+
+    /** A quick look that clears most accesses. The others need {@link #touch} to tell. */
+    public boolean isClear(Range range, int leg, boolean writes) {
+        long start = range.offset(leg);
+        return isClear(slot(range.rank(leg), range.buffer()), start, start + range.extent(), writes);
+    }
+
+    private boolean isClear(int slot, long start, long end, boolean writes) {
+        return frees.isEmpty() && !mayHold(slot + 1, start, end) && !(writes && mayHold(slot, start, end));
+    }
+
+    private boolean mayHold(int slot, long start, long end) {
+        AccessTree tree = trees[slot];
+        return tree != null && tree.mayHold(start, end);
     }
 
     private void check(Access access) {

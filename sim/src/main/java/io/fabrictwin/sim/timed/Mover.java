@@ -91,7 +91,7 @@ final class Mover {
     }
 
     private void watch(Range range, int leg, boolean writes, boolean instant) {
-        if (range.isEmpty()) {
+        if (range.isEmpty() || (instant && lane.machine.races.isClear(range, leg, writes))) {
             return;
         }
         if (open == accesses.length) {

@@ -138,7 +138,7 @@ final class Exchange implements Schedule {
 
     @Override
     public List<Lane> lanes(int rank, int job) {
-        Script start = new Loop(rank, turn -> 0).overhead(setUp).times(1);
+        Script start = new Loop(rank, Slices.NONE).overhead(setUp).times(1);
         int remote = toAll ? cluster.ranks() - gpus : ifRemote(rank, 1).length;
         long expected = toAll
                 ? (long) remote * width * relay.map(Relay::pieces).orElse(1) + (gpus > 1 ? gpus : 0)

@@ -9,25 +9,13 @@ import java.util.function.LongUnaryOperator;
 /** Builds a rank's loop over slices, op by op. Each op is a function of the turn. */
 final class Loop {
     private final int rank;
-    private final LongUnaryOperator bytes;
+    private final Slices slices;
     private final List<Script.Step> body = new ArrayList<>();
 
-    Loop(int rank, LongUnaryOperator bytes) {
+    /** A loop that takes the slices in turn, and then starts on them again. */
+    Loop(int rank, Slices slices) {
         this.rank = rank;
-        this.bytes = bytes;
-    }
-
-    /** A loop that takes a part's slices in turn, and then starts on them again. */
-    static Loop over(int rank, Part part, int slices) {
-        long even = part.bytes() / slices;
-        return new Loop(
-                rank, part.dividesInto(slices) ? turn -> even : turn -> Part.size(part.bytes(), turn % slices, slices));
-    }
-
-    static Loop over(int rank, Part part, Cut cut) {
-        return cut instanceof Cut.Listed
-                ? over(rank, part, cut.turns())
-                : new Loop(rank, turn -> cut.start(part.bytes(), turn + 1) - cut.start(part.bytes(), turn));
+        this.slices = slices;
     }
 
     int rank() {
@@ -35,7 +23,7 @@ final class Loop {
     }
 
     long bytes(long turn) {
-        return bytes.applyAsLong(turn);
+        return slices.size(turn);
     }
 
     Loop add(Script.Step step) {

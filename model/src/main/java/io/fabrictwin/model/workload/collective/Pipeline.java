@@ -36,7 +36,7 @@ final class Pipeline {
     }
 
     Loop loop(int rank) {
-        return Loop.over(rank, bundle.part(), cut);
+        return new Loop(rank, Slices.of(bundle.part(), cut));
     }
 
     /** Has a loop wait for each slice of another lane of its rank, which counts them in the flag. */
@@ -49,7 +49,7 @@ final class Pipeline {
     }
 
     Place place(int buffer, long offset) {
-        return Place.slices(buffer, new Part(offset, bundle.part().bytes()), cut);
+        return Place.of(buffer, Slices.of(new Part(offset, bundle.part().bytes()), cut));
     }
 
     /**

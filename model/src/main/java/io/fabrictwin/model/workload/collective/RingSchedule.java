@@ -16,7 +16,7 @@ import java.util.List;
  * <p>A slice lands at its own address rather than in a slot that is used again, so no credits flow back.
  */
 final class RingSchedule implements Schedule {
-    private record Way(Bundle bundle, Ring ring, Link link, int slices) {}
+    private record Way(Bundle bundle, Ring ring, Link link, Slices slices) {}
 
     private final Cluster cluster;
     private final Channels channels;
@@ -46,10 +46,10 @@ final class RingSchedule implements Schedule {
         symmetry = !call.hasRails() ? Symmetry.NODES : cluster.nodes() % 2 == 0 ? new Symmetry(2) : Symmetry.NONE;
         for (Bundle bundle : Bundle.deal(choice.channels(), rings.count(), Part.of(block))) {
             Ring ring = rings.ring(bundle.index());
-            int slices = new Slicing(call, choice, plan::note).ring(bundle);
-            Link link = channels.link(bundle, "", Cut.into(slices), 1, rank -> new int[] {ring.next(rank)}, rank ->
-                    new int[] {ring.previous(rank)});
-            ways.add(new Way(bundle, ring, link, slices));
+            Cut cut = Cut.into(new Slicing(call, choice, plan::note).ring(bundle));
+            Link link = channels.link(
+                    bundle, "", cut, 1, rank -> new int[] {ring.next(rank)}, rank -> new int[] {ring.previous(rank)});
+            ways.add(new Way(bundle, ring, link, Slices.of(bundle.part(), cut)));
         }
     }
 
@@ -82,6 +82,7 @@ final class RingSchedule implements Schedule {
         private final int rank;
         private final int next;
         private final int previous;
+        private final int slices;
         private final Place own;
 
         Station(Way way, int rank) {
@@ -90,6 +91,7 @@ final class RingSchedule implements Schedule {
             this.rank = rank;
             next = way.ring().next(rank);
             previous = way.ring().previous(rank);
+            slices = way.slices().count();
             own = blocks(output, 0);
         }
 
@@ -97,7 +99,7 @@ final class RingSchedule implements Schedule {
             List<Script> parts = new ArrayList<>();
             Loop first = loop().overhead(channels.stepCost());
             link.send(first, sums ? blocks(input, 1) : single(input), next, 0, landing(0));
-            parts.add(first.times(way.slices()));
+            parts.add(first.times(slices));
             if (sums) {
                 parts.add(summing(1, steps - 2));
                 parts.add(summing(steps - 1, steps > 1 ? 1 : 0));
@@ -109,8 +111,8 @@ final class RingSchedule implements Schedule {
                 long from = sums ? steps + 1 : 1;
                 Loop forward = after(from);
                 link.send(forward, blocks(output, 1), next, 0, blocks(output, 1));
-                parts.add(forward.times((steps - 1) * way.slices()));
-                long all = (from + steps - 1) * way.slices();
+                parts.add(forward.times((steps - 1) * slices));
+                long all = (from + steps - 1) * slices;
                 Loop last = loop();
                 link.await(last, previous, 0, all - 1);
                 parts.add(last.times(1));
@@ -127,7 +129,7 @@ final class RingSchedule implements Schedule {
                     next,
                     0,
                     landing(from));
-            return loop.times(Math.max(0, count) * way.slices());
+            return loop.times(Math.max(0, count) * slices);
         }
 
         /** The step that completes the rank's own block and sends it on. */
@@ -138,21 +140,21 @@ final class RingSchedule implements Schedule {
             } else {
                 link.send(loop.sum(single(staging), blocks(input, 0), rank, own), own, next, 0, own);
             }
-            return loop.times(way.slices());
+            return loop.times(slices);
         }
 
         Script ownBlock() {
             if (!sums) {
-                return loop().copy(single(input), rank, own).times(way.slices());
+                return loop().copy(single(input), rank, own).times(slices);
             }
             Loop loop = loop();
-            link.await(loop, previous, 0, (steps - 1) * way.slices());
+            link.await(loop, previous, 0, (steps - 1) * slices);
             loop.sum(
                     gathers ? single(staging) : blocks(staging, 0),
                     blocks(input, 0),
                     rank,
                     gathers ? own : single(output));
-            return loop.times(gathers && !cluster.sameNode(rank, next) ? 0 : way.slices());
+            return loop.times(gathers && !cluster.sameNode(rank, next) ? 0 : slices);
         }
 
         /** Where the slices of a step before the turn land. An all-reduce keeps its partial sums in the output. */
@@ -166,31 +168,21 @@ final class RingSchedule implements Schedule {
         /** A loop whose turns each start when the slice of the step before has come. */
         private Loop after(long step) {
             Loop loop = loop();
-            link.await(loop, previous, 0, (step - 1) * way.slices());
+            link.await(loop, previous, 0, (step - 1) * slices);
             return loop.overhead(channels.stepCost());
         }
 
         private Loop loop() {
-            return Loop.over(rank, way.bundle().part(), way.slices());
+            return new Loop(rank, way.slices());
         }
 
         private Place single(int buffer) {
-            return Place.slices(buffer, way.bundle().part(), way.slices());
+            return Place.of(buffer, way.slices());
         }
 
         /** The block of the rank {@code back} places before this one, and of one further back at each step. */
         private Place blocks(int buffer, long back) {
-            Ring ring = way.ring();
-            Part part = way.bundle().part();
-            int slices = way.slices();
-            long first = ring.positionOf(rank) - back;
-            return slices == 1
-                    ? new Place(buffer, turn -> ring.rankAt(first - turn) * block + part.offset())
-                    : new Place(
-                            buffer,
-                            turn -> ring.rankAt(first - turn / slices) * block
-                                    + part.offset()
-                                    + Part.start(part.bytes(), turn % slices, slices));
+            return new Place(buffer, way.slices(), way.ring(), way.ring().positionOf(rank) - back, block);
         }
     }
 }

@@ -82,7 +82,7 @@ final class SwitchSchedule implements Schedule {
     @Override
     public List<Lane> lanes(int rank, int job) {
         int first = rank - cluster.gpuOf(rank);
-        Script sync = new Loop(rank, turn -> 0).overhead(syncCost).times(1);
+        Script sync = new Loop(rank, Slices.NONE).overhead(syncCost).times(1);
         Script ready = Script.of(op -> op.await(arrived, gpus));
         Script done = Script.of(op -> op.notify(first, finished).legs(gpus));
         List<Lane> lanes = new ArrayList<>();
@@ -118,8 +118,9 @@ final class SwitchSchedule implements Schedule {
 
     private Script summing(int rank, Half half, int buffer) {
         int gpu = cluster.gpuOf(rank);
-        Loop loop = Loop.over(rank, half.bundle().part(), cut);
-        Place into = Place.slices(buffer, half.bundle().part(), cut);
+        Slices slices = Slices.of(half.bundle().part(), cut);
+        Loop loop = new Loop(rank, slices);
+        Place into = Place.of(buffer, slices);
         loop.add((turn, op) -> op.reduce(Dtype.FP32)
                 .inSwitch(true)
                 .legs(gpus)
@@ -132,8 +133,9 @@ final class SwitchSchedule implements Schedule {
 
     private Script multicasting(int rank, Half half, int buffer) {
         int gpu = cluster.gpuOf(rank);
-        Loop loop = Loop.over(rank, half.bundle().part(), cut);
-        Place from = Place.slices(buffer, half.bundle().part(), cut);
+        Slices slices = Slices.of(half.bundle().part(), cut);
+        Loop loop = new Loop(rank, slices);
+        Place from = Place.of(buffer, slices);
         if (buffer == staging) {
             loop.await(half.inJob(), 1, cut::turnsNeeded);
         }
