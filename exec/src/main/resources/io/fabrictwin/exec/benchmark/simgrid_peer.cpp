@@ -2,7 +2,8 @@
 // Usage: simgrid_peer ring|all-to-all|incast RANKS BYTES STAGGER_SECONDS [SimGrid options]
 // It prints the simulated time in microseconds.
 //
-// One actor starts every flow, since an actor and a mailbox for each rank only slow SimGrid down.
+// Each pattern is driven in the fastest way we found. One actor starts all flows of the ring and the incast. The
+// all-to-all has an actor for each rank, since SimGrid's time grows with the square of one actor's open flows.
 #include <simgrid/s4u.hpp>
 
 #include <cstdint>
@@ -31,32 +32,44 @@ class Traffic {
     star->seal();
   }
 
-  s4u::Host* driver() const { return nodes_.front(); }
-
   void ring(std::uint64_t bytes) {
-    for (std::size_t step = 0; step < 2 * (ranks() - 1); ++step) {
-      for (std::size_t rank = 0; rank < ranks(); ++rank) send(rank, rank + 1, bytes / ranks());
-      drain();
-    }
+    s4u::Actor::create("driver", nodes_.front(), [this, bytes] {
+      for (std::size_t step = 0; step < 2 * (ranks() - 1); ++step) {
+        for (std::size_t rank = 0; rank < ranks(); ++rank) send(rank, rank + 1, bytes / ranks());
+        drain();
+      }
+    });
   }
 
   void all_to_all(std::uint64_t bytes) {
+    for (const s4u::Host* node : nodes_) mailboxes_.push_back(s4u::Mailbox::by_name(node->get_name()));
     for (std::size_t rank = 0; rank < ranks(); ++rank) {
-      for (std::size_t ahead = 1; ahead < ranks(); ++ahead) send(rank, rank + ahead, bytes / ranks());
+      s4u::Actor::create("rank", nodes_[rank], [this, rank, bytes] { exchange(rank, bytes / ranks()); });
     }
-    drain();
   }
 
   void incast(std::uint64_t bytes, double stagger) {
-    for (std::size_t rank = 1; rank < ranks(); ++rank) {
-      s4u::this_actor::sleep_for(stagger);
-      send(rank, 0, bytes);
-    }
-    drain();
+    s4u::Actor::create("driver", nodes_.front(), [this, bytes, stagger] {
+      for (std::size_t rank = 1; rank < ranks(); ++rank) {
+        s4u::this_actor::sleep_for(stagger);
+        send(rank, 0, bytes);
+      }
+      drain();
+    });
   }
 
  private:
   std::size_t ranks() const { return nodes_.size(); }
+
+  void exchange(std::size_t rank, std::uint64_t bytes) {
+    std::vector<s4u::CommPtr> flows;
+    std::vector<Traffic*> received(ranks());
+    for (std::size_t peer = 1; peer < ranks(); ++peer) flows.push_back(mailboxes_[rank]->get_async(&received[peer]));
+    for (std::size_t ahead = 1; ahead < ranks(); ++ahead) {
+      flows.push_back(mailboxes_[(rank + ahead) % ranks()]->put_async(this, bytes));
+    }
+    for (const s4u::CommPtr& flow : flows) flow->wait();
+  }
 
   void send(std::size_t from, std::size_t to, std::uint64_t bytes) {
     flows_.push_back(s4u::Comm::sendto_async(nodes_[from], nodes_[to % ranks()], bytes));
@@ -68,6 +81,7 @@ class Traffic {
   }
 
   std::vector<s4u::Host*> nodes_;
+  std::vector<s4u::Mailbox*> mailboxes_;
   std::vector<s4u::CommPtr> flows_;
 };
 
@@ -82,16 +96,13 @@ int main(int argc, char** argv) {
   const std::string pattern = argv[1];
   Traffic traffic(std::stoi(argv[2]));
   const std::uint64_t bytes = std::stoull(argv[3]);
-  const double stagger = std::stod(argv[4]);
-  s4u::Actor::create("driver", traffic.driver(), [&] {
-    if (pattern == "ring") {
-      traffic.ring(bytes);
-    } else if (pattern == "all-to-all") {
-      traffic.all_to_all(bytes);
-    } else {
-      traffic.incast(bytes, stagger);
-    }
-  });
+  if (pattern == "ring") {
+    traffic.ring(bytes);
+  } else if (pattern == "all-to-all") {
+    traffic.all_to_all(bytes);
+  } else {
+    traffic.incast(bytes, std::stod(argv[4]));
+  }
   engine.run();
   std::printf("%.6f\n", s4u::Engine::get_clock() * 1e6);
 }
