@@ -21,6 +21,7 @@ final class SimGrid {
             "--cfg=network/optim:Full",
             "--cfg=cpu/optim:Full",
             "--cfg=network/maxmin-selective-update:no",
+            "--cfg=contexts/stack-size:64",
             "--log=root.thres:error");
 
     private final Path program;
