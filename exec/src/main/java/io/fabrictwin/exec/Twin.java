@@ -1,5 +1,6 @@
 package io.fabrictwin.exec;
 
+import io.fabrictwin.exec.cli.WarmUp;
 import io.fabrictwin.model.Version;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;

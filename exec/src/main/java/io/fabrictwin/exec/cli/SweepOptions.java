@@ -55,9 +55,9 @@ public final class SweepOptions {
         }
         slurm.runElsewhere(study.points(), journal, folder.path(), console);
         // A lone point has nothing to resume from.
-        List<PointResult> results = study.points().size() == 1 && !slurm.slurm
+        List<PointResult> results = WarmUp.givingWayTo(() -> study.points().size() == 1 && !slurm.slurm
                 ? sweep.run(study.points())
-                : sweep.resume(study.points(), journal, Duration.ofSeconds(1));
+                : sweep.resume(study.points(), journal, Duration.ofSeconds(1)));
         int exit = publish.applyAsInt(Run.of(simulator.name(), console.command(), study.summary(), warnings, results));
         journal.discard();
         console.wrote(folder);

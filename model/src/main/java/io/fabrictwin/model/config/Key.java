@@ -2,6 +2,7 @@ package io.fabrictwin.model.config;
 
 import io.fabrictwin.model.Api;
 import io.fabrictwin.model.BadInputException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,5 +33,20 @@ public record Key<T>(
     /** The value as a cell of results.csv. */
     public String cell(Node node) {
         return type.toCell(parse(node));
+    }
+
+    // A record's own two methods are made when first called, which every start would wait for.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Key<?> key
+                && name.equals(key.name)
+                && doc.equals(key.doc)
+                && Objects.equals(fallback, key.fallback)
+                && Objects.equals(type, key.type);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
     }
 }

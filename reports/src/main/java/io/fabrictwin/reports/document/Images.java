@@ -40,8 +40,8 @@ public final class Images {
         }
     }
 
-    /** Draws a small chart in both ways, so that the first real one finds everything loaded. */
-    public static String rehearse() throws IOException {
+    /** Draws and returns a small chart, so that the first real one finds everything loaded. */
+    public static Figure rehearsePng() throws IOException {
         List<LineChart.Dot> dots = List.of(LineChart.Dot.at(1, 1, Pen.Mark.DOT), LineChart.Dot.at(2, 2, Pen.Mark.DOT));
         Figure figure = new Figure(
                 "rehearsal",
@@ -54,7 +54,7 @@ public final class Images {
                         Unit.MICROSECONDS,
                         List.of(new LineChart.Series("arm", Pen.of(2), dots, List.of()))));
         Png.write(picture(figure, 0.25), new DataOutputStream(OutputStream.nullOutputStream()));
-        return svg(figure);
+        return figure;
     }
 
     /** An {@code svg} element, which is both a whole file and fit to stand in a page. */

@@ -52,7 +52,7 @@ public final class Lineage {
             origins = Arrays.stream(once).map(origin -> once[origin]).toArray();
         }
         for (int i = 0; i < origins.length; i++) {
-            System.arraycopy(spent[i], 0, trails.get(i).spent, 0, spent[i].length);
+            trails.get(i).spend(spent[i]);
         }
     }
 

@@ -54,7 +54,10 @@ public final class Link {
         if (count == hops.length) {
             hops = Arrays.copyOf(hops, 2 * count);
         }
-        hops[count] = hop;
+        // A flow mostly comes back to the place that it left, and storing a reference costs more than reading it.
+        if (hops[count] != hop) {
+            hops[count] = hop;
+        }
         hop.place = count++;
         demand += hop.demand;
     }

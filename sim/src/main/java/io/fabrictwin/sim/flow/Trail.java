@@ -10,6 +10,9 @@ public final class Trail {
     final long[] spent = new long[CAUSES.length];
     long end;
 
+    /** A bit for each cause that may have time. A path has few, so a copy looks at no others. */
+    private int causes;
+
     /** Which of the trails that a {@link Lineage} marked this one continues. */
     int origin;
 
@@ -23,6 +26,7 @@ public final class Trail {
     public void reach(long time, Cause cause) {
         if (time > end) {
             spent[cause.ordinal()] += time - end;
+            causes |= 1 << cause.ordinal();
             end = time;
         }
     }
@@ -35,9 +39,21 @@ public final class Trail {
     }
 
     public void copy(Trail other) {
-        System.arraycopy(other.spent, 0, spent, 0, spent.length);
+        for (int left = causes | other.causes; left != 0; left &= left - 1) {
+            int cause = Integer.numberOfTrailingZeros(left);
+            spent[cause] = other.spent[cause];
+        }
+        causes = other.causes;
         end = other.end;
         origin = other.origin;
+    }
+
+    /** Takes these times, one for each cause. */
+    void spend(long[] times) {
+        for (int cause = 0; cause < spent.length; cause++) {
+            spent[cause] = times[cause];
+            causes |= times[cause] == 0 ? 0 : 1 << cause;
+        }
     }
 
     public long end() {
