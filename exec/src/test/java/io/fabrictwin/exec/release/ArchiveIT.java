@@ -18,7 +18,7 @@ class ArchiveIT {
     Path folder;
 
     @Test
-    void theArchiveRunsOnEveryInstalledJavaFrom17() throws IOException {
+    void theArchiveRunsAndKeepsItsClassDataOnEveryInstalledJavaFrom17() throws IOException {
         Installation installation = Installation.unpack(false, folder);
         Path ours = Path.of(System.getProperty("java.home"));
         Set<Path> homes = new TreeSet<>(Set.of(ours.toRealPath()));
@@ -36,6 +36,10 @@ class ArchiveIT {
             shell.environment().put("JAVA_HOME", home.toString());
             assertThat(Cli.finish(shell).exited(0).err()).doesNotContain("WARNING");
             installation.assertReportIn(installation.home());
+
+            ProcessBuilder again = installation.shell("TWIN_JAVA_OPTS=-Xlog:class+load ./twin --version");
+            again.environment().put("JAVA_HOME", home.toString());
+            assertThat(Cli.finish(again).exited(0).out()).contains("exec.Twin source: shared objects file");
         }
     }
 

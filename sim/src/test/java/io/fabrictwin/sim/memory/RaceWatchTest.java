@@ -39,6 +39,7 @@ class RaceWatchTest {
             collides = open.stream()
                     .anyMatch(other ->
                             (other.writes || access.writes) && bytes.get(other).intersects(own));
+            assertThat(collides && watch.isClear(range, 0, access.writes)).isFalse();
             watch.open(access);
             open.add(access);
             bytes.put(access, own);
