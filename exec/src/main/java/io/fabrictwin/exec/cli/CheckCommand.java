@@ -2,6 +2,7 @@ package io.fabrictwin.exec.cli;
 
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.Publisher;
+import io.fabrictwin.exec.sweep.Journal;
 import io.fabrictwin.exec.sweep.Sweep;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.result.Run;
@@ -21,6 +22,7 @@ import picocli.CommandLine.Option;
         footer = {
             "",
             "ok is a proof. At a bound the status is unknown.",
+            "An interrupted sweep resumes when it is run again with the same --out.",
             "",
             "Example:",
             "  twin check examples/efa-doorbell.yaml --arm post"
@@ -55,12 +57,15 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Checker checker = new Checker(new Bounds(bound("--max-ops", ops), bound("--max-states", states)));
+        Bounds bounds = new Bounds(bound("--max-ops", ops), bound("--max-states", states));
+        Checker checker = new Checker(bounds);
         Study study = input.load();
         List<String> warnings = console.review(study);
         OutputFolder folder = out.results(study.name(), "check");
         Sweep sweep = new Sweep(point -> point.evaluate(checker), jobs.count(), console.progress("Checking"));
-        Run run = Run.of(checker.name(), console.command(), study.summary(), warnings, sweep.run(study.points()));
+        Journal journal = new Journal(folder.path(), "check " + bounds.ops() + " " + bounds.states());
+        Run run = Run.of(
+                checker.name(), console.command(), study.summary(), warnings, sweep.complete(study.points(), journal));
         console.show(run);
         List<Counterexamples.Text> examples = Counterexamples.of(run);
         examples.stream().limit(MOST_PRINTED).forEach(example -> {
@@ -69,6 +74,7 @@ public final class CheckCommand implements Callable<Integer> {
             example.steps().forEach(console::say);
         });
         Publisher.publish(run, folder, staging -> Counterexamples.write(examples, staging));
+        journal.discard();
         if (examples.size() > MOST_PRINTED) {
             console.say("");
             console.say("All " + examples.size() + " counterexamples are in " + folder.path());

@@ -10,7 +10,6 @@ import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.validation.predict.Predictions;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -54,10 +53,7 @@ public final class SweepOptions {
             return Exit.OK;
         }
         slurm.runElsewhere(study.points(), journal, folder.path(), console);
-        // A lone point has nothing to resume from.
-        List<PointResult> results = WarmUp.givingWayTo(() -> study.points().size() == 1 && !slurm.slurm
-                ? sweep.run(study.points())
-                : sweep.resume(study.points(), journal, Duration.ofSeconds(1)));
+        List<PointResult> results = WarmUp.givingWayTo(() -> sweep.complete(study.points(), journal));
         int exit = publish.applyAsInt(Run.of(simulator.name(), console.command(), study.summary(), warnings, results));
         journal.discard();
         console.wrote(folder);

@@ -20,6 +20,9 @@ import java.util.function.Function;
 
 /** Evaluates points on several threads. The results keep the points' order, and an interrupt cancels the rest. */
 public final class Sweep {
+    /** So little work is quicker to redo than to write down. */
+    private static final Duration BRIEF = Duration.ofSeconds(1);
+
     private final Function<Point, PointResult> evaluator;
     private final int threads;
     private final Progress progress;
@@ -31,25 +34,32 @@ public final class Sweep {
     }
 
     public List<PointResult> run(List<Point> points) {
-        return run(points, Map.of(), Duration.ZERO, (point, result) -> {});
+        return run(points, Map.of(), false, (point, result) -> {});
     }
 
     /** Skips the points that the journal holds, and adds each new one to it. */
     public List<PointResult> resume(List<Point> points, Journal journal) {
-        return resume(points, journal, Duration.ZERO);
+        return run(points, finished(points, journal), false, journal::add);
     }
 
-    /** @param brief a sweep that ends within this is quicker to redo than to write down, and adds nothing */
-    public List<PointResult> resume(List<Point> points, Journal journal, Duration brief) {
+    /** As {@link #resume}, for a caller that writes the results next. Only a sweep that goes on for long adds any. */
+    public List<PointResult> complete(List<Point> points, Journal journal) {
+        return run(points, finished(points, journal), true, journal::add);
+    }
+
+    private Map<Point, PointResult> finished(List<Point> points, Journal journal) {
         Map<Point, PointResult> finished = journal.finished(points);
         if (!finished.isEmpty()) {
             progress.resumed(finished.size(), points.size());
         }
-        return run(points, finished, brief, journal::add);
+        return finished;
     }
 
     private List<PointResult> run(
-            List<Point> points, Map<Point, PointResult> finished, Duration brief, BiConsumer<Point, PointResult> keep) {
+            List<Point> points,
+            Map<Point, PointResult> finished,
+            boolean sparing,
+            BiConsumer<Point, PointResult> keep) {
         ExecutorService pool = Executors.newFixedThreadPool(threads, task -> {
             Thread thread = new Thread(task, "sweep");
             thread.setDaemon(true);
@@ -61,7 +71,7 @@ public final class Sweep {
             points.stream()
                     .filter(point -> !finished.containsKey(point))
                     .forEach(point -> completions.submit(() -> Map.entry(point, evaluator.apply(point))));
-            long keepFrom = System.nanoTime() + brief.toNanos();
+            long keepFrom = System.nanoTime() + (sparing ? BRIEF.toNanos() : 0);
             Map<Point, PointResult> unkept = new LinkedHashMap<>();
             while (results.size() < points.size()) {
                 Future<Map.Entry<Point, PointResult>> done = unkept.isEmpty()
@@ -72,7 +82,7 @@ public final class Sweep {
                     unkept.put(next.getKey(), next.getValue());
                     results.put(next.getKey(), next.getValue());
                 }
-                if (System.nanoTime() - keepFrom >= 0) {
+                if (System.nanoTime() - keepFrom >= 0 && !(sparing && results.size() == points.size())) {
                     unkept.forEach(keep);
                     unkept.clear();
                 }

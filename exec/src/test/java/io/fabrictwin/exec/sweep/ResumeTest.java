@@ -7,6 +7,8 @@ import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
+import io.fabrictwin.sim.check.Bounds;
+import io.fabrictwin.sim.check.Checker;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -66,6 +68,26 @@ class ResumeTest {
         Files.write(journal, Arrays.copyOf(bytes, bytes.length - 20));
         resume(STUDY.points());
         assertThat(evaluated).hasValue(13);
+    }
+
+    @Test
+    void aCheckResumesWithItsCounterexamplesUnlessABoundHasChanged() throws IOException {
+        Path file = Cli.example("efa-doorbell.yaml");
+        Path resumed = folder.resolve("resumed");
+        new Sweep(point -> point.evaluate(new Checker()), 2, Progress.SILENT)
+                .resume(
+                        Study.load(file).points().subList(0, 2),
+                        new Journal(resumed, "check " + Bounds.DEFAULT.ops() + " " + Bounds.DEFAULT.states()));
+
+        assertThat(Cli.run("check", file, "--max-ops", 1, "--out", resumed).err())
+                .doesNotContain("Resuming");
+        assertThat(Cli.run("check", file, "--out", resumed).exited(1).err()).contains("Resuming: 2 of");
+        Cli.run("check", file, "--out", folder.resolve("whole")).exited(1);
+        for (String name : List.of("results.csv", "counterexample-1-hang-in-drop-workload.ending-empty-put.txt")) {
+            assertThat(resumed.resolve(name))
+                    .hasSameTextualContentAs(folder.resolve("whole").resolve(name));
+        }
+        assertThat(journals(resumed)).isEmpty();
     }
 
     @Test
