@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /** Times whole processes. Those that are to be compared take turns, so that a change in the host's load hits them alike. */
 final class Stopwatch {
-    /** A command that has run this long is not repeated. */
+    /** No turn begins once a command has run this long. */
     private static final double ENOUGH_SECONDS = 60;
 
     private static final long POLL_MILLIS = 20;
@@ -40,11 +40,9 @@ final class Stopwatch {
     List<Cost> compare(List<List<String>> commands) throws IOException, InterruptedException {
         List<List<Cost>> runs =
                 commands.stream().<List<Cost>>map(command -> new ArrayList<>()).toList();
-        for (int repeat = 0; repeat < repeats; repeat++) {
+        for (int repeat = 0; repeat < repeats && runs.stream().noneMatch(Stopwatch::isEnough); repeat++) {
             for (int i = 0; i < commands.size(); i++) {
-                if (runs.get(i).stream().mapToDouble(Cost::seconds).sum() < ENOUGH_SECONDS) {
-                    runs.get(i).add(time(commands.get(i)));
-                }
+                runs.get(i).add(time(commands.get(i)));
             }
         }
         return runs.stream()
@@ -53,6 +51,10 @@ final class Stopwatch {
                         .toList()
                         .get(own.size() / 2))
                 .toList();
+    }
+
+    private static boolean isEnough(List<Cost> runs) {
+        return runs.stream().mapToDouble(Cost::seconds).sum() >= ENOUGH_SECONDS;
     }
 
     /** What the command printed when it last ran. */

@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
         description = "Time the twin as a whole process, beside SimGrid, and check that their answers agree.",
         footer = {
             "",
-            "SimGrid's all-to-all takes many minutes, and the rest about ten. Use an idle host.",
+            "All the cases take about ten minutes. Use an idle host.",
             "",
             "Example:",
             "  twin benchmark ring incast"
@@ -41,8 +41,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
     @Option(
             names = "--repeats",
             paramLabel = "N",
-            description = "Runs of each process, of which the median counts (default: 3).")
-    int repeats = 3;
+            description = "Runs of each process, of which the median counts (default: 5).")
+    int repeats = 5;
 
     @Option(names = "--shrink", paramLabel = "N", description = "Use an Nth of the ranks, for a quick look.")
     int shrink = 1;
