@@ -14,12 +14,10 @@ public final class Clock {
     private static final int INTERRUPT_PERIOD = 1 << 12;
 
     private final Agenda agenda = new Agenda();
+    private final Roster woken = new Roster();
     private Actor[] actors = new Actor[16];
     private int actorCount;
-    private int[] woken = new int[16];
-    private int[] acting = new int[16];
-    private int wokenCount;
-    private boolean wokenInOrder = true;
+    private int[] wave = new int[16];
     private long now;
     private long skipped;
     private int steps;
@@ -85,11 +83,7 @@ public final class Clock {
         if (actors[actor.id] == null) {
             actors[actor.id] = actor;
         }
-        if (wokenCount == woken.length) {
-            woken = Arrays.copyOf(woken, 2 * wokenCount);
-        }
-        wokenInOrder &= wokenCount == 0 || woken[wokenCount - 1] < actor.id;
-        woken[wokenCount++] = actor.id;
+        woken.add(actor.id);
     }
 
     /**
@@ -103,7 +97,7 @@ public final class Clock {
     }
 
     private void advance(Runnable settle, Runnable leave) {
-        while (!isDue() && wokenCount > 0) {
+        while (!isDue() && woken.size() > 0) {
             act();
         }
         if (isDue()) {
@@ -122,15 +116,11 @@ public final class Clock {
     }
 
     private void act() {
-        int[] wave = woken;
-        int count = wokenCount;
-        if (!wokenInOrder) {
-            Arrays.sort(wave, 0, count);
+        int count = woken.size();
+        if (count > wave.length) {
+            wave = new int[2 * count];
         }
-        woken = acting;
-        acting = wave;
-        wokenCount = 0;
-        wokenInOrder = true;
+        woken.drainTo(wave);
         for (int i = 0; i < count; i++) {
             Actor actor = actors[wave[i]];
             actor.ready = false;
