@@ -162,6 +162,7 @@
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <systemPropertyVariables>
                 <twin.root>${twin.root}</twin.root>
+                <jqwik.database>${project.build.directory}/jqwik-database-it-${surefire.forkNumber}</jqwik.database>
               </systemPropertyVariables>
             </configuration>
             <executions>

@@ -19,7 +19,8 @@ class ArchiveIT {
 
     @Test
     void theArchiveRunsAndKeepsItsClassDataOnEveryInstalledJavaFrom17() throws IOException {
-        Installation installation = Installation.unpack(false, folder);
+        // Java 17 shares no class from a path with a space in it (JDK-8339460).
+        Installation installation = Installation.unpack(false, folder).movedTo(folder);
         Path ours = Path.of(System.getProperty("java.home"));
         Set<Path> homes = new TreeSet<>(Set.of(ours.toRealPath()));
         try (Stream<Path> siblings = Files.list(ours.getParent())) {
@@ -41,6 +42,27 @@ class ArchiveIT {
             again.environment().put("JAVA_HOME", home.toString());
             assertThat(Cli.finish(again).exited(0).out()).contains("exec.Twin source: shared objects file");
         }
+    }
+
+    @Test
+    void classDataIsNotOfferedToAJavaUpgradedInPlace() throws IOException {
+        Installation installation = Installation.unpack(false, folder);
+        String starts = installation.run("""
+                        export JAVA_HOME=$PWD/jdk
+                        mkdir -p jdk/bin
+                        cat >jdk/bin/java <<'JAVA'
+                        #!/bin/bash
+                        for option; do [[ $option == -XX:SharedArchiveFile=*.new ]] && touch "${option#*=}"; done
+                        [[ $* == *SharedArchiveFile* ]] && echo shared || echo plain
+                        JAVA
+                        chmod +x jdk/bin/java
+                        echo 'JAVA_VERSION="17.0.1"' >jdk/release
+                        ./twin simulate
+                        echo 'JAVA_VERSION="17.0.2"' >jdk/release
+                        ./twin --version
+                        ./twin simulate
+                        """).exited(0).out();
+        assertThat(starts.lines()).containsExactly("shared", "plain", "shared");
     }
 
     @Test

@@ -26,6 +26,10 @@ record Installation(Path home) {
         return new Installation(spaced.resolve(name));
     }
 
+    Installation movedTo(Path folder) throws IOException {
+        return new Installation(Files.move(home, folder.resolve(home.getFileName())));
+    }
+
     ProcessBuilder shell(String script) {
         ProcessBuilder shell = new ProcessBuilder("bash", "-ec", script).directory(home.toFile());
         shell.environment().put("XDG_CACHE_HOME", home.resolveSibling("cache").toString());
