@@ -140,7 +140,7 @@ public final class Attendant {
     }
 
     /** A thread that is stuck inside a provider is left to the process's exit. */
-    private void finishWork() {
+    private synchronized void finishWork() {
         if (worker.isShutdown()) {
             return;
         }
@@ -162,10 +162,18 @@ public final class Attendant {
                     } catch (IOException e) {
                         // A broken pipe means the same.
                     }
-                    self.identity().removeEndpoints();
-                    meeting.remove();
-                    Runtime.getRuntime().halt(1);
+                    die();
                 })
                 .start();
+    }
+
+    /** The work ends first, or it could open an endpoint after the others have been removed. */
+    private synchronized void die() {
+        try {
+            finishWork();
+            meeting.remove();
+        } finally {
+            Runtime.getRuntime().halt(1);
+        }
     }
 }
