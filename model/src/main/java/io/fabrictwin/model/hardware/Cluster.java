@@ -8,7 +8,12 @@ import io.fabrictwin.model.units.Numbers;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Alike nodes of GPUs and NICs, and the network between them. Rank r is GPU r mod gpusPerNode of its node. */
+/**
+ * Alike nodes of GPUs and NICs, and the network between them. Rank r is GPU r mod gpusPerNode of its node.
+ *
+ * <p>A node is a host: it has its own memory and NICs. A domain is the run of hosts whose GPUs can load and store each
+ * other's memory, which is one host except on machines such as NVL72.
+ */
 public record Cluster(
         int nodes,
         int gpusPerNode,
@@ -37,8 +42,21 @@ public record Cluster(
             "unlimited",
             "Bandwidth of a node's host memory, reads and writes together.");
 
+    /** Who made the host's processors. */
+    public enum Cpu {
+        INTEL,
+        AMD,
+        ARM
+    }
+
+    public static final Key<Cpu> CPU = Key.of(
+            "cluster.host.cpu",
+            Types.choice(Cpu.class),
+            "intel",
+            "The maker of the host's processors. NCCL expects slower proxy threads on AMD's, and tunes for that.");
+
     public static List<Key<?>> keys() {
-        List<Key<?>> own = List.of(NODES, GPUS_PER_NODE, NICS_PER_GPU, GPUS_PER_NIC, HOST_MEMORY_RATE);
+        List<Key<?>> own = List.of(NODES, GPUS_PER_NODE, NICS_PER_GPU, GPUS_PER_NIC, HOST_MEMORY_RATE, CPU);
         return Stream.of(own, Gpu.KEYS, Interconnect.KEYS, Nic.KEYS, Network.KEYS, Slowdown.KEYS)
                 .flatMap(List::stream)
                 .toList();
@@ -60,7 +78,7 @@ public record Cluster(
                 settings.get(GPUS_PER_NIC),
                 settings.get(HOST_MEMORY_RATE),
                 Gpu.from(settings),
-                Interconnect.from(settings),
+                Interconnect.from(settings, nodes),
                 Nic.from(settings),
                 Network.from(settings),
                 Slowdown.from(settings));
@@ -88,6 +106,28 @@ public record Cluster(
 
     public boolean sameNode(int rank, int peer) {
         return nodeOf(rank) == nodeOf(peer);
+    }
+
+    /** Whether two ranks share host memory and NICs. */
+    public boolean sameHost(int rank, int peer) {
+        return nodeOf(rank) == nodeOf(peer);
+    }
+
+    /** Whether one rank's GPU can reach the other's memory without a NIC. */
+    public boolean canLoadStore(int rank, int peer) {
+        return domain(rank) == domain(peer);
+    }
+
+    public int domain(int rank) {
+        return rank / gpusPerDomain();
+    }
+
+    public int domains() {
+        return nodes / interconnect.nodesPerDomain();
+    }
+
+    public int gpusPerDomain() {
+        return gpusPerNode * interconnect.nodesPerDomain();
     }
 
     public int nicsPerNode() {

@@ -1,6 +1,7 @@
 package io.fabrictwin.model.hardware;
 
 import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.units.Rate;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -63,7 +64,7 @@ public final class Fabric {
 
     /** No fewer than {@link #size} would give, without the risk of overflow. */
     static long resources(Cluster cluster) {
-        long links = cluster.interconnect().kind() == Interconnect.Kind.XGMI ? cluster.gpusPerNode() : 2;
+        long links = cluster.interconnect().kind().isPairwise() ? cluster.gpusPerNode() : 2;
         long perNode = cluster.gpusPerNode() * (GPU_LINKS + links)
                 + cluster.nicsPerNode() * (NIC_PIPELINES + 2L * cluster.nic().pipelines())
                 + 1;
@@ -84,9 +85,10 @@ public final class Fabric {
         Interconnect links = cluster.interconnect();
         if (links.kind() == Interconnect.Kind.NVSWITCH) {
             addBothWays(ResourceKind.NVLINK, name + "/nvlink", links.rate());
-        } else if (links.kind() == Interconnect.Kind.XGMI) {
+        } else if (links.kind().isPairwise()) {
+            ResourceKind kind = links.kind() == Interconnect.Kind.XGMI ? ResourceKind.XGMI : ResourceKind.NVLINK;
             for (int peer = 0; peer < cluster.gpusPerNode(); peer++) {
-                node.add(new Resource(ResourceKind.XGMI, name + "/xgmi" + peer, links.rate()));
+                node.add(new Resource(kind, name + "/" + Types.word(kind) + peer, links.rate()));
             }
         }
     }
@@ -187,13 +189,14 @@ public final class Fabric {
         return new Route(ids.build().toArray(), latency);
     }
 
-    /** Loads and stores between two memories of one node. A copy within one memory lists it twice. */
+    /** Loads and stores between two memories of one domain. A copy within one memory lists it twice. */
     public Route direct(int from, Memory fromMemory, int to, Memory toMemory) {
+        assert cluster.canLoadStore(from, to) : "rank " + from + " cannot reach the memory of rank " + to;
         IntStream.Builder ids = IntStream.builder();
         addLimiting(ids, memory(from, fromMemory));
         addLimiting(ids, memory(to, toMemory));
         boolean peers = from != to && fromMemory == Memory.GPU && toMemory == Memory.GPU;
-        if (peers && cluster.interconnect().kind() == Interconnect.Kind.XGMI) {
+        if (peers && cluster.interconnect().kind().isPairwise()) {
             addLimiting(ids, gpu(from) + GPU_LINKS + cluster.gpuOf(to));
         } else if (peers || fromMemory != toMemory) {
             int link = peers && cluster.interconnect().kind() == Interconnect.Kind.NVSWITCH ? GPU_LINKS : GPU_PCIE;

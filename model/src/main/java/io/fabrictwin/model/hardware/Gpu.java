@@ -7,6 +7,19 @@ import java.util.List;
 
 /** One GPU. The keys say what each field means. */
 public record Gpu(long memory, double memoryRate, double pcieRate, boolean shared) {
+    /** The generations that the collective libraries tune for. */
+    public enum Architecture {
+        AMPERE,
+        HOPPER,
+        BLACKWELL,
+        GFX942,
+        GFX950
+    }
+
+    public static final Key<Architecture> ARCHITECTURE = Key.of(
+            "cluster.gpu.architecture",
+            Types.choice(Architecture.class),
+            "The GPU's generation, which picks the library's tuning constants. By default `hopper` under NCCL and `gfx950` under RCCL.");
     public static final Key<Long> MEMORY = Key.of("cluster.gpu.memory", Types.size(1), "1PiB", "Memory of one GPU.");
     public static final Key<Double> MEMORY_RATE = Key.of(
             "cluster.gpu.memory_rate",
@@ -20,7 +33,7 @@ public record Gpu(long memory, double memoryRate, double pcieRate, boolean share
             Types.FLAG,
             "false",
             "Whether a node's ranks are streams on one GPU, and so share its `memory_rate`.");
-    static final List<Key<?>> KEYS = List.of(MEMORY, MEMORY_RATE, PCIE_RATE, SHARED);
+    static final List<Key<?>> KEYS = List.of(ARCHITECTURE, MEMORY, MEMORY_RATE, PCIE_RATE, SHARED);
 
     static Gpu from(Settings settings) {
         return new Gpu(settings.get(MEMORY), settings.get(MEMORY_RATE), settings.get(PCIE_RATE), settings.get(SHARED));

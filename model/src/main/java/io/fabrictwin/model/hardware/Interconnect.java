@@ -5,38 +5,74 @@ import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import java.util.List;
 
-/** What joins the GPUs of one node. The keys say what each field means. */
-public record Interconnect(Kind kind, double rate, long latency, boolean inSwitchReduction) {
+/**
+ * What joins the GPUs of one load/store domain. The keys say what each field means.
+ *
+ * @param nodesPerDomain the hosts that the job has in each domain, which divides its nodes
+ */
+public record Interconnect(Kind kind, double rate, long latency, boolean inSwitchReduction, int nodesPerDomain) {
     public enum Kind {
         XGMI,
         NVSWITCH,
-        PCIE
+        PCIE,
+        MESH;
+
+        /** Whether each pair of GPUs has a link of its own. */
+        public boolean isPairwise() {
+            return this == XGMI || this == MESH;
+        }
     }
 
     public static final Key<Kind> KIND = Key.of(
             "cluster.interconnect.kind",
             Types.choice(Kind.class),
             "nvswitch",
-            "A full mesh of links, a switch, or only each GPU's PCIe link.");
+            "A full mesh of xGMI links, an NVLink switch, only each GPU's PCIe link, or a full mesh of NVLinks.");
     public static final Key<Double> RATE = Key.of(
             "cluster.interconnect.rate",
             Types.RATE,
             "unlimited",
-            "Payload rate each way: of one xGMI link, or of one GPU's NVLink ports together.");
+            "Payload rate each way: between one pair of GPUs under `xgmi` and `mesh`, or of one GPU's NVLink ports together under `nvswitch`.");
     public static final Key<Long> LATENCY = Key.of(
             "cluster.interconnect.latency",
             Types.TIME,
             "0",
-            "One way between two GPUs of a node. A read takes two such trips.");
+            "One way between two GPUs of a domain. A read takes two such trips.");
     public static final Key<Boolean> IN_SWITCH_REDUCTION = Key.of(
             "cluster.interconnect.in_switch_reduction",
             Types.FLAG,
             "false",
             "Whether the node's switch can reduce and multicast (NVLS).");
-    static final List<Key<?>> KEYS = List.of(KIND, RATE, LATENCY, IN_SWITCH_REDUCTION);
+    public static final Key<Integer> NODES_PER_DOMAIN = Key.of(
+            "cluster.interconnect.nodes_per_domain",
+            Types.integer(1, 1024),
+            "1",
+            "Hosts that share one NVLink switch, such as 18 in NVL72. A job takes the same number from each domain, so 64 hosts are four domains of 16.");
+    public static final Key<Integer> LINKS = Key.of(
+            "cluster.interconnect.links",
+            Types.integer(1, 256),
+            "The NVLinks of one GPU as the library counts them, or of one pair under `mesh`. It steers the library's search, and sets no rate. By default a GPU has 12 on Ampere and 18 later, and a pair has a third of those.");
 
-    static Interconnect from(Settings settings) {
+    static final List<Key<?>> KEYS = List.of(KIND, RATE, LATENCY, IN_SWITCH_REDUCTION, NODES_PER_DOMAIN, LINKS);
+
+    static Interconnect from(Settings settings, int nodes) {
+        Kind kind = settings.get(KIND);
+        int most = settings.get(NODES_PER_DOMAIN);
+        if (most > 1 && kind != Kind.NVSWITCH) {
+            throw settings.error(
+                    NODES_PER_DOMAIN, "only a switch joins hosts; set it to 1, or set " + KIND.name() + " to nvswitch");
+        }
+        int used = Math.min(most, nodes);
+        while (nodes % used != 0) {
+            used--;
+        }
+        if (2 * used <= Math.min(most, nodes)) {
+            throw settings.error(
+                    NODES_PER_DOMAIN,
+                    nodes + " nodes do not fill domains of " + most + " evenly; use a multiple of " + most
+                            + " nodes, or set this to the number that the job has in each domain");
+        }
         return new Interconnect(
-                settings.get(KIND), settings.get(RATE), settings.get(LATENCY), settings.get(IN_SWITCH_REDUCTION));
+                kind, settings.get(RATE), settings.get(LATENCY), settings.get(IN_SWITCH_REDUCTION), used);
     }
 }

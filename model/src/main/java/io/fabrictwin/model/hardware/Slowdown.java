@@ -102,8 +102,9 @@ public record Slowdown(Optional<String> link, Optional<String> nic, Optional<Int
         rank.ifPresent(slow -> {
             String node = "node" + cluster.nodeOf(slow);
             names.add(node + "/gpu" + cluster.gpuOf(slow));
+            String link = cluster.interconnect().kind() == Interconnect.Kind.MESH ? "/nvlink" : "/xgmi";
             IntStream.range(0, cluster.gpusPerNode())
-                    .forEach(peer -> names.add(node + "/gpu" + peer + "/xgmi" + cluster.gpuOf(slow)));
+                    .forEach(peer -> names.add(node + "/gpu" + peer + link + cluster.gpuOf(slow)));
             IntStream.range(0, cluster.nicsPerGpu())
                     .forEach(slot -> names.add(node + "/nic" + cluster.nicOf(slow, slot)));
         });

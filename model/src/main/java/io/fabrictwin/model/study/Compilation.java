@@ -91,6 +91,6 @@ record Compilation(Plan plan, List<Key<?>> used, Set<String> effective) {
         return workloads.stream()
                         .allMatch(workload -> workload.ignores().stream().anyMatch(name::startsWith))
                 || (plan.contexts().isEmpty() && NETWORK.stream().anyMatch(name::startsWith))
-                || (plan.cluster().gpusPerNode() == 1 && name.startsWith("cluster.interconnect."));
+                || (plan.cluster().gpusPerDomain() == 1 && name.startsWith("cluster.interconnect."));
     }
 }

@@ -35,16 +35,22 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
         if (cluster.nodes() % nodes != 0) {
             return none(plan, "the last leaf is not full");
         }
+        nodes = commonMultiple(nodes, cluster.interconnect().nodesPerDomain());
         for (Job job : plan.jobs()) {
-            int step = nodes;
-            while (nodes % job.symmetry().period() != 0) {
-                nodes += step;
-            }
+            nodes = commonMultiple(nodes, job.symmetry().period());
         }
         int ranks = nodes * cluster.gpusPerNode();
         return cluster.nodes() % nodes == 0 && buffersRepeat(plan, ranks)
                 ? new NodeFold(ranks, cluster.nodes() / nodes, firstUplink, "")
                 : none(plan, UNLIKE_WORK);
+    }
+
+    private static int commonMultiple(int step, int period) {
+        int multiple = step;
+        while (multiple % period != 0) {
+            multiple += step;
+        }
+        return multiple;
     }
 
     private static Optional<String> obstacle(Plan plan, Fabric fabric) {

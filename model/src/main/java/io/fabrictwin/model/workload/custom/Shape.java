@@ -95,10 +95,11 @@ record Shape(
     }
 
     private static int ranks(Settings settings, Cluster cluster, Operation operation) {
-        if (cluster.nodes() > 1) {
+        if (cluster.domains() > 1) {
             throw settings.error(
                     Cluster.NODES,
-                    "a custom collective stays inside one node; set it to 1, or use workload.kind: collective");
+                    "a custom collective stays inside one node or NVLink domain; set it to "
+                            + cluster.interconnect().nodesPerDomain() + ", or use workload.kind: collective");
         }
         List<Integer> supported =
                 operation == Operation.ALL_REDUCE ? List.of(2, 4, 6, 8, 16, 32, 64) : List.of(2, 4, 8, 16, 32, 64);
