@@ -3,6 +3,7 @@ package io.fabrictwin.model.config;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A YAML value, untyped. Scalars stay text until a key's type reads them, so {@code no} and {@code 010} are safe. */
 public sealed interface Node {
@@ -76,5 +77,28 @@ public sealed interface Node {
         }
     }
 
-    record Entry(String key, Origin origin, Node value) {}
+    /**
+     * One key of a mapping.
+     *
+     * @param merges empty for the mapping's own key; for one that {@code <<} brought in, the place of its source among
+     *     those merged, at each level of merging
+     */
+    record Entry(String key, Origin origin, Node value, List<Integer> merges) {
+        public Entry(String key, Origin origin, Node value) {
+            this(key, origin, value, List.of());
+        }
+
+        public Entry named(String other) {
+            return new Entry(other, origin, value, merges);
+        }
+
+        /** This entry as part of something that was itself merged. */
+        public Entry under(List<Integer> outer) {
+            return new Entry(
+                    key,
+                    origin,
+                    value,
+                    Stream.concat(outer.stream(), merges.stream()).toList());
+        }
+    }
 }

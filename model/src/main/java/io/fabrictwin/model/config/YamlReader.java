@@ -126,8 +126,11 @@ public final class YamlReader {
                         "duplicate key '" + key + "', first given at " + earlier.origin() + "; keep one of them");
             }
         }
-        merged.forEach(
-                base -> base.entries("what << merges").forEach(entry -> entries.putIfAbsent(entry.key(), entry)));
+        for (int source = 0; source < merged.size(); source++) {
+            for (Node.Entry entry : merged.get(source).entries("what << merges")) {
+                entries.putIfAbsent(entry.key(), entry.under(List.of(source)));
+            }
+        }
         return List.copyOf(entries.values());
     }
 }

@@ -5,6 +5,8 @@ import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.config.Spelling;
 import io.fabrictwin.model.config.ValueType;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +16,10 @@ import java.util.Set;
 
 /** Flattens a tree of nested or dotted keys into one value a key, refusing unknown keys and keys given twice. */
 final class KeyWalk {
+    /** As YAML ranks them: a mapping's own keys, then each merged source in turn. */
+    private static final Comparator<Node.Entry> STRONGEST_FIRST = Comparator.comparing(
+            entry -> entry.merges().stream().mapToInt(Integer::intValue).toArray(), Arrays::compare);
+
     private final Catalog catalog;
     private final Map<String, Node.Entry> found = new LinkedHashMap<>();
 
@@ -28,8 +34,10 @@ final class KeyWalk {
         return List.copyOf(walk.found.values());
     }
 
+    /** The weakest first, since later settings win. */
     static List<Setting> settings(Catalog catalog, List<Node.Entry> entries) {
         return flatten(catalog, entries).stream()
+                .sorted(STRONGEST_FIRST.reversed())
                 .map(entry -> Setting.stated(entry.key(), entry.value()))
                 .toList();
     }
@@ -37,18 +45,22 @@ final class KeyWalk {
     private void visit(String path, Node.Entry entry) {
         Optional<String> leaf = leafName(path);
         if (leaf.isPresent()) {
-            Node.Entry earlier = found.put(leaf.get(), new Node.Entry(leaf.get(), entry.origin(), entry.value()));
-            if (earlier != null) {
-                throw entry.origin()
-                        .error("duplicate key '" + leaf.get() + "', first given at " + earlier.origin()
-                                + "; keep one of them");
-            }
+            found.merge(leaf.get(), entry.named(leaf.get()), KeyWalk::stronger);
         } else if (catalog.isSection(path)) {
-            entry.value().entries(path).forEach(child -> visit(path + "." + child.key(), child));
+            entry.value().entries(path).forEach(child -> visit(path + "." + child.key(), child.under(entry.merges())));
         } else {
             throw entry.origin()
                     .error("unknown key '" + path + "'" + Spelling.hint(Catalog.asSingle(path), candidates(path)));
         }
+    }
+
+    private static Node.Entry stronger(Node.Entry earlier, Node.Entry later) {
+        if (earlier.merges().isEmpty() && later.merges().isEmpty()) {
+            throw later.origin()
+                    .error("duplicate key '" + later.key() + "', first given at " + earlier.origin()
+                            + "; keep one of them");
+        }
+        return STRONGEST_FIRST.compare(earlier, later) <= 0 ? earlier : later;
     }
 
     private Optional<String> leafName(String path) {

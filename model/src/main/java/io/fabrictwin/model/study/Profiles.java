@@ -115,7 +115,7 @@ public final class Profiles {
             String key = entry.key().toLowerCase(Locale.ROOT);
             if (!Set.of("name", "description", "extends", "calibration").contains(key)) {
                 boolean full = key.equals("cluster") || key.startsWith("cluster.");
-                values.add(full ? entry : new Node.Entry("cluster." + entry.key(), entry.origin(), entry.value()));
+                values.add(full ? entry : entry.named("cluster." + entry.key()));
             }
         }
         List<Setting> settings =
