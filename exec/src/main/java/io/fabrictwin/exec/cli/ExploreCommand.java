@@ -28,8 +28,8 @@ import picocli.CommandLine.Option;
         description = "Find the best safe policy: simulate the sweep, check the best candidates, and rank them.",
         footer = {
             "",
-            "Only a candidate that the checker proves safe can win. As elsewhere, the exit status is 1 if any",
-            "row's status is not ok, and it is also 1 if nothing wins.",
+            "A policy can win only if the checker proves it safe at every workload and cluster setting of the",
+            "sweep. The exit status is 1 if any row's status is not ok, or if nothing wins.",
             "",
             "Example:",
             "  twin explore examples/custom-collectives.yaml --minimize time_us"
@@ -47,7 +47,10 @@ public final class ExploreCommand implements Callable<Integer> {
             description = "The column of results.csv to rank by. Default: time_us.")
     String minimize = Columns.TIME_US.name();
 
-    @Option(names = "--checks", paramLabel = "N", description = "The most candidates to check. Default: 64.")
+    @Option(
+            names = "--checks",
+            paramLabel = "N",
+            description = "The most policies to check, each at all its points. Default: 64.")
     int checks = 64;
 
     @Mixin

@@ -3,11 +3,13 @@ package io.fabrictwin.exec.explore;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.PointResult;
-import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.reports.analysis.Exploration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,27 +39,42 @@ record Candidate(
         };
     }
 
-    /** Points with the same task are rivals: they do the same work in different ways. */
-    List<Object> task() {
-        Row row = simulated.rows().get(0);
-        return List.of(row.find(Columns.BYTES), row.find(Columns.RANKS), row.find(Columns.swept("workload.op")));
+    /** The coordinates that name its {@link Policy}. */
+    Map<String, String> choice() {
+        return coordinates(true);
     }
 
-    /** The simulator's figures under the worse of the two engines' statuses, with the proof's assumptions. */
-    PointResult ranked(long rank) {
+    /** The other coordinates. Points with the same conditions are rivals: they do the same work in different ways. */
+    Map<String, String> conditions() {
+        return coordinates(false);
+    }
+
+    private Map<String, String> coordinates(boolean chosen) {
+        Map<String, String> cells = new LinkedHashMap<>(simulated.coordinates().cells());
+        cells.keySet().removeIf(column -> chosen != (column.equals(Columns.ARM.name()) || Catalog.isChoice(column)));
+        return cells;
+    }
+
+    /**
+     * The simulator's figures under the worse of the two engines' statuses, with the proof's assumptions.
+     *
+     * @param ofPolicy the standing of its policy, whose {@code failures} those are
+     */
+    PointResult ranked(long rank, Standing ofPolicy, String failures) {
         String verdict =
-                switch (standing()) {
+                switch (ofPolicy) {
                     case SAFE -> Exploration.SAFE;
                     case UNCHECKED -> "not checked";
                     case UNPROVED -> "not proved";
-                    case UNSAFE -> status().toString();
+                    case UNSAFE -> standing() == Standing.UNSAFE ? status().toString() : Exploration.FAILS_ELSEWHERE;
                 };
         Outcome timed = simulated.outcome();
         Outcome both = new Outcome(
                 timed.rows().stream()
                         .map(row -> row.with(Columns.STATUS, status())
                                 .with(Exploration.RANK, rank)
-                                .with(Exploration.VERDICT, verdict))
+                                .with(Exploration.VERDICT, verdict)
+                                .with(Exploration.FAILS_AT, failures))
                         .toList(),
                 checked == null || checked.findings().isEmpty() ? timed.findings() : checked.findings(),
                 checked == null ? List.of() : checked.notes(),

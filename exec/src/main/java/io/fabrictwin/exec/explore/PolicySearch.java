@@ -1,21 +1,24 @@
 package io.fabrictwin.exec.explore;
 
+import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.study.Point;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Ranks simulated points, and has the best ones checked. Each task's candidates are checked from the best down until
- * one is proved safe, so which are checked does not depend on the number of threads.
+ * Ranks simulated points, and has the best policies checked. Under each of the sweep's conditions they are checked from
+ * the best down until one is proved safe at all its points, so which are checked does not depend on the number of threads.
  */
 public final class PolicySearch {
     /** @param winner empty if nothing was proved safe */
@@ -25,7 +28,7 @@ public final class PolicySearch {
     private final Function<List<Point>, List<PointResult>> checker;
     private final int mostChecks;
 
-    /** @param mostChecks a sweep with no more points than this is checked whole */
+    /** @param mostChecks counts policies; a sweep with no more points than this is checked whole */
     public PolicySearch(Objective objective, Function<List<Point>, List<PointResult>> checker, int mostChecks) {
         this.objective = objective;
         this.checker = checker;
@@ -36,51 +39,82 @@ public final class PolicySearch {
         List<Candidate> candidates = IntStream.range(0, points.size())
                 .mapToObj(i -> new Candidate(points.get(i), simulated.get(i), null))
                 .sorted(Comparator.comparing(Candidate::simulated, objective.order()))
-                .collect(Collectors.toCollection(ArrayList::new));
+                .toList();
         int checks = 0;
-        for (List<Integer> next = next(candidates, checks); !next.isEmpty(); next = next(candidates, checks)) {
-            Iterator<PointResult> verdicts = checker.apply(
-                            next.stream().map(i -> candidates.get(i).point()).toList())
-                    .iterator();
-            for (int i : next) {
-                Candidate old = candidates.get(i);
-                candidates.set(
-                        i,
-                        new Candidate(
-                                old.point(), old.simulated(), verdicts.next().outcome()));
-            }
+        for (List<Policy> next = next(candidates, checks); !next.isEmpty(); next = next(candidates, checks)) {
+            candidates = checked(candidates, next);
             checks += next.size();
         }
-        candidates.sort(Comparator.comparing(Candidate::standing));
+        return ranking(candidates);
+    }
+
+    private List<Candidate> checked(List<Candidate> candidates, List<Policy> policies) {
+        List<Point> points = policies.stream()
+                .flatMap(policy -> policy.points().stream())
+                .map(Candidate::point)
+                .toList();
+        Map<Point, Outcome> outcomes = new HashMap<>();
+        Iterator<PointResult> results = checker.apply(points).iterator();
+        points.forEach(point -> outcomes.put(point, results.next().outcome()));
+        return candidates.stream()
+                .map(old ->
+                        new Candidate(old.point(), old.simulated(), outcomes.getOrDefault(old.point(), old.checked())))
+                .toList();
+    }
+
+    private List<Policy> next(List<Candidate> candidates, int checks) {
+        List<Policy> policies = Policy.group(candidates);
+        if (candidates.size() <= mostChecks) {
+            return checks == 0 ? policies : List.of();
+        }
+        Map<Point, Judged> judged = judge(policies);
+        boolean anySafe = judged.values().stream().anyMatch(each -> each.standing() == Candidate.Standing.SAFE);
+        Set<Map<String, String>> served = new HashSet<>();
+        Set<Map<String, String>> chosen = new HashSet<>();
+        List<Policy> next = new ArrayList<>();
+        // The overall winner comes first, lest many conditions use up the checks before there is one.
+        int room = Math.min(mostChecks - checks, anySafe ? mostChecks : 1);
+        for (Candidate candidate : candidates) {
+            Judged own = Objects.requireNonNull(judged.get(candidate.point()));
+            if (own.standing() == Candidate.Standing.SAFE) {
+                served.add(candidate.conditions());
+            } else if (own.standing() == Candidate.Standing.UNCHECKED
+                    && next.size() < room
+                    && served.add(candidate.conditions())
+                    && chosen.add(candidate.choice())) {
+                next.add(own.policy());
+            }
+        }
+        return next;
+    }
+
+    private static Ranked ranking(List<Candidate> candidates) {
+        Map<Point, Judged> judged = judge(Policy.group(candidates));
+        Function<Candidate, Judged> of = candidate -> Objects.requireNonNull(judged.get(candidate.point()));
+        List<Candidate> order = candidates.stream()
+                .sorted(Comparator.comparing((Candidate each) -> of.apply(each).standing())
+                        .thenComparing(each -> each.standing() == Candidate.Standing.UNSAFE))
+                .toList();
+        List<PointResult> points = new ArrayList<>();
+        order.forEach(each -> points.add(each.ranked(
+                points.size() + 1L, of.apply(each).standing(), of.apply(each).failures())));
         return new Ranked(
-                IntStream.range(0, candidates.size())
-                        .mapToObj(i -> candidates.get(i).ranked(i + 1L))
-                        .toList(),
-                candidates.stream()
-                        .filter(each -> each.standing() == Candidate.Standing.SAFE)
+                points,
+                order.stream()
+                        .filter(each -> of.apply(each).standing() == Candidate.Standing.SAFE)
                         .findFirst()
                         .map(Candidate::point));
     }
 
-    /** The places of the candidates to check next. */
-    private List<Integer> next(List<Candidate> candidates, int checks) {
-        boolean whole = candidates.size() <= mostChecks;
-        boolean anySafe = candidates.stream().anyMatch(each -> each.standing() == Candidate.Standing.SAFE);
-        Set<List<Object>> served = new HashSet<>();
-        List<Integer> next = new ArrayList<>();
-        for (int i = 0; i < candidates.size() && checks + next.size() < mostChecks; i++) {
-            Candidate.Standing standing = candidates.get(i).standing();
-            if (standing == Candidate.Standing.SAFE) {
-                served.add(candidates.get(i).task());
-            } else if (standing == Candidate.Standing.UNCHECKED
-                    && (whole || served.add(candidates.get(i).task()))) {
-                next.add(i);
-                // The overall winner comes first, lest many tasks use up the checks before there is one.
-                if (!whole && !anySafe) {
-                    break;
-                }
-            }
+    /** A policy, with what is worked out once for all its points. */
+    private record Judged(Policy policy, Candidate.Standing standing, String failures) {}
+
+    private static Map<Point, Judged> judge(List<Policy> policies) {
+        Map<Point, Judged> byPoint = new HashMap<>();
+        for (Policy policy : policies) {
+            Judged judged = new Judged(policy, policy.standing(), policy.failures());
+            policy.points().forEach(each -> byPoint.put(each.point(), judged));
         }
-        return next;
+        return byPoint;
     }
 }

@@ -38,6 +38,7 @@ public final class ResultTable {
             "hosts",
             "doorbell_mode",
             "caveat",
+            "fails_at",
             "repeats");
 
     private record Field(String title, String unit, boolean numeric, Function<Row, String> cell) {}

@@ -119,4 +119,36 @@ class ExploreTest {
         assertThat(best.parameter()).isEqualTo(parameter);
         assertThat(best.gainPercent()).isCloseTo(gain, within(0.1));
     }
+
+    @Test
+    void aPolicyThatHangsOnAnotherEndingCannotWin() {
+        Cli ran = Cli.run("explore", Cli.example("efa-doorbell.yaml"), "--out", out)
+                .exited(1);
+        List<Map<String, String>> rows = Cli.table(out.resolve("results.csv"));
+        assertThat(rows.subList(0, 3))
+                .allSatisfy(
+                        row -> assertThat(row).containsEntry("arm", "both").containsEntry("verdict", "proved safe"));
+        assertThat(rows)
+                .filteredOn(row -> "post".equals(row.get("arm")) && "ok".equals(row.get("status")))
+                .isNotEmpty()
+                .allSatisfy(row -> assertThat(row)
+                        .containsEntry("verdict", "unsafe elsewhere")
+                        .containsEntry("fails_at", "hang in “post, workload.ending=flush”"));
+        assertThat(ran.out()).contains("The best safe choice is “both”", "“post” hangs at ending = flush");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"UNKNOWN", "RACE"})
+    void aFaultThatOnlyTheCheckerFindsAtTheSlowestPointRulesOutThePolicy(Status status) {
+        var ranked = search(
+                GIN, 5, point -> point.arm().endsWith("new") && point.label().endsWith("64MiB") ? status : Status.OK);
+        assertThat(ranked.winner().orElseThrow().arm()).isEqualTo("ib-cast-old");
+    }
+
+    @Test
+    void eachValueOfASweptPolicyKeyIsAPolicyOfItsOwn() {
+        Study study = GIN.onlyArms(List.of("ib-cast-new")).with("policy.channel_ids=[per-context,shared-zero]");
+        var ranked = search(study, 2, point -> point.label().matches(".*64MiB.*per-context") ? Status.HANG : Status.OK);
+        assertThat(ranked.winner().orElseThrow().label()).endsWith("shared-zero");
+    }
 }

@@ -102,6 +102,11 @@ public final class Catalog {
         return byLowerName.values().stream().map(keys -> keys.get(0).name()).toList();
     }
 
+    /** Whether a key says how the work is done, rather than what the work or the cluster is. */
+    public static boolean isChoice(String key) {
+        return key.startsWith("policy.") || key.startsWith("env.");
+    }
+
     boolean isSection(String name) {
         String prefix = asSingle(name).toLowerCase(Locale.ROOT) + ".";
         return name.equalsIgnoreCase(SEVERAL) || byLowerName.keySet().stream().anyMatch(key -> key.startsWith(prefix));

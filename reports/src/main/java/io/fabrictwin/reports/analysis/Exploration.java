@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /**
  * What {@code explore} adds to a run.
@@ -20,6 +21,12 @@ import java.util.OptionalDouble;
 public record Exploration(Run ranked, String minimized, List<Lever> levers) {
     public static final Column<Long> RANK = Column.count("rank");
     public static final Column<String> VERDICT = Column.text("verdict");
+    /** Where the row's policy fails or is unproved, at this point or at others. */
+    public static final Column<String> FAILS_AT = Column.text("fails_at");
+
+    /** The verdict of a point that has no fault itself, under a policy that has one at another. */
+    public static final String FAILS_ELSEWHERE = "unsafe elsewhere";
+
     /** The one verdict that can win. */
     public static final String SAFE = "proved safe";
 
@@ -51,15 +58,19 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
     public List<String> sentences(Results results) {
         List<Reading> candidates = candidates(results);
         Optional<Reading> found = winner(results);
+        Safety safety = new Safety(results);
+        List<String> failures = safety.hasFaults() ? List.of("Ruled out: " + safety.faults()) : List.of();
         if (found.isEmpty()) {
-            return List.of(
-                    "None of the " + Words.count(candidates.size(), "candidate") + " is proved safe, so none wins.");
+            return Stream.concat(
+                            Stream.of("No policy is proved safe at all its points, so none wins."), failures.stream())
+                    .toList();
         }
         Reading winner = found.get();
         Metric metric = metric();
         List<String> sentences = new ArrayList<>();
         sentences.add("The best safe choice is " + name(results, winner) + ": " + metric.noun() + " "
                 + metric.format(winner.row()) + ".");
+        sentences.addAll(failures);
         Map<List<String>, List<Reading>> places = Results.group(
                 candidates.stream().filter(other -> verdict(other).equals(SAFE)).toList(), Reading::at);
         boolean everywhere =

@@ -189,8 +189,7 @@ public final class Results {
                 ? Optional.empty()
                 : runs.stream()
                         .flatMap(run -> run.study().sweep().stream())
-                        .filter(axis ->
-                                axis.key().startsWith("policy.") || axis.key().startsWith("env."))
+                        .filter(axis -> Catalog.isChoice(axis.key()))
                         .filter(axis -> axis.values().size() > 1
                                 && axis.values().stream().noneMatch(value -> value.matches("\\d.*")))
                         .map(StudySummary.Axis::key)

@@ -100,7 +100,8 @@ public final class Search {
         Results.group(plotted, Exploration::verdict).forEach((verdict, alike) -> {
             boolean safe = verdict.equals(Exploration.SAFE);
             boolean faulty = Stream.of(Status.HANG, Status.RACE, Status.OUT_OF_MEMORY)
-                    .anyMatch(status -> status.toString().equals(verdict));
+                            .anyMatch(status -> status.toString().equals(verdict))
+                    || verdict.equals(Exploration.FAILS_ELSEWHERE);
             List<LineChart.Dot> dots = alike.stream()
                     .map(reading -> LineChart.Dot.at(
                                     across.of(reading.row()).orElseThrow(),
