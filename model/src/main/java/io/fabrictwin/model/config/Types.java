@@ -67,12 +67,22 @@ public final class Types {
                                             .doubleValue())
                                     .orElse(Double.NaN);
                             if (!(value >= min && value <= max)) {
-                                throw new IllegalArgumentException("'" + text + "' must be a " + description);
+                                boolean lacksPercent = !percent && min < 1 && value / 100 >= min && value / 100 <= max;
+                                throw new IllegalArgumentException("'" + text + "' must be a " + description
+                                        + (lacksPercent ? "; did you mean " + text + "%?" : ""));
                             }
                             return value;
                         },
                         value -> Numbers.plain(value, 12))
                 .within(min, max);
+    }
+
+    /** A share that may pass 100%. A bare 10 is then valid, as 1,000%, and draws a warning. */
+    public static ValueType<Double> share(double min, double max) {
+        return number(min, max).doubting(node -> decimal(node.text().strip())
+                .filter(bare -> bare.compareTo(BigDecimal.ONE) >= 0)
+                .map(bare -> "means " + Numbers.grouped(Math.round(100 * bare.doubleValue())) + "%; did you mean "
+                        + node.text().strip() + "%?"));
     }
 
     /** A size of at least {@code min} bytes. */

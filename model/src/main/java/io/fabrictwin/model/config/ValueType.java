@@ -4,6 +4,7 @@ import io.fabrictwin.model.Api;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Time;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param choices the allowed words of a {@link Shape#CHOICE}
  * @param reader may raise {@link IllegalArgumentException} with the mend; {@link Key#parse} adds the place
  * @param writer gives text that {@code reader} reads back
+ * @param doubt a question for the user about a value that is valid, but probably not what was meant
  */
 @Api
 public record ValueType<T>(
@@ -24,7 +26,8 @@ public record ValueType<T>(
         List<String> choices,
         BiFunction<Node, String, T> reader,
         Function<T, String> writer,
-        @Nullable Bounds bounds) {
+        @Nullable Bounds bounds,
+        Function<Node, Optional<String>> doubt) {
     /** The least and the most that a plain number may be. */
     public record Bounds(double least, double most) {}
 
@@ -34,11 +37,15 @@ public record ValueType<T>(
             List<String> choices,
             BiFunction<Node, String, T> reader,
             Function<T, String> writer) {
-        this(shape, description, choices, reader, writer, null);
+        this(shape, description, choices, reader, writer, null, node -> Optional.empty());
     }
 
     ValueType<T> within(double least, double most) {
-        return new ValueType<>(shape, description, choices, reader, writer, new Bounds(least, most));
+        return new ValueType<>(shape, description, choices, reader, writer, new Bounds(least, most), doubt);
+    }
+
+    ValueType<T> doubting(Function<Node, Optional<String>> question) {
+        return new ValueType<>(shape, description, choices, reader, writer, bounds, question);
     }
 
     public enum Shape {

@@ -19,7 +19,7 @@ public record Noise(long seed, double jitter, int stragglerRank, long stragglerD
             Key.of("seed", Types.longInteger(), "1", "Seeds jitter, the choice of a straggler and the switches' hash.");
     public static final Key<Double> JITTER = Key.of(
             "workload.jitter",
-            Types.number(0, 100),
+            Types.share(0, 100),
             "0",
             "Stretches each latency by a random share up to this, such as 10%.");
     public static final Key<Long> STRAGGLER_DELAY = Key.of(
