@@ -14,6 +14,7 @@ import io.fabrictwin.sim.timed.Simulation;
 import io.fabrictwin.sim.timed.Timing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 
 /** Times a plan. It keeps no state, so one instance serves any number of threads. */
@@ -37,8 +38,12 @@ public final class Simulator implements Engine {
 
     @Override
     public Outcome evaluate(Plan plan) {
+        Optional<Outcome> shortage = Oversize.outcome(plan, name());
+        if (shortage.isPresent()) {
+            return shortage.get();
+        }
         Fabric fabric = plan.fabric();
-        NodeFold fold = folding ? NodeFold.of(plan, fabric) : NodeFold.none(plan, "--no-folding was given");
+        NodeFold fold = fold(plan, fabric);
         try {
             Outcome outcome = outcome(plan, fabric, census(plan, fold).orRefuse());
             if (fold.copies() == 1 || outcome.status() == Status.OK || outcome.status() == Status.OUT_OF_MEMORY) {
@@ -53,6 +58,20 @@ public final class Simulator implements Engine {
                     fabric,
                     census(plan, NodeFold.none(plan, NodeFold.UNLIKE_WORK)).orRefuse());
         }
+    }
+
+    /** Simulates nothing. Refuses a plan that is past the limits, and gives the finding of one that memory cannot hold. */
+    public Optional<Finding> admit(Plan plan) {
+        Optional<Finding> shortage =
+                Oversize.outcome(plan, name()).map(outcome -> outcome.findings().get(0));
+        if (shortage.isEmpty()) {
+            census(plan, fold(plan, plan.fabric())).orRefuse();
+        }
+        return shortage;
+    }
+
+    private NodeFold fold(Plan plan, Fabric fabric) {
+        return folding ? NodeFold.of(plan, fabric) : NodeFold.none(plan, "--no-folding was given");
     }
 
     /** As {@link #evaluate}, and adds the first pass of every rank to the trace, under the label. */

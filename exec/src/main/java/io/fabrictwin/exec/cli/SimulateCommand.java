@@ -5,6 +5,7 @@ import io.fabrictwin.exec.output.Proofs;
 import io.fabrictwin.exec.output.Publisher;
 import io.fabrictwin.exec.output.Sensitivity;
 import io.fabrictwin.model.result.Run;
+import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.reports.Report;
@@ -62,6 +63,10 @@ public final class SimulateCommand implements Callable<Integer> {
         Report report =
                 Proofs.added(Sensitivity.added(Report.of(List.of(run)), study, run, sweeps.simulator()), study, run);
         console.say("\n" + report.conclusion().get(0));
+        if (run.points().stream().anyMatch(point -> point.outcome().status() == Status.OK)) {
+            console.say(
+                    "A simulation follows one order of events, so its ok is no proof. “twin check” tries every order.");
+        }
         Publisher.publish(run, report, folder, staging -> {
             Publisher.attachments(study.points(), staging);
             if (trace) {

@@ -1,6 +1,7 @@
 package io.fabrictwin.exec.cli;
 
 import io.fabrictwin.exec.output.OutputFolder;
+import io.fabrictwin.exec.sweep.Admission;
 import io.fabrictwin.exec.sweep.Journal;
 import io.fabrictwin.exec.sweep.Progress;
 import io.fabrictwin.exec.sweep.Sweep;
@@ -52,6 +53,7 @@ public final class SweepOptions {
             sweep.resume(slurm.shardOf(study.points()), journal);
             return Exit.OK;
         }
+        Admission.require(study.points(), simulator, console::log);
         slurm.runElsewhere(study.points(), journal, folder.path(), console);
         List<PointResult> results = WarmUp.givingWayTo(() -> sweep.complete(study.points(), journal));
         int exit = publish.applyAsInt(Run.of(simulator.name(), console.command(), study.summary(), warnings, results));

@@ -107,4 +107,53 @@ class BadInputTest {
                         .err())
                 .contains("TWIN_JAVA_OPTS=-Xmx");
     }
+
+    @Test
+    void aBareShareOfOneOrMoreDrawsAQuestion() throws IOException {
+        Cli ran = Cli.run(simulate(file(STUDY + "sweep: {workload.jitter: [0, 0.2, 10%, 10]}")))
+                .exited(0);
+        assertThat(ran.err())
+                .containsOnlyOnce("did you mean")
+                .contains("s.yaml:7: workload.jitter: 10 means 1,000%; did you mean 10%?");
+        assertThat(ran.out()).contains("one order of events", "twin check");
+    }
+
+    @Test
+    void aShareThatLacksItsPercentSignIsRefusedWithIt() throws IOException {
+        assertThat(Cli.run(simulate(file(STUDY + "cluster.slow: {rank: 0, to: 50}")))
+                        .exited(2)
+                        .err())
+                .contains("did you mean 50%?");
+    }
+
+    @Test
+    void aSweepIsCountedBeforeAnyPointIsSimulated() throws IOException {
+        Path study = file("""
+                cluster: {profile: mi355x-pollara}
+                workload: {kind: collective, op: all-to-all, bytes: 1MiB, jitter: 5%}
+                sweep: {cluster.nodes: [8, 16, 1024]}
+                """);
+        assertThat(Cli.run(simulate(study)).exited(2).err())
+                .contains("s.yaml", "cluster.nodes=1024", "limit")
+                .hasLineCount(1);
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void aValueThatOnlyOnePointRefusesNamesThatPoint() throws IOException {
+        assertThat(Cli.run(simulate(file(STUDY + "sweep: {cluster.nodes: [1, 2]}")))
+                        .exited(2)
+                        .err())
+                .contains("needs a second node", "at the point 'default, cluster.nodes=1'");
+    }
+
+    @Test
+    void buffersThatDwarfTheGpuAreReportedFirstAndNotTimed() throws IOException {
+        Path study = file(STUDY.replace("gin-put", "collective") + "sweep: {workload.bytes: [1KiB, 1PiB]}");
+        assertThat(Cli.run(simulate(study)).exited(1).err())
+                .startsWith("warning: at the point 'default, workload.bytes=1PiB', rank 0 runs out of memory");
+        assertThat(Cli.table(folder.resolve("out/results.csv")).get(1))
+                .containsEntry("status", "out-of-memory")
+                .containsEntry("time_us", "");
+    }
 }

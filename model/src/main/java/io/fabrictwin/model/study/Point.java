@@ -1,6 +1,7 @@
 package io.fabrictwin.model.study;
 
 import io.fabrictwin.model.Api;
+import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.config.Basis;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Node;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -156,8 +158,19 @@ public final class Point {
     }
 
     public PointResult evaluate(Engine engine) {
+        return new PointResult(
+                coordinates(), label(), ask(plan -> engine.evaluate(plan).withNotes(plan.notes())));
+    }
+
+    /** Puts a question about the plan to an engine. The engine knows no points, so this names the one that it refuses. */
+    public <T> T ask(Function<Plan, T> question) {
         Plan plan = plan();
-        return new PointResult(coordinates(), label(), engine.evaluate(plan).withNotes(plan.notes()));
+        try {
+            return question.apply(plan);
+        } catch (BadInputException refusal) {
+            String where = swept.isEmpty() && study.arms().size() == 1 ? "" : ", at the point '" + label() + "'";
+            throw new BadInputException(study.file() + where + ": " + refusal.getMessage(), refusal);
+        }
     }
 
     synchronized Compilation compiled() {

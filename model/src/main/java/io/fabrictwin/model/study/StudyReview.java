@@ -1,5 +1,6 @@
 package io.fabrictwin.model.study;
 
+import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Setting;
@@ -11,8 +12,11 @@ import io.fabrictwin.model.result.StudySummary.Parameter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -24,10 +28,13 @@ final class StudyReview {
     static List<String> warnings(Study study, StudyFile written) {
         Map<String, Setting> stated = new LinkedHashMap<>();
         Set<String> effective = new HashSet<>(List.of(Catalog.NAME.name(), Catalog.PROFILE.name()));
+        Set<String> doubts = new LinkedHashSet<>();
         Set<Row> seen = new HashSet<>();
         for (Point point : study.points()) {
-            effective.addAll(point.compiled().effective());
-            point.settings().all().stream()
+            effective.addAll(compiled(point, study).effective());
+            List<Setting> settings = point.settings().all();
+            settings.forEach(setting -> doubt(setting, study.catalog()).ifPresent(doubts::add));
+            settings.stream()
                     .filter(setting -> !setting.inherited())
                     .forEach(setting -> stated.putIfAbsent(setting.key(), setting));
             if (!seen.add(point.coordinates())) {
@@ -35,7 +42,7 @@ final class StudyReview {
                         .error("the sweep gives the point '" + point.label() + "' twice; list each value once");
             }
         }
-        List<String> warnings = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(doubts);
         stated.values().stream()
                 .filter(setting -> !effective.contains(setting.key()))
                 .forEach(setting -> warnings.add(idle(setting, study.catalog())));
@@ -48,6 +55,36 @@ final class StudyReview {
                             + setting.key() + ", but the sweep over that key wins"));
         }
         return warnings;
+    }
+
+    /** A refusal names its point, unless the first and the last point both get it. */
+    private static Compilation compiled(Point point, Study study) {
+        try {
+            return point.compiled();
+        } catch (BadInputException refusal) {
+            List<Point> all = study.points();
+            if (point == all.get(0) && getsToo(all.get(all.size() - 1), refusal)) {
+                throw refusal;
+            }
+            throw new BadInputException(refusal.getMessage() + " (at the point '" + point.label() + "')", refusal);
+        }
+    }
+
+    private static boolean getsToo(Point point, BadInputException refusal) {
+        try {
+            point.compiled();
+            return false;
+        } catch (BadInputException own) {
+            return Objects.equals(own.getMessage(), refusal.getMessage());
+        }
+    }
+
+    private static Optional<String> doubt(Setting setting, Catalog catalog) {
+        return catalog.declarations(setting.key()).stream()
+                .flatMap(key -> key.type().doubt().apply(setting.value()).stream())
+                .findFirst()
+                .map(question -> setting.value().origin() + ": " + setting.key() + ": "
+                        + setting.value().text() + " " + question);
     }
 
     private static String idle(Setting setting, Catalog catalog) {
