@@ -44,10 +44,12 @@ public final class Clock {
     }
 
     public void after(long delay, Timer timer) {
-        agenda.schedule(timer, later(delay));
+        at(later(delay), timer);
     }
 
     public void at(long time, Timer timer) {
+        assert time >= now : "a timer is set in the past";
+        assert !timer.isPending() : "a timer is set twice";
         agenda.schedule(timer, time);
     }
 
@@ -106,6 +108,7 @@ public final class Clock {
         settle.run();
         if (!agenda.isEmpty() && !isDue()) {
             leave.run();
+            assert agenda.first().time > now : "time runs backwards";
             now = agenda.first().time;
         }
         heedInterrupt();

@@ -22,6 +22,7 @@ public final class FairShare {
     final Clock clock;
     private final Solver solver = new Solver();
     private long windowEnd;
+    private int running;
 
     public FairShare(Clock clock) {
         this.clock = clock;
@@ -40,6 +41,7 @@ public final class FairShare {
     }
 
     void add(Flow flow) {
+        running++;
         boolean contended = false;
         for (Hop hop : flow.hops) {
             hop.link.add(hop);
@@ -55,6 +57,7 @@ public final class FairShare {
     }
 
     void remove(Flow flow) {
+        running--;
         for (Hop hop : flow.hops) {
             if (hop.link.isContended()) {
                 solver.drawIn(hop.link);
@@ -81,6 +84,8 @@ public final class FairShare {
         }
         countCrowds();
         for (int i = 0; i < solver.linkCount; i++) {
+            assert solver.links[i].isWithinRate() : "a link carries more than its rate";
+            assert solver.links[i].binds == 0 || solver.links[i].isContended() : "an uncontended link binds a flow";
             if (solver.links[i].binds > 0) {
                 timeFirstToEnd(solver.links[i]);
             }
@@ -142,6 +147,11 @@ public final class FairShare {
         return wait > 0 && hop.link.crowd > 0 && wait <= PATIENCE * flow.bytes / flow.rate
                 ? windowEnd
                 : Math.max(clock.now(), flow.finish);
+    }
+
+    /** Whether every flow that started has ended. */
+    public boolean isIdle() {
+        return running == 0;
     }
 
     /** How long the open window has left. */

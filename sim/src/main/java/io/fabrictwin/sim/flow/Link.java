@@ -45,6 +45,14 @@ public final class Link {
         return demand > FULL;
     }
 
+    boolean isWithinRate() {
+        double used = 0;
+        for (int i = 0; i < count; i++) {
+            used += hops[i].flow.rate * hops[i].weight / Flow.UNIT;
+        }
+        return used <= rate * (1 + 1e-6);
+    }
+
     /** The rate that each flow which is not fixed yet would get here. */
     double level() {
         return (double) spare / WHOLE * rate * Flow.UNIT / weight;

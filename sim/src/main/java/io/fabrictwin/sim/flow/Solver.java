@@ -96,7 +96,9 @@ final class Solver {
             link.visit = visit;
             link.spare = spare;
             link.weight = weight;
-            if (weight > 0) {
+            // Rounding can put a link's level just under the ceilings of flows that fit it exactly. It must not bind
+            // them: a bound flow has no timer until the one before it ends, and only contended links are solved then.
+            if (weight > 0 && link.isContended()) {
                 heap.push(link.level(), opened);
             }
         }

@@ -47,6 +47,9 @@ final class SendQueue {
     }
 
     void changed(Trail by) {
+        // A doorbell covers its WQE just before the poster gives up the turn.
+        assert reserved >= turn && reserved >= rung && turn + 1 >= rung && rung >= completed
+                : "a send queue's counters are out of order";
         if (waiting != null) {
             Worker.releaseAll(waiting, by);
             waiting = null;

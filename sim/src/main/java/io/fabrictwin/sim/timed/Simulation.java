@@ -42,6 +42,10 @@ public final class Simulation {
         Noise noise = machine.plan.noise();
         boolean folds = foldSteps && noise.jitter() == 0 && noise.stragglerRank() < 0;
         machine.clock.run(machine.network::settle, folds ? new StepFolder(machine, excerpt)::look : () -> {});
+        if (!machine.network.isIdle()) {
+            // Its lane would otherwise be reported as a hang of the user's protocol.
+            throw new IllegalStateException("the simulator lost a flow");
+        }
         return timing();
     }
 
