@@ -19,8 +19,15 @@ final class Cursor implements Script {
     /** Where the part that it is in ends. */
     private long end;
 
+    /** The turn of a nest that was made last, which its later parts use again. */
+    private Script lastNestPart;
+
+    private @Nullable Nest lastNest;
+    private long lastNestTurn;
+
     Cursor(Script script) {
         this.script = script;
+        lastNestPart = script;
     }
 
     @Override
@@ -45,13 +52,33 @@ final class Cursor implements Script {
         }
     }
 
+    @Override
+    public @Nullable SteadyStretch nextSteady(long index, long leastTurns) {
+        return script.nextSteady(index, leastTurns);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The same nest, not an equal one.
     private void seek(long index) {
         Script part = script;
         long within = index;
-        while (part instanceof Sequence sequence) {
-            int found = sequence.partAt(within);
-            within -= sequence.starts()[found];
-            part = sequence.parts()[found];
+        while (true) {
+            if (part instanceof Sequence sequence) {
+                int found = sequence.partAt(within);
+                within -= sequence.starts()[found];
+                part = sequence.parts()[found];
+            } else if (part instanceof SteadyScript steady) {
+                part = steady.script();
+            } else if (part instanceof Nest nest) {
+                if (nest != lastNest || within / nest.opsPerTurn() != lastNestTurn) {
+                    lastNest = nest;
+                    lastNestTurn = within / nest.opsPerTurn();
+                    lastNestPart = nest.turn().apply(lastNestTurn);
+                }
+                within %= nest.opsPerTurn();
+                part = lastNestPart;
+            } else {
+                break;
+            }
         }
         end = index - within + part.size();
         if (part instanceof Loop loop) {

@@ -3,6 +3,8 @@ package io.fabrictwin.model.ops;
 import io.fabrictwin.model.Api;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A lane's ops, each computed from its index when an engine asks. Scripts hold no state and suit any thread. */
 @Api({"of", "times", "sequence"})
@@ -15,6 +17,23 @@ public interface Script {
     /** The same ops for one reader on one thread, quickest when they are read in order. */
     default Script cursor() {
         return new Cursor(this);
+    }
+
+    /**
+     * The same ops, with a promise that lets the simulator skip turns unread. Each turn repeats the one before: the same
+     * kinds, peers, contexts and flags, about the same sizes, and totals that grow by a constant. Offsets are free. Lanes
+     * that signal each other must mean the same by a turn, such as one step of a ring.
+     */
+    default Script steady(long opsPerTurn) {
+        return size() == 0 ? this : new SteadyScript(this, opsPerTurn);
+    }
+
+    /**
+     * The first {@linkplain #steady steady} stretch that has at least so many whole turns from {@code index} on. Of nested
+     * stretches the outer comes first. A script that wraps another forwards this.
+     */
+    default @Nullable SteadyStretch nextSteady(long index, long leastTurns) {
+        return null;
     }
 
     /** Computes the op at an index. */
@@ -45,6 +64,12 @@ public interface Script {
     /** Each step makes one op of a turn, and takes the turn for its index. */
     static Script loop(long turns, List<Step> body) {
         return new Body(Math.multiplyExact(turns, body.size()), body.toArray(Step[]::new));
+    }
+
+    /** Turns that are scripts of one size, each made when it is read. */
+    static Script nest(long turns, LongFunction<Script> turn) {
+        long opsPerTurn = turns == 0 ? 0 : turn.apply(0).size();
+        return opsPerTurn == 0 ? sequence() : new Nest(Math.multiplyExact(turns, opsPerTurn), opsPerTurn, turn);
     }
 
     static Script sequence(Script... parts) {

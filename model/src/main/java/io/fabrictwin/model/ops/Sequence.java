@@ -2,6 +2,7 @@ package io.fabrictwin.model.ops;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scripts, none of them empty, one after another.
@@ -27,6 +28,17 @@ record Sequence(Script[] parts, long[] starts) implements Script {
     public void op(long index, Op op) {
         int part = partAt(index);
         parts[part].op(index - starts[part], op);
+    }
+
+    @Override
+    public @Nullable SteadyStretch nextSteady(long index, long leastTurns) {
+        for (int part = partAt(index); part < parts.length; part++) {
+            SteadyStretch found = parts[part].nextSteady(Math.max(0, index - starts[part]), leastTurns);
+            if (found != null) {
+                return found.after(starts[part]);
+            }
+        }
+        return null;
     }
 
     int partAt(long index) {

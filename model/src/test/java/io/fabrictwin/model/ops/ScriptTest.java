@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
 
 class ScriptTest {
     /** A script whose ops each hold their own index, counted from {@code first}. */
@@ -51,5 +52,32 @@ class ScriptTest {
                 assertThat(op.value()).isEqualTo(index);
             }
         }
+    }
+
+    @Test
+    void nestedTurnsReadAlikeByCursorAndNameTheirSteadyStretches() {
+        Script script = Script.sequence(
+                Script.of(op -> op.compute(7)),
+                Script.nest(
+                                3,
+                                outer -> Script.sequence(
+                                        Script.of(op -> op.compute(outer)),
+                                        Script.times(10, (i, op) -> op.compute(100 * outer + i))
+                                                .steady(2)))
+                        .steady(11));
+        Script cursor = script.cursor();
+        Op direct = new Op();
+        Op walked = new Op();
+        for (long i = 0; i < script.size(); i++) {
+            script.op(i, direct);
+            cursor.op(i, walked);
+            assertThat(walked.value()).isEqualTo(direct.value());
+        }
+        assertThat(direct.value()).isEqualTo(209);
+        assertThat(cursor.nextSteady(0, 3)).isEqualTo(new SteadyStretch(1, 34, 11));
+        assertThat(cursor.nextSteady(0, 4)).isEqualTo(new SteadyStretch(2, 12, 2));
+        assertThat(cursor.nextSteady(6, 4)).isEqualTo(new SteadyStretch(13, 23, 2));
+        assertThat(cursor.nextSteady(0, 6)).isNull();
+        assertThat(cursor.nextSteady(34, 1)).isNull();
     }
 }

@@ -1,0 +1,29 @@
+package io.fabrictwin.model.ops;
+
+import org.jspecify.annotations.Nullable;
+
+/** A script whose turns are promised to be alike. */
+record SteadyScript(Script script, long opsPerTurn) implements Script {
+    SteadyScript {
+        if (opsPerTurn <= 0 || script.size() % opsPerTurn != 0) {
+            throw new IllegalArgumentException(script.size() + " ops are not whole turns of " + opsPerTurn);
+        }
+    }
+
+    @Override
+    public long size() {
+        return script.size();
+    }
+
+    @Override
+    public void op(long index, Op op) {
+        script.op(index, op);
+    }
+
+    @Override
+    public @Nullable SteadyStretch nextSteady(long index, long leastTurns) {
+        return (size() - index) / opsPerTurn >= leastTurns
+                ? new SteadyStretch(0, size(), opsPerTurn)
+                : script.nextSteady(index, leastTurns);
+    }
+}
