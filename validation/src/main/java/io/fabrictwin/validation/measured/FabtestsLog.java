@@ -53,6 +53,7 @@ final class FabtestsLog implements LogReader {
                 .with(PairRows.cell(Pair.API, Pair.Api.DEVICE));
         Printed bandwidth = Printed.of(field(fields, "MB/sec"));
         Printed interval = Printed.of(field(fields, "usec/xfer"));
+        sink.checkAgreement(origin, bytes, interval, bandwidth.times(1e-3));
         sink.note(PairRows.describe(shared) + "; the study must give the memory"
                 + (pingPong ? "" : ", and workload.in_flight if it was not " + PairRows.WINDOW));
         sink.add(PairRows.timed(

@@ -31,7 +31,11 @@ final class LogScanner {
             String raw = lines.next();
             number++;
             if (raw.length() > LONGEST_LINE) {
-                continue;
+                // A long message of the library may follow a piece of a row.
+                raw = raw.substring(0, LONGEST_LINE);
+                if (NcclDebugLine.find(raw).isEmpty()) {
+                    continue;
+                }
             }
             String untagged = TAG.matcher(raw.replace('\u00a0', ' ')).replaceAll(" ");
             String line = PREFIX.matcher(untagged).replaceFirst("").strip();

@@ -6,6 +6,7 @@ import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.policy.Transports;
+import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.ResultsCsv;
 import io.fabrictwin.model.result.Row;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -45,11 +48,24 @@ final class MeasuredTable {
     private final List<String> header;
     private final List<String> columns;
     private final Notation notation;
+    /** What a bare number means in each column of times or bandwidths. */
+    private final Map<String, String> units = new HashMap<>();
 
     private MeasuredTable(List<Line> lines, Sink sink) {
         this.sink = sink;
         header = lines.get(0).cells();
         columns = TableColumns.names(header, sink.at(lines.get(0).number()));
+        for (int i = 0; i < columns.size(); i++) {
+            String column = columns.get(i);
+            if (column.equals(Columns.TIME_US.name())) {
+                units.put(column, TableColumns.timeUnit(header.get(i)));
+            } else if (column.equals(Columns.GB_PER_S.name()) || column.equals(Columns.BUS_GB_PER_S.name())) {
+                units.put(
+                        column,
+                        TableColumns.rateUnit(
+                                header.get(i), sink.at(lines.get(0).number())));
+            }
+        }
         notation = Notation.of(lines.stream().flatMap(line -> line.cells().stream()));
     }
 
@@ -148,12 +164,34 @@ final class MeasuredTable {
             sink.warn(origin, "this row has no time_us or gb_per_s, so it is left out");
             return;
         }
+        Row typed = Row.ofCells(filled);
         filled.replaceAll((column, cell) -> clean(column, cell, origin));
+        checkAgreement(typed, Row.ofCells(filled), origin);
         String caveat = filled.get(Measurement.CAVEAT.name());
         if (caveat != null) {
             sink.warn(sink.at(0), caveat);
         }
         sink.add(new Measurement(withProvenance(Row.ofCells(filled)), origin));
+    }
+
+    /** Our engines' rows are left alone, since a workload may count its bandwidth over other bytes. */
+    private void checkAgreement(Row typed, Row row, Origin origin) {
+        if (Stream.of(Columns.BYTES, Columns.TIME_US, Columns.GB_PER_S)
+                        .allMatch(column -> row.find(column).isPresent())
+                && row.find(Columns.ENGINE).isEmpty()) {
+            sink.checkAgreement(
+                    origin,
+                    row.get(Columns.BYTES),
+                    printed(Columns.TIME_US, typed, row),
+                    printed(Columns.GB_PER_S, typed, row));
+        }
+    }
+
+    /** A figure in its column's unit, as exact as it was typed. */
+    private Printed printed(Column<Double> column, Row typed, Row row) {
+        Printed digits = Printed.of(notation.plain(typed.cells().getOrDefault(column.name(), ""), false)
+                .replaceFirst("[^\\d.]*$", ""));
+        return digits.times(row.get(column) / digits.value());
     }
 
     /** Whether a row only repeats the units of the header's figures. Any other unit is refused as a cell. */
@@ -164,7 +202,7 @@ final class MeasuredTable {
             return false;
         }
         String unit = cells.get(figure).replaceAll("[()\\[\\]]", "").replaceAll("[µμ]", "u");
-        return unit.equals(time >= 0 ? TableColumns.timeUnit(header.get(time)) : "GB/s");
+        return unit.equals(units.get(columns.get(figure)));
     }
 
     /** An import renames the engine, so what the engine implies moves to cells of its own. */
@@ -183,8 +221,8 @@ final class MeasuredTable {
         try {
             return switch (column) {
                 case "time_us" -> positive(micros(notation.plain(cell, false)), cell);
-                case "gb_per_s" -> positive(gigabytesPerSecond(notation.plain(cell, false)), cell);
-                case "bus_gb_per_s" -> Numbers.plain(gigabytesPerSecond(notation.plain(cell, false)), 10);
+                case "gb_per_s" -> positive(gigabytesPerSecond(column, notation.plain(cell, false)), cell);
+                case "bus_gb_per_s" -> Numbers.plain(gigabytesPerSecond(column, notation.plain(cell, false)), 10);
                 case "spread_percent" ->
                     Numbers.plain(number(notation.plain(cell.replaceAll("[±%\\s]", ""), false)), 10);
                 case "bytes" -> String.valueOf(bytes(notation.plain(cell, true)));
@@ -201,12 +239,11 @@ final class MeasuredTable {
         if (hasUnit(text)) {
             return Time.toMicros((double) Time.parse(text));
         }
-        String unit = TableColumns.timeUnit(header.get(columns.indexOf(Columns.TIME_US.name())));
-        return number(text) * Time.toMicros((double) Time.parse("1" + unit));
+        return number(text) * Time.toMicros((double) Time.parse("1" + units.get(Columns.TIME_US.name())));
     }
 
-    private static double gigabytesPerSecond(String text) {
-        return hasUnit(text) ? Rate.parse(text) / 1e9 : number(text);
+    private double gigabytesPerSecond(String column, String text) {
+        return hasUnit(text) ? Rate.parse(text) / 1e9 : number(text) * (Rate.parse("1" + units.get(column)) / 1e9);
     }
 
     private static boolean hasUnit(String text) {

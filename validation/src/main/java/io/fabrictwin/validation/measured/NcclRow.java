@@ -23,6 +23,7 @@ record NcclRow(
         String reduction,
         OptionalInt root,
         Printed time,
+        Printed bandwidth,
         Printed busBandwidth,
         OptionalDouble inPlaceTime,
         boolean wrong,
@@ -32,6 +33,8 @@ record NcclRow(
             "\\d{1,15}\\s+\\d{1,15}\\s+(?:u?int\\d{0,2}|b?float\\d{0,2}|half|double|char|bf16|fp?8\\w{0,8})(?:\\s.*)?");
     private static final Pattern BITS = Pattern.compile("\\d+");
     private static final int HALF = 4;
+    /** Size, count, type, reduction and root. */
+    private static final int PREAMBLE = 5;
 
     static boolean startsAt(String line) {
         return START.matcher(line).matches();
@@ -47,8 +50,7 @@ record NcclRow(
                 : header.contains("root");
         int first = rooted ? at + 1 : at;
         int halves = header.isEmpty() ? 2 : Collections.frequency(header, "busbw");
-        // Per-iteration figures may follow each half.
-        int stride = Math.max(HALF, header.lastIndexOf("busbw") - header.indexOf("busbw"));
+        int stride = stride(header);
         int second = first + stride;
         if (halves == 0
                 || fields.size() < first + (halves - 1) * stride + HALF
@@ -69,6 +71,7 @@ record NcclRow(
                 reduction,
                 rooted ? OptionalInt.of(Integer.parseInt(fields.get(at))) : OptionalInt.empty(),
                 Printed.of(fields.get(first)),
+                Printed.of(fields.get(first + 1)),
                 Printed.of(fields.get(first + 2)),
                 halves > 1 ? OptionalDouble.of(Double.parseDouble(fields.get(second))) : OptionalDouble.empty(),
                 wrong,
@@ -76,6 +79,17 @@ record NcclRow(
                         && fields.get(second + 3).equals("N/A")
                         && !fields.get(first + 3).equals("N/A"),
                 origin));
+    }
+
+    /** The cells of one half. Per-iteration figures may follow its four. */
+    private static int stride(List<String> header) {
+        return Math.max(HALF, header.lastIndexOf("busbw") - header.indexOf("busbw"));
+    }
+
+    /** Whether the benchmark may pause after this many cells: before the first half, or after either. */
+    static boolean endsAPiece(int cells, List<String> header) {
+        int preamble = header.isEmpty() ? PREAMBLE : header.indexOf("busbw") - 2;
+        return cells >= preamble && (cells - preamble) % stride(header) == 0;
     }
 
     /** New tables count wrong elements. Old ones print the largest rounding error, with an asterisk if it is too large. */
@@ -99,6 +113,8 @@ record NcclRow(
 
     /** Whether the printed bus bandwidth could be this factor times the algorithm's. */
     boolean admitsBusFactor(double factor) {
-        return busBandwidth.admits(factor * bytes / time.value() / 1e3, time.step() / time.value());
+        return busBandwidth.admits(factor * bytes / time.value() / 1e3, time.step() / time.value())
+                && (bandwidth.value() == 0
+                        || busBandwidth.admits(factor * bandwidth.value(), bandwidth.step() / 2 / bandwidth.value()));
     }
 }

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** One run of nccl-tests: what its preamble and footer say, its rows, and what they imply where the preamble is lost. */
@@ -24,6 +25,7 @@ final class NcclSweep {
     Row environment = Row.EMPTY;
     boolean hasFooter;
     boolean failed;
+    boolean timesTheCpu;
 
     void handOver(Sink sink) {
         NcclRow largest =
@@ -56,6 +58,10 @@ final class NcclSweep {
         environment.cells().forEach((key, value) -> told.add(key + "=" + value));
         sink.note("nccl-tests" + (told.isEmpty() ? "" : "; the log gives " + String.join(", ", told))
                 + (untold.isEmpty() ? "" : "; the study must give " + String.join(", ", untold)));
+        // Hypercube counts its bandwidth in a way of its own.
+        if (!name.equals("hypercube") && !timesTheCpu) {
+            rows.forEach(row -> sink.checkAgreement(row.origin(), row.bytes(), row.time(), row.bandwidth()));
+        }
         List<Measurement> measurements = measurements(shared.with(environment));
         CollectiveRows.warnOfWrongResults(measurements, sink);
         sink.addAll(measurements, hasFooter ? "" : "the table has no footer, so the log may have been cut short");
@@ -94,20 +100,21 @@ final class NcclSweep {
             return reduces ? "reduce" : "broadcast";
         }
         if (row.uncheckedInPlace()) {
-            return "send-recv";
+            return row.admitsBusFactor(1) ? "send-recv" : "all-to-all";
         }
         return reduces && (!row.admitsBusFactor(1) || row.root().isPresent()) ? "all-reduce" : "";
     }
 
     private OptionalInt impliedRanks(String name, NcclRow largest) {
-        if (largest.parts() > 1 && largest.parts() <= Limits.RANKS) {
+        if (largest.parts() > 1 && largest.parts() <= Limits.RANKS && !name.equals("all-reduce")) {
             return OptionalInt.of((int) largest.parts());
         }
-        if (!name.equals("all-reduce")) {
+        if (!Set.of("all-reduce", "all-to-all").contains(name)) {
             return OptionalInt.empty();
         }
+        double passes = name.equals("all-reduce") ? 2 : 1;
         int[] fitting = IntStream.rangeClosed(2, MOST_INFERRED_RANKS)
-                .filter(ranks -> rows.stream().allMatch(row -> row.admitsBusFactor(2.0 * (ranks - 1) / ranks)))
+                .filter(ranks -> rows.stream().allMatch(row -> row.admitsBusFactor(passes * (ranks - 1) / ranks)))
                 .toArray();
         return fitting.length == 1 ? OptionalInt.of(fitting[0]) : OptionalInt.empty();
     }

@@ -17,12 +17,9 @@ final class NcclTestsLog implements LogReader {
             Pattern.compile("#\\s*Rank\\s+(\\d{1,7})\\s+(?:Group\\s+\\d+\\s+)?Pid\\s+\\d+\\s+on\\s+(\\S+).*");
     private static final Pattern HEADER = Pattern.compile("(?i)#?\\s*(size\\s+count\\s+type\\s.*busbw.*)");
     private static final Pattern VERDICT = Pattern.compile("#\\s*Out of bounds values\\s*:\\s*(\\d+).*");
-    private static final Pattern FOOTER = Pattern.compile("#\\s*(?:Avg bus bandwidth|Collective test concluded).*");
+    private static final Pattern FOOTER =
+            Pattern.compile("#\\s*(?:Avg bus bandwidth|Collective test concluded:?\\s*(?:\\S*/)?(\\S*)).*");
     private static final Pattern VARIABLE = Pattern.compile("\\b(NCCL_ALGO|NCCL_PROTO) set by environment to (\\S+)");
-
-    /** The library logs to the same stream, even between the halves of a row. */
-    private static final Pattern LIBRARY =
-            Pattern.compile("(?:[A-Za-z][\\w.-]{0,80}+:\\d+:\\d+ \\[\\d+\\].*)?NCCL (?:INFO|WARN).*");
 
     private final Sink sink;
     private NcclSweep sweep = new NcclSweep();
@@ -44,14 +41,9 @@ final class NcclTestsLog implements LogReader {
 
     @Override
     public void accept(String whole, Origin origin) {
-        String line = whole;
-        if (whole.contains("NCCL ")) {
-            Matcher variable = VARIABLE.matcher(whole);
-            if (variable.find()) {
-                sweep.environment = sweep.environment.with(Column.text("env." + variable.group(1)), variable.group(2));
-            }
-            line = LIBRARY.matcher(whole).replaceFirst("").strip();
-        }
+        Optional<NcclDebugLine> debug = NcclDebugLine.find(whole);
+        debug.ifPresent(found -> acceptMessage(found.message()));
+        String line = debug.map(this::benchmarkText).orElse(whole);
         if (NcclRow.startsAt(line)) {
             dropUnfinished();
             if (sweep.hasFooter) {
@@ -64,6 +56,20 @@ final class NcclTestsLog implements LogReader {
             extend(unfinished + " " + line);
         } else {
             acceptComment(line, origin);
+        }
+    }
+
+    private String benchmarkText(NcclDebugLine line) {
+        int earlier = NcclRow.startsAt(line.before()) || unfinished.isEmpty()
+                ? 0
+                : Printed.fields(unfinished).size();
+        return line.benchmarkText(cells -> NcclRow.endsAPiece(earlier + cells, header));
+    }
+
+    private void acceptMessage(String message) {
+        Matcher variable = VARIABLE.matcher(message);
+        if (variable.find()) {
+            sweep.environment = sweep.environment.with(Column.text("env." + variable.group(1)), variable.group(2));
         }
     }
 
@@ -81,6 +87,7 @@ final class NcclTestsLog implements LogReader {
         Matcher starting = STARTING.matcher(line);
         Matcher rank = RANK.matcher(line);
         Matcher columns = HEADER.matcher(line);
+        Matcher footer = FOOTER.matcher(line);
         Matcher verdict = VERDICT.matcher(line);
         if (starting.matches()) {
             close();
@@ -94,14 +101,18 @@ final class NcclTestsLog implements LogReader {
         } else if (columns.matches()) {
             closeIfBegun();
             header = Printed.fields(columns.group(1).toLowerCase(Locale.ROOT));
-            if (header.contains("cputime")) {
+            sweep.timesTheCpu = header.contains("cputime");
+            if (sweep.timesTheCpu) {
                 sink.warn(origin, "these are the CPU's times to launch, and not the collective's; run it without -C");
             }
         } else if (verdict.matches()) {
             sweep.failed = !verdict.group(1).equals("0");
             sweep.hasFooter = true;
-        } else if (FOOTER.matcher(line).matches()) {
+        } else if (footer.matches()) {
             sweep.hasFooter = true;
+            if (footer.group(1) != null && footer.group(1).contains("_perf") && !sweep.rows.isEmpty()) {
+                sweep.op = CollectiveRows.op(footer.group(1));
+            }
         }
     }
 

@@ -126,9 +126,21 @@ final class PerftestLog implements LogReader {
                     : Double.parseDouble(fields.get(open.latencyField));
         }
         if (micros > 0 && Double.isFinite(micros)) {
+            checkAgreement(open, bytes, fields, origin);
             rows.add(PairRows.timed(open.shared, bytes, micros, origin));
         } else {
             sink.warn(origin, "this row is cut short or has no figure, so it is left out");
+        }
+    }
+
+    private void checkAgreement(Table open, long bytes, List<String> fields, Origin origin) {
+        Printed rate = open.latencyField < 0 ? Printed.of(fields.get(RATE_FIELD)) : new Printed(0, 0);
+        if (rate.value() > 0) {
+            sink.checkAgreement(
+                    origin,
+                    bytes,
+                    new Printed(1 / rate.value(), rate.step() / (rate.value() * rate.value())),
+                    Printed.of(fields.get(BANDWIDTH_FIELD)).times(open.bytesPerMicro / 1e3));
         }
     }
 

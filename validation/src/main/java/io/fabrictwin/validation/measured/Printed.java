@@ -31,6 +31,11 @@ record Printed(double value, double step) {
         return new Printed(number.doubleValue(), number.ulp().doubleValue());
     }
 
+    /** The same figure in another unit. */
+    Printed times(double factor) {
+        return new Printed(value * factor, step * factor);
+    }
+
     /** Whether rounding took less from this number than from another that says the same. */
     boolean isFinerThan(Printed other) {
         return value * other.step > other.value * step;

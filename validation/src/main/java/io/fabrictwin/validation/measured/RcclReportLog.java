@@ -86,6 +86,10 @@ final class RcclReportLog implements LogReader {
         double time = object.path("time").asDouble();
         Status status = object.path("wrong").asDouble() > 0 ? Status.RACE : Status.OK;
         boolean inPlace = object.path("inPlace").asInt() != 0;
+        String bandwidth = object.path("algBw").asText();
+        if (Printed.isNumber(bandwidth)) {
+            sink.checkAgreement(origin, bytes, new Printed(time, 0), Printed.of(bandwidth));
+        }
         int last = rows.size() - 1;
         if (inPlace && awaitsInPlace && rows.get(last).row().get(Columns.BYTES) == bytes) {
             Status worse = status.worse(rows.get(last).status());

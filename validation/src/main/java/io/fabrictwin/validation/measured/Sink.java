@@ -16,6 +16,8 @@ import java.util.Set;
 /** Collects what the readers find in one file, and fills in the cells that follow from others. */
 final class Sink {
     private static final int MOST_ROWS = 1_000_000;
+    /** A mean of rates is not quite the rate of a mean time. */
+    private static final double AGREEMENT = 0.02;
 
     private final Path file;
     private final List<Measurement> rows = new ArrayList<>();
@@ -65,6 +67,19 @@ final class Sink {
             warn(table.get(table.size() - 1).origin(), caveat);
         }
         table.forEach(measurement -> add(measurement.with(row -> row.with(Measurement.CAVEAT, caveat))));
+    }
+
+    /** Warns if a row's time and its bandwidth, in GB/s, are further apart than their rounding explains. */
+    void checkAgreement(Origin origin, long bytes, Printed micros, Printed bandwidth) {
+        double implied = bytes / micros.value() / 1e3;
+        if (bytes > 0 && !bandwidth.admits(implied, AGREEMENT + micros.step() / 2 / micros.value())) {
+            warn(
+                    origin,
+                    "this row's time and bandwidth disagree: " + bytes + " bytes in " + Numbers.plain(micros.value(), 4)
+                            + " us are " + Numbers.plain(implied, 4) + " GB/s, not "
+                            + Numbers.plain(bandwidth.value(), 4)
+                            + "; check their units, since only one of them is used");
+        }
     }
 
     void note(String clause) {

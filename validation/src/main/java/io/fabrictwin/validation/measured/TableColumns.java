@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
 /** What the cells of a measured table's header mean, however people spell them. */
 final class TableColumns {
     private static final Pattern TIME = Pattern.compile("(?:time|latency)_?(ns|[uµμ]s|usec|ms|s)");
+    private static final Pattern RATE = Pattern.compile(
+            "(?:(bus_?(?:bw_)?)|(?:bandwidth|algbw|bw|throughput)_)?g(b|bits?|bytes?)_?(/s(?:ec)?|ps|per_?s(?:ec)?)");
     private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\d./]+");
     private static final List<String> SECTIONS = List.of("workload.", "cluster.", "policy.");
     private static final Set<String> OURS =
@@ -51,6 +53,27 @@ final class TableColumns {
         return time.matches() ? time.group(1).replace("usec", "us") : "us";
     }
 
+    /** The unit that a bandwidth column's header states: GB/s or Gb/s. */
+    static String rateUnit(String cell, Origin origin) {
+        Matcher rate = RATE.matcher(words(cell));
+        if (!rate.matches()) {
+            throw new IllegalStateException(cell + " is no bandwidth column");
+        }
+        if (!rate.group(2).equals("b")) {
+            return rate.group(2).startsWith("bit") ? "Gb/s" : "GB/s";
+        }
+        // Our own name means bytes in lower case too, and a spreadsheet may have given it a capital.
+        boolean ourName = rate.group(3).startsWith("per");
+        if (cell.contains("GB") || (ourName && !cell.contains("Gb"))) {
+            return "GB/s";
+        }
+        if (!ourName && (cell.contains("Gb") || rate.group(3).equals("ps"))) {
+            return "Gb/s";
+        }
+        throw origin.error("the column '" + cell
+                + "' could hold gigabits or gigabytes a second; name it Gbit/s for bits, or GB/s for bytes");
+    }
+
     private static String name(String cell, boolean ours, Origin origin) {
         String name = plainName(cell);
         Catalog catalog = Catalog.builtIn();
@@ -82,13 +105,12 @@ final class TableColumns {
         if (TIME.matcher(words).matches()) {
             return Columns.TIME_US.name();
         }
-        // Gb/s would be bits.
-        if (words.matches("(?:bandwidth_|algbw_)?gb/s") && cell.contains("GB/")) {
-            return Columns.GB_PER_S.name();
+        Matcher rate = RATE.matcher(words);
+        if (rate.matches()) {
+            return rate.group(1) == null ? Columns.GB_PER_S.name() : Columns.BUS_GB_PER_S.name();
         }
         return switch (words) {
             case "workload.bytes", "size", "size_b", "size_bytes" -> Columns.BYTES.name();
-            case "gbpers" -> Columns.GB_PER_S.name();
             default -> words;
         };
     }

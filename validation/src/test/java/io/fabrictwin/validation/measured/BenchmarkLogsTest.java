@@ -160,4 +160,42 @@ class BenchmarkLogsTest {
         assertThat(times(Logs.OSU)).containsExactly(19.0, 22.0);
         assertThat(times(Logs.OSU_BOTH_WAYS)).containsExactly(100.0);
     }
+
+    @Test
+    void debugLinesMaySplitARowWhateverTheHostsName() {
+        for (String host : List.of("node-a", "12ab34cd56ef", "10.0.0.7", "7", "0e5", "sum1")) {
+            for (String start : List.of("", "[1,0]<stdout>:", "[2025-03-01 10:00:00] ")) {
+                String message = start + host + ":11:12 [0] NCCL INFO Trees"
+                        + " [0] 1/-1/-1->0->-1".repeat(host.equals("7") ? 110 : 1) + "\n";
+                for (String log :
+                        List.of(Logs.NCCL, Logs.NCCL.substring(Logs.NCCL.indexOf("           0 ")), Logs.OLD_NCCL)) {
+                    String split = log.replaceAll(
+                            "(?m)( -1|sum(?= +50)|\\.\\d\\d +(?:0|2e-07))(?= |$)", "$1" + message + message);
+                    assertThat(Logs.rows(split)).as(start + host).isEqualTo(Logs.rows(log));
+                    assertThat(Logs.read(split).warnings()).isEmpty();
+                }
+            }
+        }
+    }
+
+    @Test
+    void aRowWhoseTimeAndBandwidthDisagreeIsFlagged() {
+        Logs.BENCHMARKS.forEach(log -> assertThat(Logs.read(log).warnings()).isEmpty());
+        Stream.of(
+                        Logs.NCCL.replace("20000   53.69", "2000   53.69"),
+                        Logs.RCCL_JSON.replace("12.5", "125"),
+                        Logs.PERFTEST.replace("0.080000", "0.800000"),
+                        Logs.FABTESTS.replace("100.00", "800.00"))
+                .forEach(log -> assertThat(Logs.read(log).warnings())
+                        .singleElement()
+                        .asString()
+                        .contains("disagree"));
+    }
+
+    @Test
+    void anAllToAllWithAnEditedCountIsToldFromSendRecvByItsBusBandwidth() {
+        assertThat(first("8000000000 2000000000 float none -1 10000 800.00 600.00 0 10000 800.00 600.00 N/A\n"))
+                .containsEntry("workload.op", "all-to-all")
+                .containsEntry("ranks", "4");
+    }
 }

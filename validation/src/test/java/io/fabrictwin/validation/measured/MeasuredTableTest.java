@@ -8,6 +8,7 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.ResultsCsv;
 import io.fabrictwin.validation.Logs;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -69,5 +70,35 @@ class MeasuredTableTest {
             ResultsCsv.write(Logs.read(log).asRun("x", ""), imported);
             assertThat(Logs.rows(imported.toString())).isEqualTo(Logs.rows(log));
         }
+    }
+
+    @Test
+    void aHeaderInBitsIsReadAsBitsOrRefused() {
+        for (String bits : List.of("Gb/s", "Gbps", "gbps", "Bandwidth (Gbit/s)", "gbit_per_s", "BW [Gb/sec]")) {
+            assertThat(Logs.rows("bytes," + bits + "\n1000000,400\n").get(0).get(Columns.TIME_US))
+                    .as(bits)
+                    .isEqualTo(20.0);
+        }
+        for (String bytes : List.of("GB/s", "GBps", "gb_per_s", "GB_PER_S", "gbytes/s")) {
+            assertThat(Logs.rows("bytes," + bytes + "\n1000000,400\n").get(0).get(Columns.TIME_US))
+                    .as(bytes)
+                    .isEqualTo(2.5);
+        }
+        for (String either : List.of("Gb_per_s", "Gb Per S", "gb/s")) {
+            assertThatThrownBy(() -> Logs.read("bytes," + either + "\n1000000,400\n"))
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContainingAll("log.txt:1", either, "gigabits or gigabytes");
+        }
+    }
+
+    @Test
+    void aTimeAndABandwidthMustAgreeAsFarAsTheyAreTyped() {
+        assertThat(Logs.read("bytes,time_us,gb_per_s\n1000000,5,6\n").warnings())
+                .singleElement()
+                .asString()
+                .contains("log.txt:2", "disagree", "200 GB/s, not 6");
+        assertThat(Logs.read("bytes,time_us,gb_per_s\n1000000,5,200\n1000,0.3ms,0.003\n1000000,3,2500Gb/s\n")
+                        .warnings())
+                .isEmpty();
     }
 }
