@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "profiles",
         description =
-                "Show the built-in hardware: each parameter, and whether it is from a datasheet, fitted or assumed.",
+                "Show the built-in hardware: each parameter, and whether it is from a datasheet, fitted, tuned or assumed.",
         footer = "%nExample:%n  ./twin profiles mi355x-pollara")
 public final class ProfilesCommand implements Callable<Integer> {
     @Mixin

@@ -144,7 +144,8 @@ public final class Profiles {
                 .filter(part -> !part.key().equalsIgnoreCase("value"))
                 .toList();
         if (sources.size() != 1) {
-            throw entry.origin().error(entry.key() + ": beside 'value', give one of datasheet, fitted or assumed");
+            throw entry.origin()
+                    .error(entry.key() + ": beside 'value', give one of datasheet, fitted, tuned or assumed");
         }
         Node.Entry source = sources.get(0);
         return new Setting(

@@ -9,7 +9,7 @@ cluster:
     launch_cost: {value: 7.5339us, fitted: "one-node all-reduce up to 1 MiB on a p5's H100s (awslabs/awsome-distributed-ai)"}
     network_latency: {value: 2us, assumed: "with the NIC's latency, near NCCL's tuning constant for a tree's hop under LL"}
     network_efficiency: {value: 0.96098, fitted: "ten nodes of one GPU, without send-recv (xxrjun/nccl-tests-cluster)"}
-    last_pass: {value: 0.35, assumed: "as on mi355x-pollara"}
+    last_pass: {value: 0.35, tuned: "on MI355X logs, as in mi355x-pollara"}
     ll:
       channel_rate: {value: 17.102GB/s, fitted: "one-node all-reduce up to 1 MiB on a p5's H100s (awslabs/awsome-distributed-ai)"}
       step_cost: {value: 0.3us, assumed: "NCCL's tuning constant for a ring's hop, less the link's latency"}

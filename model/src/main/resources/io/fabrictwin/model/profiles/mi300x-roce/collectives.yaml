@@ -6,7 +6,7 @@ cluster:
       multi_node: {value: [8, 8, 24, 32, 40, 48, 56, 64], assumed: as on mi355x-pollara}
     launch_cost: {value: 10.2us, assumed: as on mi355x-pollara}
     network_latency: {value: 659ns, assumed: as on mi355x-pollara}
-    last_pass: {value: 0.35, assumed: as on mi355x-pollara}
+    last_pass: {value: 0.35, tuned: "on MI355X logs, as in mi355x-pollara"}
     ll:
       channel_rate: {value: 4.26GB/s, assumed: as on mi355x-pollara}
       step_cost: {value: 1.13us, assumed: as on mi355x-pollara}
@@ -18,7 +18,7 @@ cluster:
     simple:
       channel_rate: {value: 6.41GB/s, assumed: as on mi355x-pollara}
       step_cost: {value: 1.14us, assumed: as on mi355x-pollara}
-      flush_latency: {value: 10us, assumed: as on mi355x-pollara}
+      flush_latency: {value: 10us, tuned: "on MI355X logs, as in mi355x-pollara"}
     p2p:
       local_channels: {value: 8, datasheet: "RCCL's source: 4 for each xGMI link, doubled in one node"}
       network_channels: {value: 2, datasheet: RCCL's source}

@@ -6,7 +6,7 @@ cluster:
       multi_node: {value: [8, 8, 24, 32, 40, 48, 56, 64], datasheet: "RCCL's logs on family B for 1, 2, 4 and 8 GPUs; the others lie between"}
     launch_cost: {value: 10.212us, fitted: "one-node all-reduce up to 16 MiB, families A (prasad-nair-amd/alibaba) and B (Ahalperin/amd-dev)"}
     network_latency: {value: 659.02ns, fitted: "two-node all-reduce, family A (prasad-nair-amd/alibaba)"}
-    last_pass: {value: 0.35, assumed: "not published; below a quarter, 64 channels at family B's rate could not fill family A's NICs"}
+    last_pass: {value: 0.35, tuned: "so that two logs agree: below a quarter, 64 channels at family B's rate could not fill family A's NICs"}
     ll:
       channel_rate: {value: 4.2601GB/s, fitted: "two-node all-reduce, family A (prasad-nair-amd/alibaba)"}
       step_cost: {value: 1.1346us, fitted: "one-node all-reduce up to 16 MiB, families A (prasad-nair-amd/alibaba) and B (Ahalperin/amd-dev)"}
@@ -18,7 +18,7 @@ cluster:
     simple:
       channel_rate: {value: 6.4095GB/s, fitted: "two ranks' all-reduce from 256 MiB, family B (Ahalperin/amd-dev)"}
       step_cost: {value: 1.1396us, fitted: "one-node all-reduce up to 16 MiB, families A (prasad-nair-amd/alibaba) and B (Ahalperin/amd-dev)"}
-      flush_latency: {value: 10us, assumed: "family B's two ranks lose about this much a hop when they leave LL"}
+      flush_latency: {value: 10us, tuned: "family B's 2x1 all-reduce loses about this much a hop when it leaves LL"}
     p2p:
       local_channels: {value: 8, datasheet: "RCCL's source: 4 for each xGMI link, doubled in one node"}
       network_channels: {value: 2, datasheet: RCCL's source}

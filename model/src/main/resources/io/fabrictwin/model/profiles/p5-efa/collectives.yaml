@@ -10,7 +10,7 @@ cluster:
     advertised_latency: {value: 75us, datasheet: aws-ofi-nccl on p5}
     launch_cost: {value: 6.9953us, fitted: "one-node all-reduce up to 1 MiB on a p5's H100s (awslabs/awsome-distributed-ai)"}
     network_latency: {value: 6.5975us, fitted: "two-node all-reduce up to 1 MiB (aws-samples/awsome-distributed-training)"}
-    last_pass: {value: 0.35, assumed: "as on mi355x-pollara"}
+    last_pass: {value: 0.35, tuned: "on MI355X logs, as in mi355x-pollara"}
     ll:
       channel_rate: {value: 14.384GB/s, fitted: "one-node all-reduce up to 1 MiB on a p5's H100s (awslabs/awsome-distributed-ai)"}
       step_cost: {value: 0.3us, assumed: "NCCL's tuning constant for a ring's hop, less the link's latency"}

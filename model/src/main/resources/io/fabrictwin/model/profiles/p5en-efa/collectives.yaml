@@ -7,7 +7,7 @@ cluster:
     advertised_latency: {value: 35us, datasheet: aws-ofi-nccl on p5en}
     launch_cost: {value: 7.27us, assumed: as on p5-efa}
     network_latency: {value: 6.46us, assumed: as on p5-efa}
-    last_pass: {value: 0.35, assumed: as on p5-efa}
+    last_pass: {value: 0.35, tuned: "on MI355X logs, as in mi355x-pollara"}
     ll:
       channel_rate: {value: 15.6GB/s, assumed: as on p5-efa}
       step_cost: {value: 0.3us, assumed: as on p5-efa}
