@@ -4,8 +4,8 @@ import io.fabrictwin.exec.run.Checkup;
 import io.fabrictwin.exec.run.Launched;
 import io.fabrictwin.exec.run.Rails;
 import io.fabrictwin.exec.run.Transport;
+import io.fabrictwin.hardware.bootstrap.Launch;
 import io.fabrictwin.hardware.host.Sysfs;
-import io.fabrictwin.hardware.meeting.Launch;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.Version;
@@ -52,12 +52,12 @@ public final class DoctorCommand implements Callable<Integer> {
             checkHost();
             return Exit.OK;
         }
-        return Launched.run(launch.get(), launch.get().meetingIn(meetings), "doctor " + Version.product(), crew -> {
+        return Launched.run(launch.get(), launch.get().meetingIn(meetings), "doctor " + Version.product(), group -> {
             checkHost();
             NicTransport nic = Optional.ofNullable(transport)
                     .flatMap(Transport::nic)
                     .orElseGet(() -> Rails.transportOf(Sysfs.HOST));
-            if (!Rails.tryAll(crew, nic, console::say)) {
+            if (!Rails.tryAll(group, nic, console::say)) {
                 throw new HostException("not every rail works; mend it, or leave it out with NCCL_IB_HCA");
             }
             return Exit.OK;

@@ -7,10 +7,10 @@ import io.fabrictwin.exec.run.Forecast;
 import io.fabrictwin.exec.run.Launched;
 import io.fabrictwin.exec.run.NicRun;
 import io.fabrictwin.exec.run.Transport;
+import io.fabrictwin.hardware.bootstrap.Launch;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.gpu.GpuEngine;
 import io.fabrictwin.hardware.host.IbVariables;
-import io.fabrictwin.hardware.meeting.Crew;
-import io.fabrictwin.hardware.meeting.Launch;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.nic.Procedure;
 import io.fabrictwin.hardware.rank.NicTransport;
@@ -125,8 +125,8 @@ public final class RunCommand implements Callable<Integer> {
     private int alone(Study study, Procedure procedure) {
         Measuring measuring = new Measuring(study);
         NicRun nics = new NicRun(procedure, console::log);
-        try (Crew crew = nics.startRanks(study.points())) {
-            measuring.measure(point -> nics.engine(point, crew));
+        try (RankGroup group = nics.startRanks(study.points())) {
+            measuring.measure(point -> nics.engine(point, group));
         }
         return measuring.publish();
     }
@@ -137,11 +137,11 @@ public final class RunCommand implements Callable<Integer> {
         String digest = UUID.nameUUIDFromBytes(
                         (Version.product() + method() + repeats + study.summary()).getBytes(StandardCharsets.UTF_8))
                 .toString();
-        return Launched.run(launch, meeting, digest, crew -> {
+        return Launched.run(launch, meeting, digest, group -> {
             Measuring measuring = new Measuring(study);
             NicRun nics = new NicRun(procedure, console::log);
-            nics.requireRoom(study.points(), crew);
-            measuring.measure(point -> nics.engine(point, crew));
+            nics.requireRoom(study.points(), group);
+            measuring.measure(point -> nics.engine(point, group));
             return measuring.publish();
         });
     }

@@ -1,8 +1,8 @@
 package io.fabrictwin.exec.run;
 
-import io.fabrictwin.hardware.meeting.Attendant;
-import io.fabrictwin.hardware.meeting.Crew;
-import io.fabrictwin.hardware.meeting.Launch;
+import io.fabrictwin.hardware.bootstrap.Launch;
+import io.fabrictwin.hardware.bootstrap.RankAgent;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.rank.NativeRank;
 import java.nio.file.Path;
 import java.util.function.ToIntFunction;
@@ -17,16 +17,16 @@ public final class Launched {
      * @return the lead's exit status in the first process, and 0 in the others
      * @throws HostException in every process, if the lead fails
      */
-    public static int run(Launch launch, Path meeting, String digest, ToIntFunction<Crew> lead) {
+    public static int run(Launch launch, Path meeting, String digest, ToIntFunction<RankGroup> lead) {
         if (!launch.leads()) {
-            new Attendant(meeting, launch.index(), digest, new NativeRank()).attend();
+            new RankAgent(meeting, launch.index(), digest, new NativeRank()).attend();
             return 0;
         }
-        try (Crew crew = Crew.lead(meeting, launch.size(), digest, new NativeRank())) {
+        try (RankGroup group = RankGroup.lead(meeting, launch.size(), digest, new NativeRank())) {
             try {
-                return lead.applyAsInt(crew);
+                return lead.applyAsInt(group);
             } catch (RuntimeException | OutOfMemoryError e) {
-                crew.fail(e);
+                group.fail(e);
                 throw e;
             }
         }

@@ -1,20 +1,20 @@
 package io.fabrictwin.exec.run;
 
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.gpu.GpuEngine;
 import io.fabrictwin.hardware.host.GpuDrivers;
 import io.fabrictwin.hardware.host.IbVariables;
 import io.fabrictwin.hardware.host.Resources;
 import io.fabrictwin.hardware.host.Sysfs;
-import io.fabrictwin.hardware.meeting.Crew;
+import io.fabrictwin.hardware.nic.DeviceRequirements;
 import io.fabrictwin.hardware.nic.Footprint;
 import io.fabrictwin.hardware.nic.NicEngine;
 import io.fabrictwin.hardware.nic.Procedure;
-import io.fabrictwin.hardware.nic.Seating;
-import io.fabrictwin.hardware.nic.Wishes;
+import io.fabrictwin.hardware.nic.RankPlacement;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.NativeRank;
-import io.fabrictwin.hardware.rank.NicWish;
+import io.fabrictwin.hardware.rank.NicRequirements;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
@@ -66,26 +66,28 @@ public final class NicRun {
         }
     }
 
-    private Wishes wishesOf(Point point) {
+    private DeviceRequirements requirementsOf(Point point) {
         Settings settings = point.settings();
         IbVariables variables = IbVariables.from(name ->
                 settings.setting("env." + name).map(setting -> setting.value().text()));
         if (!asksForGpu(point)) {
-            return new Wishes(gpu, variables, NicWish.NEAREST);
+            return new DeviceRequirements(gpu, variables, NicRequirements.NEAREST);
         }
         BackEnd backEnd = GpuDrivers.present()
                 .orElseThrow(
                         () -> new HostException(
                                 "workload.memory is gpu, but this host has no CUDA or ROCm device; use --set workload.memory=host"));
         backEnd.load();
-        return new Wishes(Optional.of(backEnd), variables, NicWish.NEAREST);
+        return new DeviceRequirements(Optional.of(backEnd), variables, NicRequirements.NEAREST);
     }
 
     /** Refuses what is sure to fail, before any cluster time is spent on the points that come first. */
     public List<Footprint> preflight(List<Point> points) {
         List<Footprint> footprints = points.stream()
                 .map(point -> Footprint.of(new Survey(
-                        point.plan(), procedure.traits(), wishesOf(point).gpu().isPresent())))
+                        point.plan(),
+                        procedure.traits(),
+                        requirementsOf(point).gpu().isPresent())))
                 .toList();
         procedure.transport().backEnd().load();
         procedure.transport().requirePorts(Sysfs.HOST);
@@ -93,11 +95,11 @@ public final class NicRun {
     }
 
     /** Starts as many ranks on this host as the largest point needs. */
-    public Crew startRanks(List<Point> points) {
+    public RankGroup startRanks(List<Point> points) {
         List<Footprint> footprints = preflight(points);
         long free = Resources.freeBytes();
         footprints.forEach(footprint -> Footprint.requireMemory(footprint.ranks(), "this host", free));
-        return Crew.start(
+        return RankGroup.start(
                 footprints.stream()
                         .mapToInt(footprint -> footprint.ranks().size())
                         .max()
@@ -106,11 +108,11 @@ public final class NicRun {
     }
 
     /** The same checks, for ranks that a launcher started. */
-    public void requireRoom(List<Point> points, Crew crew) {
-        preflight(points).forEach(footprint -> new Seating(footprint, crew.members(), procedure.transport()));
+    public void requireRoom(List<Point> points, RankGroup group) {
+        preflight(points).forEach(footprint -> new RankPlacement(footprint, group.members(), procedure.transport()));
     }
 
-    public Engine engine(Point point, Crew crew) {
-        return new NicEngine(crew, procedure, wishesOf(point));
+    public Engine engine(Point point, RankGroup group) {
+        return new NicEngine(group, procedure, requirementsOf(point));
     }
 }

@@ -1,12 +1,12 @@
 package io.fabrictwin.exec.run;
 
+import io.fabrictwin.hardware.bootstrap.RankGroup;
+import io.fabrictwin.hardware.bootstrap.RankProcess;
 import io.fabrictwin.hardware.host.RdmaPort;
 import io.fabrictwin.hardware.host.Sysfs;
-import io.fabrictwin.hardware.meeting.Crew;
-import io.fabrictwin.hardware.meeting.Member;
+import io.fabrictwin.hardware.nic.DeviceRequirements;
 import io.fabrictwin.hardware.nic.NicEngine;
 import io.fabrictwin.hardware.nic.Procedure;
-import io.fabrictwin.hardware.nic.Wishes;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.plan.Plan;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Sends checked puts round the hosts of a crew, over one rail after another. */
+/** Sends checked puts round the hosts of a group, over one rail after another. */
 public final class Rails {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
     private static final String STUDY = """
@@ -41,8 +41,8 @@ public final class Rails {
     }
 
     /** Reports a line for each rail, and returns whether all of them work. */
-    public static boolean tryAll(Crew crew, NicTransport transport, Consumer<String> report) {
-        long hosts = crew.members().stream().map(Member::host).distinct().count();
+    public static boolean tryAll(RankGroup group, NicTransport transport, Consumer<String> report) {
+        long hosts = group.members().stream().map(RankProcess::host).distinct().count();
         Plan plan = Study.parse(STUDY, Path.of("doctor"))
                 .with("cluster.nodes=" + Math.max(2, hosts))
                 .points()
@@ -51,14 +51,15 @@ public final class Rails {
         List<String> rails = transport.isSoftware()
                 ? List.of(transport.toString())
                 : transport.requirePorts(Sysfs.HOST).stream()
-                        .filter(Wishes.NONE.variables().orEnvironment()::allows)
+                        .filter(DeviceRequirements.NONE.variables().orEnvironment()::allows)
                         .map(RdmaPort::name)
                         .toList();
         boolean allWork = !rails.isEmpty();
         for (int rail = 0; rail < rails.size(); rail++) {
             String name = "rail " + rail + " (" + rails.get(rail) + "): ";
             try {
-                Outcome outcome = new NicEngine(crew, new Procedure(transport, 1, TIMEOUT), Wishes.NONE.onRail(rail))
+                Outcome outcome = new NicEngine(
+                                group, new Procedure(transport, 1, TIMEOUT), DeviceRequirements.NONE.onRail(rail))
                         .evaluate(plan);
                 if (outcome.status() != Status.OK) {
                     throw new HostException(outcome.findings().get(0).summary());

@@ -1,7 +1,7 @@
 package io.fabrictwin.hardware.nic;
 
-import io.fabrictwin.hardware.meeting.Crew;
-import io.fabrictwin.hardware.meeting.Team;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
+import io.fabrictwin.hardware.bootstrap.RankTeam;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.model.HostException;
@@ -9,16 +9,16 @@ import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Outcome;
 
-/** Executes plans on a crew's NICs, one at a time. After a {@link HostException} it can go on, unless a rank has died. */
+/** Executes plans on a group's NICs, one at a time. After a {@link HostException} it can go on, unless a rank has died. */
 public final class NicEngine implements Engine {
-    private final Crew crew;
+    private final RankGroup group;
     private final Procedure procedure;
-    private final Wishes wishes;
+    private final DeviceRequirements requirements;
 
-    public NicEngine(Crew crew, Procedure procedure, Wishes wishes) {
-        this.crew = crew;
+    public NicEngine(RankGroup group, Procedure procedure, DeviceRequirements requirements) {
+        this.group = group;
         this.procedure = procedure;
-        this.wishes = wishes;
+        this.requirements = requirements;
     }
 
     @Override
@@ -28,10 +28,10 @@ public final class NicEngine implements Engine {
 
     @Override
     public Outcome evaluate(Plan plan) {
-        Survey survey = new Survey(plan, procedure.traits(), wishes.gpu().isPresent());
+        Survey survey = new Survey(plan, procedure.traits(), requirements.gpu().isPresent());
         try {
-            return new Trial(crew, procedure, wishes, survey).run();
-        } catch (Team.Lost e) {
+            return new NicTrial(group, procedure, requirements, survey).run();
+        } catch (RankTeam.Lost e) {
             throw new HostException(String.valueOf(e.getMessage()), e);
         }
     }

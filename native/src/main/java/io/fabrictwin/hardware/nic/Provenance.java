@@ -25,7 +25,7 @@ import java.util.stream.LongStream;
 record Provenance(
         NicTransport transport,
         Survey survey,
-        Seating seating,
+        RankPlacement placement,
         SortedMap<Integer, Opened> opened,
         SortedMap<Integer, List<PortCounter>> losses) {
     private static final Column<String> TRANSPORT = Column.text("transport");
@@ -54,7 +54,7 @@ record Provenance(
                 .with(POSTED_BY, "executor")
                 .with(POSTED_FROM, "host")
                 .with(MEMORY, Types.word(survey.usesGpu() ? Memory.GPU : Memory.HOST))
-                .with(HOSTS, (long) seating.hosts())
+                .with(HOSTS, (long) placement.hosts())
                 .with(
                         DOORBELL_MODE,
                         transport.isSoftware() ? "emulated" : transport == NicTransport.EFA ? "provider" : "chained");
@@ -96,10 +96,10 @@ record Provenance(
         if (survey.bindsPipelines() && !hasPipelines()) {
             notes.add("The pipeline policy did not apply: this device has no pipelines to bind queue pairs to.");
         }
-        if (seating.isOneHost() && Footprint.of(survey).byNode().size() > 1) {
+        if (placement.isOneHost() && Footprint.of(survey).byNode().size() > 1) {
             notes.add("All of the study's nodes shared one host.");
         }
-        if (seating.isCrowded()) {
+        if (placement.isCrowded()) {
             notes.add("Ranks outnumbered the cores, so these times include waiting for one.");
         }
         return notes;
@@ -109,7 +109,7 @@ record Provenance(
     private List<PortCounter> portCounters() {
         Map<List<String>, Long> rises = new LinkedHashMap<>();
         losses.forEach((rank, counts) -> counts.forEach(count -> rises.merge(
-                List.of(seating.hostOf(rank) + " " + count.port(), count.counter()), count.rise(), Math::max)));
+                List.of(placement.hostOf(rank) + " " + count.port(), count.counter()), count.rise(), Math::max)));
         return rises.entrySet().stream()
                 .map(rise -> new PortCounter(rise.getKey().get(0), rise.getKey().get(1), rise.getValue()))
                 .toList();
@@ -145,7 +145,7 @@ record Provenance(
                         PORT,
                         devices.ports().isEmpty()
                                 ? transport.toString()
-                                : seating.hostOf(rank) + " " + devices.ports().get(link.nic()))
+                                : placement.hostOf(rank) + " " + devices.ports().get(link.nic()))
                 .with(CREATION_ORDER, link.end().creationOrder())
                 .with(MODELLED_PIPELINE, (long) link.end().pipeline());
         long pipeline = devices.pipelines()[index];

@@ -1,4 +1,4 @@
-/** The engine behind the NIC transports: the lead's side of running a plan on a crew. */
+/** The engine behind the NIC transports: the lead's side of running a plan on a group. */
 @Internal
 @NullMarked
 package io.fabrictwin.hardware.nic;

@@ -28,7 +28,7 @@ public record DeviceSettings(
         int place,
         int ranksOnHost,
         Optional<BackEnd> gpu,
-        NicWish wish) {
+        NicRequirements nics) {
     static DeviceSettings read(Reply in) {
         return new DeviceSettings(
                 NicTransport.values()[in.integer()],
@@ -37,7 +37,7 @@ public record DeviceSettings(
                 in.integer(),
                 in.integer(),
                 in.list(item -> BackEnd.values()[item.integer()]).stream().findFirst(),
-                NicWish.read(in));
+                NicRequirements.read(in));
     }
 
     Request write(Request out) {
@@ -50,28 +50,28 @@ public record DeviceSettings(
                 .word(place)
                 .word(ranksOnHost)
                 .list(gpu.stream().toList(), backEnd -> out.word(backEnd.ordinal()));
-        return wish.write(out);
+        return nics.write(out);
     }
 
     /** For twin::Memory. */
     void writeMemory(Request out, Sysfs host) {
         out.text(gpu.map(backEnd -> backEnd.load().file().toString()).orElse(""));
-        out.text(gpu.flatMap(backEnd -> Nearness.placeOf(wish.gpu(), host.gpus()))
+        out.text(gpu.flatMap(backEnd -> Nearness.placeOf(nics.gpu(), host.gpus()))
                         .map(PciPlace::address)
                         .orElse(""))
-                .word(wish.gpu());
+                .word(nics.gpu());
     }
 
     /** For twin::open_device. */
     void writeDevice(Request out, List<RdmaPort> ports) {
         if (transport == NicTransport.VERBS) {
             out.list(ports, port -> {
-                wish.check(port, VerbsFacts.of(port));
+                nics.check(port, VerbsFacts.of(port));
                 out.text(port.device())
                         .word(port.number())
-                        .word(wish.variables().gidIndexOf(port))
-                        .word(wish.variables().trafficClassOrDefault());
-                out.word(port.family() == Nic.Family.IONIC ? wish.pipelines() : 1);
+                        .word(nics.variables().gidIndexOf(port))
+                        .word(nics.variables().trafficClassOrDefault());
+                out.word(port.family() == Nic.Family.IONIC ? nics.pipelines() : 1);
             });
             return;
         }
@@ -81,7 +81,7 @@ public record DeviceSettings(
                 .text(gpu.map(BackEnd::toString).orElse(""));
         out.list(
                 transport.isSoftware()
-                        ? Collections.nCopies(traits.manyNics() ? wish.perGpu() : 1, "")
+                        ? Collections.nCopies(traits.manyNics() ? nics.perGpu() : 1, "")
                         : ports.stream().map(port -> port.device() + "-rdm").toList(),
                 out::text);
     }

@@ -1,13 +1,13 @@
 package io.fabrictwin.hardware.rank;
 
+import io.fabrictwin.hardware.bootstrap.RankAgent;
+import io.fabrictwin.hardware.bootstrap.RankService;
 import io.fabrictwin.hardware.bridge.Library;
 import io.fabrictwin.hardware.bridge.NativeBuild;
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.hardware.host.RdmaPort;
 import io.fabrictwin.hardware.host.Sysfs;
-import io.fabrictwin.hardware.meeting.Attendant;
-import io.fabrictwin.hardware.meeting.Service;
 import io.fabrictwin.model.HostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 
 /** Carries out {@link Orders} through nic/entries.cpp. A process has one. */
-public final class NativeRank implements Service {
+public final class NativeRank implements RankService {
     private final Map<RdmaPort, SortedMap<String, Long>> countersAtOpen = new LinkedHashMap<>();
     private volatile Optional<Library> library = Optional.empty();
     private boolean measured;
@@ -43,9 +43,9 @@ public final class NativeRank implements Service {
     }
 
     public static void main(String[] args) {
-        Attendant attendant = new Attendant(Path.of(args[0]), Integer.parseInt(args[1]), "", new NativeRank());
-        attendant.dieWithParent();
-        attendant.attend();
+        RankAgent agent = new RankAgent(Path.of(args[0]), Integer.parseInt(args[1]), "", new NativeRank());
+        agent.dieWithParent();
+        agent.attend();
     }
 
     @Override
@@ -66,7 +66,7 @@ public final class NativeRank implements Service {
         library = Optional.of(settings.transport().backEnd().load());
         List<RdmaPort> ports = settings.transport().isSoftware()
                 ? List.of()
-                : settings.wish().choose(settings.transport(), Sysfs.HOST);
+                : settings.nics().choose(settings.transport(), Sysfs.HOST);
         ports.forEach(port -> countersAtOpen.put(port, port.lossCounters()));
         Request request = new Request()
                 .words(ports.stream()

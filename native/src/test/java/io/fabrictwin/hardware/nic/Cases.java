@@ -2,7 +2,7 @@ package io.fabrictwin.hardware.nic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabrictwin.hardware.meeting.Crew;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.rank.NativeRank;
 import io.fabrictwin.hardware.rank.NicTransport;
@@ -103,8 +103,8 @@ final class Cases {
         return new Procedure(transport, NicTransport.EFA.traits(), 1, PATIENT);
     }
 
-    static Crew crew(int size, List<String> jvmOptions, Map<String, String> environment) {
-        return Crew.start(size, (folder, index) -> {
+    static RankGroup group(int size, List<String> jvmOptions, Map<String, String> environment) {
+        return RankGroup.start(size, (folder, index) -> {
             ProcessBuilder command = NativeRank.command(folder, index);
             command.command().addAll(command.command().indexOf("-cp"), jvmOptions);
             command.environment().putAll(environment);

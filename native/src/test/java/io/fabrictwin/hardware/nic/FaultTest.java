@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.hardware.Needs;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bridge.BackEnd;
-import io.fabrictwin.hardware.meeting.Crew;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.HostException;
@@ -29,8 +29,9 @@ class FaultTest {
     }
 
     private static Outcome runWith(String fault) {
-        try (Crew crew = Cases.crew(2, List.of(), Map.of("LD_PRELOAD", faultySocket.toString(), "FAULT", fault))) {
-            return new NicEngine(crew, new Procedure(NicTransport.TCP, 1, Cases.PATIENT), Wishes.NONE)
+        try (RankGroup group =
+                Cases.group(2, List.of(), Map.of("LD_PRELOAD", faultySocket.toString(), "FAULT", fault))) {
+            return new NicEngine(group, new Procedure(NicTransport.TCP, 1, Cases.PATIENT), DeviceRequirements.NONE)
                     .evaluate(Cases.plan("loopback.yaml workload.bytes=1MiB workload.rounds=10"));
         }
     }

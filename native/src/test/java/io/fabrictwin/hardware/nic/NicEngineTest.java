@@ -3,8 +3,8 @@ package io.fabrictwin.hardware.nic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.hardware.Needs;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bridge.BackEnd;
-import io.fabrictwin.hardware.meeting.Crew;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.rank.NativeRank;
 import io.fabrictwin.hardware.rank.NicTransport;
@@ -32,24 +32,24 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Real processes over libfabric's software providers. A process keeps to one provider, so each has its crew. */
+/** Real processes over libfabric's software providers. A process keeps to one provider, so each has its group. */
 class NicEngineTest {
-    private static final Map<NicTransport, Crew> CREWS = new EnumMap<>(NicTransport.class);
+    private static final Map<NicTransport, RankGroup> GROUPS = new EnumMap<>(NicTransport.class);
 
     @BeforeAll
     static void start() {
         Needs.backEnd(BackEnd.LIBFABRIC);
         Stream.of(NicTransport.TCP, NicTransport.SHM)
-                .forEach(transport -> CREWS.put(transport, Crew.start(4, NativeRank::command)));
+                .forEach(transport -> GROUPS.put(transport, RankGroup.start(4, NativeRank::command)));
     }
 
     @AfterAll
     static void end() {
-        CREWS.values().forEach(Crew::close);
+        GROUPS.values().forEach(RankGroup::close);
     }
 
     private static Engine engine(NicTransport transport, Duration timeout) {
-        return new NicEngine(CREWS.get(transport), new Procedure(transport, 1, timeout), Wishes.NONE);
+        return new NicEngine(GROUPS.get(transport), new Procedure(transport, 1, timeout), DeviceRequirements.NONE);
     }
 
     static Stream<Arguments> everyCaseOnEachProvider() {

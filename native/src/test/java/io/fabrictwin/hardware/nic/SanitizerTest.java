@@ -3,9 +3,9 @@ package io.fabrictwin.hardware.nic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.hardware.Needs;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.bridge.NativeBuild;
-import io.fabrictwin.hardware.meeting.Crew;
 import io.fabrictwin.hardware.rank.NicTransport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,14 +45,15 @@ class SanitizerTest {
 
     @Test
     void isCleanOnEveryWorkloadInEitherWayOfPostingAndThroughAHang() throws Exception {
-        try (Crew crew = Cases.crew(4, List.of("-Dtwin.native=" + build(BackEnd.LIBFABRIC)), environment())) {
+        try (RankGroup group = Cases.group(4, List.of("-Dtwin.native=" + build(BackEnd.LIBFABRIC)), environment())) {
             Cases.assertDroppedPutHangs(
-                    new NicEngine(crew, new Procedure(NicTransport.TCP, 1, Cases.HASTY), Wishes.NONE));
+                    new NicEngine(group, new Procedure(NicTransport.TCP, 1, Cases.HASTY), DeviceRequirements.NONE));
             Cases.all()
-                    .forEach(words ->
-                            Cases.assertRuns(new NicEngine(crew, Cases.likeEfa(NicTransport.TCP), Wishes.NONE), words));
+                    .forEach(words -> Cases.assertRuns(
+                            new NicEngine(group, Cases.likeEfa(NicTransport.TCP), DeviceRequirements.NONE), words));
             Cases.OF_TWO_RANKS.forEach(words -> Cases.assertRuns(
-                    new NicEngine(crew, new Procedure(NicTransport.TCP, 1, Cases.PATIENT), Wishes.NONE), words));
+                    new NicEngine(group, new Procedure(NicTransport.TCP, 1, Cases.PATIENT), DeviceRequirements.NONE),
+                    words));
         }
     }
 }

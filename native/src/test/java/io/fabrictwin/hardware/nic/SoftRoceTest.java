@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.fabrictwin.hardware.Needs;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.bridge.NativeBuild;
 import io.fabrictwin.hardware.host.IbVariables;
-import io.fabrictwin.hardware.meeting.Crew;
 import io.fabrictwin.hardware.rank.NativeRank;
+import io.fabrictwin.hardware.rank.NicRequirements;
 import io.fabrictwin.hardware.rank.NicTransport;
-import io.fabrictwin.hardware.rank.NicWish;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.result.Column;
@@ -44,7 +44,7 @@ class SoftRoceTest {
 
     private static Path shared;
     private static Process guest;
-    private static Crew crew;
+    private static RankGroup group;
 
     @BeforeAll
     static void boot(@TempDir Path folder) throws Exception {
@@ -92,7 +92,7 @@ class SoftRoceTest {
                 .redirectOutput(console.toFile())
                 .start();
         try {
-            crew = Crew.gather(shared.resolve("meeting"), 2, "");
+            group = RankGroup.gather(shared.resolve("meeting"), 2, "");
         } catch (HostException e) {
             throw new AssertionError(Files.readString(console, StandardCharsets.ISO_8859_1), e);
         }
@@ -117,8 +117,8 @@ class SoftRoceTest {
 
     @AfterAll
     static void powerOff() {
-        if (crew != null) {
-            crew.close();
+        if (group != null) {
+            group.close();
         }
         if (guest != null) {
             guest.destroyForcibly().onExit().join();
@@ -126,12 +126,12 @@ class SoftRoceTest {
     }
 
     /** Soft-RoCE devices of one host reach only themselves. */
-    private static Wishes on(String hca, String gidIndex) {
-        return new Wishes(Optional.empty(), new IbVariables(hca, "106", gidIndex), NicWish.NEAREST);
+    private static DeviceRequirements on(String hca, String gidIndex) {
+        return new DeviceRequirements(Optional.empty(), new IbVariables(hca, "106", gidIndex), NicRequirements.NEAREST);
     }
 
-    private static Engine engine(Wishes wishes) {
-        return new NicEngine(crew, new Procedure(NicTransport.VERBS, 1, Cases.PATIENT), wishes);
+    private static Engine engine(DeviceRequirements requirements) {
+        return new NicEngine(group, new Procedure(NicTransport.VERBS, 1, Cases.PATIENT), requirements);
     }
 
     @Test
@@ -147,7 +147,7 @@ class SoftRoceTest {
     @Test
     void aDroppedEmptyPutHangs() {
         Cases.assertDroppedPutHangs(new NicEngine(
-                crew,
+                group,
                 new Procedure(NicTransport.VERBS, 1, Duration.ofSeconds(5)),
                 on("rxe0", "").onRail(0)));
     }
@@ -162,7 +162,8 @@ class SoftRoceTest {
 
     @Test
     void keepsBuffersInGpuMemory() {
-        Wishes gpu = new Wishes(Optional.of(BackEnd.CUDA), on("rxe0", "").variables(), 0);
+        DeviceRequirements gpu =
+                new DeviceRequirements(Optional.of(BackEnd.CUDA), on("rxe0", "").variables(), 0);
         Outcome outcome = Cases.assertRuns(
                 engine(gpu), "collective.yaml cluster.gpus_per_node=1 workload.bytes=64KiB workload.dtype=fp32");
         assertThat(outcome.rows().get(0).cells()).containsEntry("workload.memory", "gpu");

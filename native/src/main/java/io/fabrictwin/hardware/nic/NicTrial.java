@@ -1,12 +1,12 @@
 package io.fabrictwin.hardware.nic;
 
+import io.fabrictwin.hardware.bootstrap.RankGroup;
+import io.fabrictwin.hardware.bootstrap.RankTeam;
 import io.fabrictwin.hardware.bridge.Reply;
-import io.fabrictwin.hardware.meeting.Crew;
-import io.fabrictwin.hardware.meeting.Team;
 import io.fabrictwin.hardware.program.Flattener;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.DeviceSettings;
-import io.fabrictwin.hardware.rank.NicWish;
+import io.fabrictwin.hardware.rank.NicRequirements;
 import io.fabrictwin.hardware.rank.Opened;
 import io.fabrictwin.hardware.rank.Orders;
 import io.fabrictwin.hardware.rank.PortCounter;
@@ -23,22 +23,22 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /** One plan's run: every rank opens its devices, meets its peers, measures, and closes. */
-final class Trial {
+final class NicTrial {
     /** With a core to itself, a rank stays on it for about as long as a round of small puts takes. */
     private static final int SPINS = 2000;
 
     private final Procedure procedure;
-    private final Wishes wishes;
+    private final DeviceRequirements requirements;
     private final Survey survey;
-    private final Seating seating;
-    private final Team team;
+    private final RankPlacement placement;
+    private final RankTeam team;
 
-    Trial(Crew crew, Procedure procedure, Wishes wishes, Survey survey) {
+    NicTrial(RankGroup group, Procedure procedure, DeviceRequirements requirements, Survey survey) {
         this.procedure = procedure;
-        this.wishes = wishes;
+        this.requirements = requirements;
         this.survey = survey;
-        seating = new Seating(Footprint.of(survey), crew.members(), procedure.transport());
-        team = crew.team(seating.members());
+        placement = new RankPlacement(Footprint.of(survey), group.members(), procedure.transport());
+        team = group.team(placement.members());
     }
 
     Outcome run() {
@@ -50,7 +50,7 @@ final class Trial {
             reports = read(
                     team.watch(
                             rank -> Orders.measure(
-                                    seating.seatOf(rank).crowded() ? 0 : SPINS,
+                                    placement.seatOf(rank).crowded() ? 0 : SPINS,
                                     procedure.warmUps(),
                                     survey.plan().repeats()),
                             procedure.timeout()),
@@ -60,8 +60,8 @@ final class Trial {
             close();
             throw e;
         }
-        Provenance provenance = new Provenance(procedure.transport(), survey, seating, opened, close());
-        return new Verdict(survey, reports, procedure.timeout()).outcome(provenance);
+        Provenance provenance = new Provenance(procedure.transport(), survey, placement, opened, close());
+        return new NicOutcome(survey, reports, procedure.timeout()).outcome(provenance);
     }
 
     private SortedMap<Integer, Opened> open() {
@@ -73,8 +73,8 @@ final class Trial {
     private DeviceSettings settingsOf(int rank, boolean binds) {
         Cluster cluster = survey.plan().cluster();
         Nic nic = cluster.nic();
-        Seating.Seat seat = seating.seatOf(rank);
-        NicWish wish = new NicWish(
+        RankPlacement.Seat seat = placement.seatOf(rank);
+        NicRequirements nics = new NicRequirements(
                 seat.gpu(),
                 cluster.nicsPerGpu(),
                 cluster.gpusPerNic(),
@@ -84,16 +84,16 @@ final class Trial {
                 nic.pipelines(),
                 nic.mtu(),
                 binds,
-                wishes.rail(),
-                wishes.variables());
+                requirements.rail(),
+                requirements.variables());
         return new DeviceSettings(
                 procedure.transport(),
                 procedure.traits(),
-                seating.isOneHost(),
+                placement.isOneHost(),
                 seat.place(),
                 seat.ranksOnHost(),
-                wishes.gpu().filter(backEnd -> survey.usesGpu()),
-                wish);
+                requirements.gpu().filter(backEnd -> survey.usesGpu()),
+                nics);
     }
 
     private static List<long[]> cardsFor(Survey.Part part, SortedMap<Integer, Opened> opened) {

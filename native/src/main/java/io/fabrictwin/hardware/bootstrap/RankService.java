@@ -1,10 +1,10 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
 
 /** What a member does for the lead. Orders come one at a time, on one thread; the rest is called from another. */
-public interface Service {
+public interface RankService {
     /** @throws HostException whose message goes to the lead */
     Request serve(Reply order);
 

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  * @param binds whether a policy chose the pipeline of any queue pair
  * @param rail to try that one of the host's ports, whatever it is; otherwise {@link #NEAREST}
  */
-public record NicWish(
+public record NicRequirements(
         int gpu,
         int perGpu,
         int gpusPerNic,
@@ -39,8 +39,8 @@ public record NicWish(
 
     private static final double RATE_TOLERANCE = 0.01;
 
-    static NicWish read(Reply in) {
-        return new NicWish(
+    static NicRequirements read(Reply in) {
+        return new NicRequirements(
                 in.integer(),
                 in.integer(),
                 in.integer(),

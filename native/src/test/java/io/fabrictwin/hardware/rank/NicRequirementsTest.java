@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Choosing NICs, on sysfs trees laid out like real hosts'. */
-class NicWishTest {
+class NicRequirementsTest {
     @TempDir
     Path root;
 
@@ -62,8 +62,8 @@ class NicWishTest {
         return nic("ionic_1", "ionic", 0, "0000:86:00.0", 400);
     }
 
-    private static NicWish wish(int gpu, int perGpu, int onHost, Nic.Family family, int gigabits, String hca) {
-        return new NicWish(
+    private static NicRequirements nics(int gpu, int perGpu, int onHost, Nic.Family family, int gigabits, String hca) {
+        return new NicRequirements(
                 gpu,
                 perGpu,
                 1,
@@ -73,12 +73,12 @@ class NicWishTest {
                 2,
                 4096,
                 true,
-                NicWish.NEAREST,
+                NicRequirements.NEAREST,
                 new IbVariables(hca, "", ""));
     }
 
-    private List<String> chosen(NicTransport transport, NicWish wish) {
-        return wish.choose(transport, new Sysfs(root)).stream()
+    private List<String> chosen(NicTransport transport, NicRequirements nics) {
+        return nics.choose(transport, new Sysfs(root)).stream()
                 .map(RdmaPort::device)
                 .toList();
     }
@@ -86,9 +86,9 @@ class NicWishTest {
     @Test
     void eachGpuGetsItsNearestNicAndItsCores() throws IOException {
         pollaraHost();
-        assertThat(chosen(NicTransport.VERBS, wish(1, 1, 2, Nic.Family.IONIC, 400, "")))
+        assertThat(chosen(NicTransport.VERBS, nics(1, 1, 2, Nic.Family.IONIC, 400, "")))
                 .containsExactly("ionic_0");
-        RdmaPort first = wish(0, 1, 2, Nic.Family.IONIC, 400, "")
+        RdmaPort first = nics(0, 1, 2, Nic.Family.IONIC, 400, "")
                 .choose(NicTransport.VERBS, new Sysfs(root))
                 .get(0);
         assertThat(first.device()).isEqualTo("ionic_1");
@@ -103,9 +103,9 @@ class NicWishTest {
                 nic("rdmap" + i + gpu, "efa", gpu, "0000:2" + i + ":0" + gpu + ".0", 100);
             }
         }
-        assertThat(chosen(NicTransport.EFA, wish(1, 4, 8, Nic.Family.EFA, 100, "")))
+        assertThat(chosen(NicTransport.EFA, nics(1, 4, 8, Nic.Family.EFA, 100, "")))
                 .containsExactly("rdmap01", "rdmap11", "rdmap21", "rdmap31");
-        assertThatThrownBy(() -> chosen(NicTransport.VERBS, wish(0, 1, 1, Nic.Family.GENERIC, 100, "")))
+        assertThatThrownBy(() -> chosen(NicTransport.VERBS, nics(0, 1, 1, Nic.Family.GENERIC, 100, "")))
                 .hasMessageContaining("no active RoCE");
     }
 
@@ -129,13 +129,13 @@ class NicWishTest {
     @Test
     void refusesAHostThatContradictsTheProfile() throws IOException {
         Path port = pollaraHost();
-        NicWish pollara = wish(0, 1, 2, Nic.Family.IONIC, 400, "");
+        NicRequirements pollara = nics(0, 1, 2, Nic.Family.IONIC, 400, "");
         RdmaPort first = pollara.choose(NicTransport.VERBS, new Sysfs(root)).get(0);
         assertThatThrownBy(() -> pollara.check(first, new VerbsFacts("", 2, 1024)))
                 .hasMessageContaining("--set cluster.nic.mtu=1024");
         assertThatThrownBy(() -> pollara.check(first, new VerbsFacts("", 1, 4096)))
                 .hasMessageContaining("--set cluster.nic.pipelines=1");
-        assertThatThrownBy(() -> chosen(NicTransport.VERBS, wish(0, 1, 2, Nic.Family.INFINIBAND, 400, "")))
+        assertThatThrownBy(() -> chosen(NicTransport.VERBS, nics(0, 1, 2, Nic.Family.INFINIBAND, 400, "")))
                 .hasMessageContaining("cluster.nic.family is infiniband");
         write(port.resolve("rate"), "200 Gb/sec (4X HDR)");
         assertThatThrownBy(() -> chosen(NicTransport.VERBS, pollara))

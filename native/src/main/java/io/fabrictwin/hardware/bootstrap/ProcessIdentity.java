@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
@@ -16,8 +16,8 @@ import org.apache.commons.io.FileUtils;
  *
  * @param space equal for processes that can see each other's ids: one boot, and one PID namespace
  */
-public record Identity(String host, String space, long pid) {
-    static final Identity SELF = new Identity(
+public record ProcessIdentity(String host, String space, long pid) {
+    static final ProcessIdentity SELF = new ProcessIdentity(
             Run.Host.current().name(), ownSpace(), ProcessHandle.current().pid());
 
     private static String ownSpace() {
@@ -29,8 +29,8 @@ public record Identity(String host, String space, long pid) {
         }
     }
 
-    static Identity read(Reply in) {
-        return new Identity(in.text(), in.text(), in.word());
+    static ProcessIdentity read(Reply in) {
+        return new ProcessIdentity(in.text(), in.text(), in.word());
     }
 
     Request write(Request out) {

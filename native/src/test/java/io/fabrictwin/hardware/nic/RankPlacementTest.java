@@ -3,8 +3,8 @@ package io.fabrictwin.hardware.nic;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.fabrictwin.hardware.meeting.Identity;
-import io.fabrictwin.hardware.meeting.Member;
+import io.fabrictwin.hardware.bootstrap.ProcessIdentity;
+import io.fabrictwin.hardware.bootstrap.RankProcess;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.units.Size;
@@ -13,22 +13,22 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SeatingTest {
-    private static Seating seat(NicTransport transport, String plan, String... hosts) {
-        List<Member> crew = IntStream.range(0, hosts.length)
-                .mapToObj(i -> new Member(i, new Identity(hosts[i], "", i), "", "", new BitSet(), Size.GIB))
+class RankPlacementTest {
+    private static RankPlacement seat(NicTransport transport, String plan, String... hosts) {
+        List<RankProcess> group = IntStream.range(0, hosts.length)
+                .mapToObj(i -> new RankProcess(i, new ProcessIdentity(hosts[i], "", i), "", "", new BitSet(), Size.GIB))
                 .toList();
-        return new Seating(
+        return new RankPlacement(
                 Footprint.of(new Survey(Cases.plan("loopback.yaml " + plan), transport.traits(), false)),
-                crew,
+                group,
                 transport);
     }
 
     @Test
     void aNodesRanksShareAHostHoweverTheLauncherDealsThem() {
-        Seating seating = seat(NicTransport.VERBS, "cluster.gpus_per_node=2", "a", "b", "a", "b", "a", "b");
-        assertThat(seating.members().values()).extracting(Member::index).containsExactly(0, 2, 1, 3);
-        assertThat(seating.seatOf(3).gpu()).isEqualTo(1);
+        RankPlacement placement = seat(NicTransport.VERBS, "cluster.gpus_per_node=2", "a", "b", "a", "b", "a", "b");
+        assertThat(placement.members().values()).extracting(RankProcess::index).containsExactly(0, 2, 1, 3);
+        assertThat(placement.seatOf(3).gpu()).isEqualTo(1);
     }
 
     @Test

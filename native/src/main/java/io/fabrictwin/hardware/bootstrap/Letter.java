@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
@@ -11,7 +11,7 @@ import io.fabrictwin.hardware.bridge.Request;
  */
 record Letter(Kind kind, int member, long order, long[] words) {
     enum Kind {
-        /** From the lead: work for the member's {@link Service}.  */
+        /** From the lead: work for the member's {@link RankService}.  */
         ORDER,
         /** From the lead: cut the present order short and answer it, or stop lingering. */
         STOP,

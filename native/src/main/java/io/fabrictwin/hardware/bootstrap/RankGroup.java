@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.model.HostException;
@@ -20,12 +20,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** The processes that run ranks, as the lead sees them. Closing it, or the lead's exit, ends them all. */
-public final class Crew implements AutoCloseable {
+public final class RankGroup implements AutoCloseable {
     private static final Duration TO_LEAVE = Duration.ofSeconds(5);
 
     private final Meeting meeting;
-    private final Children children;
-    private final SortedMap<Integer, Member> members = new ConcurrentSkipListMap<>();
+    private final LocalRanks children;
+    private final SortedMap<Integer, RankProcess> members = new ConcurrentSkipListMap<>();
     private final ScheduledExecutorService pulse =
             Executors.newSingleThreadScheduledExecutor(task -> Daemons.of("pulse", task));
     private final Thread atExit =
@@ -39,15 +39,15 @@ public final class Crew implements AutoCloseable {
         ProcessBuilder command(Path folder, int index);
     }
 
-    private Crew(Path folder) {
+    private RankGroup(Path folder) {
         meeting = new Meeting(folder);
-        children = new Children(folder);
+        children = new LocalRanks(folder);
     }
 
     /** Starts processes on this host. They take every order from this one, so they have no study to differ in. */
-    public static Crew start(int size, Starter starter) {
+    public static RankGroup start(int size, Starter starter) {
         Path folder = Path.of(System.getProperty("java.io.tmpdir"), "fabric-twin-" + UUID.randomUUID());
-        return new Crew(folder)
+        return new RankGroup(folder)
                 .assemble(
                         size,
                         "",
@@ -57,15 +57,15 @@ public final class Crew implements AutoCloseable {
     }
 
     /** Waits for the processes that a launcher started, and refuses any whose digest is not this one. */
-    public static Crew gather(Path folder, int size, String digest) {
-        return new Crew(folder).assemble(size, digest, List.of());
+    public static RankGroup gather(Path folder, int size, String digest) {
+        return new RankGroup(folder).assemble(size, digest, List.of());
     }
 
     /** As {@link #gather}, in a process that is itself the first member. */
-    public static Crew lead(Path folder, int size, String digest, Service own) {
-        Daemons.of("attendant", () -> {
+    public static RankGroup lead(Path folder, int size, String digest, RankService own) {
+        Daemons.of("agent", () -> {
                     try {
-                        new Attendant(folder, 0, digest, own).attend();
+                        new RankAgent(folder, 0, digest, own).attend();
                     } catch (HostException e) {
                         // The lead's own thread reports it.
                     }
@@ -75,7 +75,7 @@ public final class Crew implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private Crew assemble(int size, String digest, List<ProcessBuilder> commands) {
+    private RankGroup assemble(int size, String digest, List<ProcessBuilder> commands) {
         Runtime.getRuntime().addShutdownHook(atExit);
         try {
             try {
@@ -115,7 +115,7 @@ public final class Crew implements AutoCloseable {
         for (Patience patience = new Patience(); members.size() < size; patience.pause()) {
             for (Letter letter : letters()) {
                 if (letter.kind() == Letter.Kind.HELLO) {
-                    Member member = Member.read(letter.member(), letter.body());
+                    RankProcess member = RankProcess.read(letter.member(), letter.body());
                     members.put(member.index(), member);
                     // Any letter tells a member that this lead is the living one.
                     send(member, Letter.Kind.STOP, 0, new Request());
@@ -138,20 +138,20 @@ public final class Crew implements AutoCloseable {
     }
 
     /** In the launcher's order. */
-    public List<Member> members() {
+    public List<RankProcess> members() {
         return List.copyOf(members.values());
     }
 
     /** @param seats the member that runs each rank */
-    public Team team(SortedMap<Integer, Member> seats) {
-        return new Team(this, seats);
+    public RankTeam team(SortedMap<Integer, RankProcess> seats) {
+        return new RankTeam(this, seats);
     }
 
     long nextOrder() {
         return ++orders;
     }
 
-    void send(Member member, Letter.Kind kind, long order, Request body) {
+    void send(RankProcess member, Letter.Kind kind, long order, Request body) {
         try {
             meeting.send(member.mailbox(), new Letter(kind, member.index(), order, body));
         } catch (IOException e) {
@@ -168,7 +168,7 @@ public final class Crew implements AutoCloseable {
     }
 
     /** How a member ended, if it is known to have. */
-    Optional<String> fate(Member member) {
+    Optional<String> fate(RankProcess member) {
         if (children.exist()) {
             return children.fate(member.index());
         }
@@ -225,7 +225,7 @@ public final class Crew implements AutoCloseable {
     }
 
     private void seeOff(String failure) {
-        Map<Integer, Member> staying = new HashMap<>(members);
+        Map<Integer, RankProcess> staying = new HashMap<>(members);
         staying.values().forEach(member -> send(member, Letter.Kind.END, 0, new Request().text(failure)));
         for (Patience patience = new Patience();
                 !staying.isEmpty() && !patience.passed(TO_LEAVE, 0);

@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
@@ -7,26 +7,28 @@ import java.util.BitSet;
 import java.util.UUID;
 
 /**
- * A process that has joined the crew.
+ * A process that has joined the group.
  *
  * @param mailbox its own, so that nothing left by an earlier job is ever read
  * @param digest of the study and the version that it was given
  * @param cpus those that it may run on
  * @param freeBytes its host's memory, as it joined
  */
-public record Member(int index, Identity identity, String mailbox, String digest, BitSet cpus, long freeBytes) {
-    static Member self(int index, String digest) {
-        return new Member(
+public record RankProcess(
+        int index, ProcessIdentity identity, String mailbox, String digest, BitSet cpus, long freeBytes) {
+    static RankProcess self(int index, String digest) {
+        return new RankProcess(
                 index,
-                Identity.SELF,
+                ProcessIdentity.SELF,
                 UUID.randomUUID().toString(),
                 digest,
                 Resources.allowedCpus(),
                 Resources.freeBytes());
     }
 
-    static Member read(int index, Reply in) {
-        return new Member(index, Identity.read(in), in.text(), in.text(), BitSet.valueOf(in.words()), in.word());
+    static RankProcess read(int index, Reply in) {
+        return new RankProcess(
+                index, ProcessIdentity.read(in), in.text(), in.text(), BitSet.valueOf(in.words()), in.word());
     }
 
     Request write() {

@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,14 +10,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
 /** The ranks that the lead started itself. */
-final class Children {
+final class LocalRanks {
     private static final int LOG_LINES = 40;
     private static final int SIGNALLED = 128;
 
     private final Path logs;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
 
-    Children(Path logs) {
+    LocalRanks(Path logs) {
         this.logs = logs;
     }
 

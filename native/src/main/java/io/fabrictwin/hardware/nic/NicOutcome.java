@@ -30,14 +30,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Turns the ranks' reports into rows, samples and findings. */
-final class Verdict {
+final class NicOutcome {
     private final Survey survey;
     private final Plan plan;
     private final SortedMap<Integer, RankReport> reports;
     private final Duration timeout;
     private final Explanations explanations;
 
-    Verdict(Survey survey, SortedMap<Integer, RankReport> reports, Duration timeout) {
+    NicOutcome(Survey survey, SortedMap<Integer, RankReport> reports, Duration timeout) {
         this.survey = survey;
         this.plan = survey.plan();
         this.reports = reports;

@@ -1,6 +1,6 @@
 package io.fabrictwin.hardware.nic;
 
-import io.fabrictwin.hardware.meeting.Member;
+import io.fabrictwin.hardware.bootstrap.RankProcess;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.hardware.Cluster;
@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Which process runs each rank. With several hosts each node of the plan has its own; with one, they all share it. */
-public final class Seating {
-    private final SortedMap<Integer, Member> members = new TreeMap<>();
+public final class RankPlacement {
+    private final SortedMap<Integer, RankProcess> members = new TreeMap<>();
     private final Map<Integer, Seat> seats = new HashMap<>();
     private final int hosts;
     private final boolean oneHost;
@@ -28,10 +28,10 @@ public final class Seating {
      */
     record Seat(int place, int ranksOnHost, int gpu, int nics, boolean crowded) {}
 
-    /** @throws HostException if the crew is too small for the plan */
-    public Seating(Footprint footprint, List<Member> crew, NicTransport transport) {
-        List<List<Member>> byHost = List.copyOf(crew.stream()
-                .collect(Collectors.groupingBy(Member::host, LinkedHashMap::new, Collectors.toList()))
+    /** @throws HostException if the group is too small for the plan */
+    public RankPlacement(Footprint footprint, List<RankProcess> group, NicTransport transport) {
+        List<List<RankProcess>> byHost = List.copyOf(group.stream()
+                .collect(Collectors.groupingBy(RankProcess::host, LinkedHashMap::new, Collectors.toList()))
                 .values());
         List<List<Footprint.Rank>> nodes = footprint.byNode();
         List<List<Footprint.Rank>> groups = byHost.size() == 1 ? List.of(footprint.ranks()) : nodes;
@@ -45,7 +45,7 @@ public final class Seating {
                     || groups.get(host).size() > byHost.get(host).size()) {
                 throw new HostException("the study needs " + nodes.size() + " nodes of "
                         + nodes.stream().mapToInt(List::size).max().orElse(0)
-                        + " ranks, but the launcher started " + crew.size() + " on " + byHost.size()
+                        + " ranks, but the launcher started " + group.size() + " on " + byHost.size()
                         + (byHost.size() == 1 ? " host" : " hosts")
                         + "; start more, or lower cluster.nodes or cluster.gpus_per_node");
             }
@@ -53,7 +53,7 @@ public final class Seating {
         }
     }
 
-    private void seat(Cluster cluster, List<Footprint.Rank> ranks, List<Member> host, boolean severalNodes) {
+    private void seat(Cluster cluster, List<Footprint.Rank> ranks, List<RankProcess> host, boolean severalNodes) {
         Footprint.requireMemory(ranks, host.get(0).host(), host.get(0).freeBytes());
         BitSet cpus = new BitSet();
         host.subList(0, ranks.size()).forEach(member -> cpus.or(member.cpus()));
@@ -76,7 +76,7 @@ public final class Seating {
         }
     }
 
-    SortedMap<Integer, Member> members() {
+    SortedMap<Integer, RankProcess> members() {
         return members;
     }
 

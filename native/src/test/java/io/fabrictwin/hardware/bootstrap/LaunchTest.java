@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.model.HostException;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.model.HostException;
@@ -14,12 +14,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A member's side of the meeting: it greets the lead, passes orders to its service, and beats while that works. */
-public final class Attendant {
+public final class RankAgent {
     private static final Duration TO_STOP = Duration.ofSeconds(3);
 
     private final Meeting meeting;
-    private final Member self;
-    private final Service service;
+    private final RankProcess self;
+    private final RankService service;
     private final Patience patience = new Patience();
     private final ExecutorService worker = Executors.newSingleThreadExecutor(task -> Daemons.of("rank", task));
     private final AtomicInteger unanswered = new AtomicInteger();
@@ -29,9 +29,9 @@ public final class Attendant {
     private long order;
     private boolean welcomed;
 
-    public Attendant(Path folder, int index, String digest, Service service) {
+    public RankAgent(Path folder, int index, String digest, RankService service) {
         this.meeting = new Meeting(folder);
-        this.self = Member.self(index, digest);
+        this.self = RankProcess.self(index, digest);
         this.service = service;
     }
 

@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
@@ -37,7 +37,7 @@ final class Meeting {
     private final AtomicLong sent = new AtomicLong();
 
     /** The lead's sign of life. */
-    record Pulse(Identity lead, long count) {}
+    record Pulse(ProcessIdentity lead, long count) {}
 
     Meeting(Path folder) {
         this.folder = folder;
@@ -92,7 +92,10 @@ final class Meeting {
     void beat() throws IOException {
         write(
                 folder.resolve(PULSE),
-                Identity.SELF.write(new Request()).word(sent.incrementAndGet()).toArray());
+                ProcessIdentity.SELF
+                        .write(new Request())
+                        .word(sent.incrementAndGet())
+                        .toArray());
     }
 
     /** Empty before the lead has come, and after it has left. */
@@ -102,7 +105,7 @@ final class Meeting {
                         Files.newDirectoryStream(folder.toAbsolutePath().resolveSibling(""));
                 DirectoryStream<Path> own = Files.newDirectoryStream(folder)) {
             Reply pulse = new Reply(read(folder.resolve(PULSE)));
-            return Optional.of(new Pulse(Identity.read(pulse), pulse.word()));
+            return Optional.of(new Pulse(ProcessIdentity.read(pulse), pulse.word()));
         } catch (IOException e) {
             return Optional.empty();
         }

@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,18 +15,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-class AttendantTest {
+class RankAgentTest {
     @TempDir
     Path folder;
 
     /** A rank whose order opens an endpoint at the last moment, when it has been told to stop. */
-    static final class LateRank implements Service {
+    static final class LateRank implements RankService {
         private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
         public static void main(String[] args) {
-            Attendant attendant = new Attendant(Path.of(args[0]), 0, "", new LateRank());
-            attendant.dieWithParent();
-            attendant.attend();
+            RankAgent agent = new RankAgent(Path.of(args[0]), 0, "", new LateRank());
+            agent.dieWithParent();
+            agent.attend();
         }
 
         @Override
@@ -79,7 +79,7 @@ class AttendantTest {
                 Thread.sleep(10);
             }
             meeting.send(
-                    Member.read(0, greetings.get(0).body()).mailbox(),
+                    RankProcess.read(0, greetings.get(0).body()).mailbox(),
                     new Letter(Letter.Kind.ORDER, 0, 1, new Request()));
             assertThat(rank.inputReader().readLine()).isEqualTo("serving");
 

@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import java.time.Duration;
 import java.util.concurrent.CancellationException;

@@ -1,4 +1,4 @@
-package io.fabrictwin.hardware.meeting;
+package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
@@ -11,14 +11,14 @@ import java.util.TreeMap;
 import java.util.function.IntFunction;
 
 /** The ranks of one plan. The lead gives them all an order, and watches over them until each has answered. */
-public final class Team {
+public final class RankTeam {
     /** For any order but a measurement. Registering hundreds of gigabytes takes minutes. */
     private static final Duration TO_ANSWER = Duration.ofMinutes(10);
 
-    private final Crew crew;
-    private final SortedMap<Integer, Member> seats;
+    private final RankGroup group;
+    private final SortedMap<Integer, RankProcess> seats;
 
-    /** A rank has died or fallen silent, so the crew can take no more orders. */
+    /** A rank has died or fallen silent, so the group can take no more orders. */
     public static final class Lost extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -30,18 +30,18 @@ public final class Team {
     /** A rank that has yet to answer. */
     private static final class Awaited {
         final int rank;
-        final Member member;
+        final RankProcess member;
         long ticks = -1;
         long heard;
 
-        Awaited(int rank, Member member) {
+        Awaited(int rank, RankProcess member) {
             this.rank = rank;
             this.member = member;
         }
     }
 
-    Team(Crew crew, SortedMap<Integer, Member> seats) {
-        this.crew = crew;
+    RankTeam(RankGroup group, SortedMap<Integer, RankProcess> seats) {
+        this.group = group;
         this.seats = seats;
     }
 
@@ -60,11 +60,11 @@ public final class Team {
 
     /** Ends whatever the ranks are doing, so that they take the next order. */
     public void stop() {
-        seats.values().forEach(member -> crew.send(member, Letter.Kind.STOP, 0, new Request()));
+        seats.values().forEach(member -> group.send(member, Letter.Kind.STOP, 0, new Request()));
     }
 
     private final class Wait {
-        private final long order = crew.nextOrder();
+        private final long order = group.nextOrder();
         private final Map<Integer, Awaited> awaited = new TreeMap<>();
         private final SortedMap<Integer, Reply> answers = new TreeMap<>();
         private final Patience patience;
@@ -76,7 +76,7 @@ public final class Team {
         Wait(IntFunction<Request> orderOfRank, Optional<Duration> timeout) {
             this.timeout = timeout;
             seats.forEach((rank, member) -> {
-                crew.send(member, Letter.Kind.ORDER, order, orderOfRank.apply(rank));
+                group.send(member, Letter.Kind.ORDER, order, orderOfRank.apply(rank));
                 awaited.put(member.index(), new Awaited(rank, member));
             });
             patience = new Patience();
@@ -85,7 +85,7 @@ public final class Team {
         SortedMap<Integer, Reply> answers() {
             while (!awaited.isEmpty()) {
                 patience.pause();
-                crew.letters().stream()
+                group.letters().stream()
                         .filter(letter -> letter.order() == order)
                         .forEach(this::read);
                 awaited.values().forEach(this::requireAlive);
@@ -124,7 +124,7 @@ public final class Team {
         }
 
         private void requireAlive(Awaited rank) {
-            Optional<String> fate = crew.fate(rank.member);
+            Optional<String> fate = group.fate(rank.member);
             if (fate.isEmpty() && patience.passed(Patience.SILENCE, rank.heard)) {
                 fate = Optional.of(
                         "has been silent for " + Patience.SILENCE.toSeconds() + " s, so it or its host has died");
