@@ -3,6 +3,7 @@
 # Builds FOLDER/libtwin-NAME.so if it is stale or TWIN_REBUILD is set. It needs no network.
 # Exit status 3 means that this host lacks something, and standard output says what to install.
 # CXX, CXXFLAGS and LDFLAGS are honoured. LIBFABRIC_HOME and RDMA_CORE_HOME name a site's own installations.
+# TWIN_STRICT makes warnings errors.
 # The facade also needs TWIN_JAVA_HOME and TWIN_CLASSPATH, with which JavaCPP writes its JNI glue.
 set -euo pipefail
 shopt -s nullglob
@@ -17,7 +18,8 @@ cd "$(dirname "$0")"
 cxx=${CXX:-g++}
 read -ra flags <<<"-std=c++17 -O2 -ftree-vectorize -fPIC -fvisibility=hidden -pthread -I. ${CXXFLAGS:-}"
 read -ra links <<<"-ldl ${LDFLAGS:-}"
-strict=(-Wall -Wextra -Werror)
+# A warning from a site's newer compiler or headers must not stop a user's build.
+strict=(-Wall -Wextra ${TWIN_STRICT:+-Werror})
 
 # lacks WHAT DEBIAN_PACKAGE FEDORA_PACKAGE
 lacks() {
