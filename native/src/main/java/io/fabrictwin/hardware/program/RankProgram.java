@@ -104,7 +104,7 @@ final class RankProgram {
                 .word(part.layout().gpuBytes())
                 .flag(part.sharesMemory());
         out.word(flags)
-                .word(flags + survey.barrierPeers(part).size())
+                .word(flags + survey.barrier().flags())
                 .word(survey.marks().slots())
                 .word(lanes.size())
                 .flag(survey.defers());
@@ -131,17 +131,34 @@ final class RankProgram {
 
     private Code barrier() {
         Code code = new Code(budget);
-        int flag = survey.plan().flags().size();
-        for (Survey.Part peer : survey.barrierPeers(part)) {
-            SendQueue queue = part.connections().queue(Connections.BARRIER, peer.rank(), 1, 0);
-            int link = survey.linkOf(part, Connections.BARRIER, peer.rank(), peer.rank())
-                    .index();
+        RunBarrier barrier = survey.barrier();
+        RunBarrier.Role role = barrier.roleOf(part.rank());
+        int first = survey.plan().flags().size();
+        if (role.leader() != part.rank()) {
+            code.add(notify(role.leader(), first + barrier.arrivalFlag(part.rank())));
+            code.add(new Instruction(Kind.WAIT).signal(first + barrier.releaseFlag()));
+            return code;
+        }
+        role.followers()
+                .forEach(rank -> code.add(new Instruction(Kind.WAIT).signal(first + barrier.arrivalFlag(rank))));
+        int flag = first;
+        for (int peer : role.peers()) {
+            SendQueue queue = part.connections().queue(Connections.BARRIER, peer, 1, 0);
+            int link = survey.linkOf(part, Connections.BARRIER, peer, peer).index();
             code.add(new Instruction(Kind.PUT).index(queue.index).link(link).signal(flag));
             code.add(new Instruction(Kind.WAIT).signal(flag++));
         }
         part.connections()
                 .queuesOf(Connections.BARRIER)
                 .forEach(queue -> code.add(new Instruction(Kind.DRAIN).index(queue.index)));
+        role.followers().forEach(rank -> code.add(notify(rank, first + barrier.releaseFlag())));
         return code;
+    }
+
+    private static Instruction notify(int rank, int flag) {
+        return new Instruction(Kind.NOTIFY)
+                .target(Extent.of(Extent.place(rank, Extent.CONTROL, 0), 0))
+                .signal(flag)
+                .value(1);
     }
 }

@@ -28,6 +28,7 @@ public final class Survey {
     private final boolean gpuMemory;
     private final Map<Integer, Part> parts = new TreeMap<>();
     private final Marks marks;
+    private final RunBarrier barrier;
     private final boolean usesGpu;
     private final long[] wireBytes;
     private final Wqe wqe = new Wqe();
@@ -105,13 +106,11 @@ public final class Survey {
             part(0);
         }
         marks = new Marks(plan.jobs(), rounds);
+        barrier = new RunBarrier(plan.cluster(), parts.keySet());
         for (Part part : parts()) {
             part.ringers.forEach(
                     (context, lanes) -> part.connections.queuesOf(context).forEach(queue -> queue.lanes.or(lanes)));
-            for (Part peer : barrierPeers(part)) {
-                part.connections.queue(Connections.BARRIER, peer.rank, 1, 0).wqes = 1;
-                linkOf(part, Connections.BARRIER, peer.rank, peer.rank).carry(2);
-            }
+            joinBarrier(part);
         }
         parts.values().forEach(part -> part.connections.seal());
         usesGpu = parts.values().stream().anyMatch(part -> part.layout().gpuBytes() > 0);
@@ -186,13 +185,21 @@ public final class Survey {
         return device;
     }
 
-    /** Whom a rank signals at each step of a dissemination barrier. */
-    List<Part> barrierPeers(Part part) {
-        List<Part> all = parts();
-        int place = all.indexOf(part);
-        return IntStream.iterate(1, step -> step < all.size(), step -> step * 2)
-                .mapToObj(step -> all.get((place + step) % all.size()))
-                .toList();
+    RunBarrier barrier() {
+        return barrier;
+    }
+
+    private void joinBarrier(Part part) {
+        RunBarrier.Role role = barrier.roleOf(part.rank);
+        if (role.leader() != part.rank) {
+            reach(part, role.leader());
+            return;
+        }
+        role.followers().forEach(follower -> reach(part, follower));
+        for (int peer : role.peers()) {
+            part.connections.queue(Connections.BARRIER, peer, 1, 0).wqes = 1;
+            linkOf(part, Connections.BARRIER, peer, peer).carry(2);
+        }
     }
 
     PostingRules rules(int context) {
