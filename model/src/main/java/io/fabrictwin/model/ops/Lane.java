@@ -19,4 +19,8 @@ public record Lane(String name, int job, double rate, Script script) {
     public Lane limitedTo(double rate) {
         return new Lane(name, job, rate, script);
     }
+
+    public Lane withScript(Script script) {
+        return new Lane(name, job, rate, script);
+    }
 }

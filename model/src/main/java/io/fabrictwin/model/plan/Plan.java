@@ -32,8 +32,9 @@ public record Plan(
         return cluster.ranks();
     }
 
+    /** A rank's lanes, each op of which the {@link PlanVerifier} sees as it is read. */
     public List<Lane> lanes(int rank) {
-        return lanesByRank.apply(rank);
+        return PlanVerifier.verified(this, rank, lanesByRank.apply(rank));
     }
 
     public Fabric fabric() {

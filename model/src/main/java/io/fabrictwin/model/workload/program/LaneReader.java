@@ -240,7 +240,7 @@ final class LaneReader {
         Peer peer = Peer.read(node, field, cluster.ranks());
         if (peer.kind() != Peer.Kind.SELF && cluster.nodes() > 1) {
             ranks.stream().forEach(rank -> peer.extremes(rank).forEach(other -> {
-                if (!cluster.sameNode(rank, other)) {
+                if (!cluster.canLoadStore(rank, other)) {
                     throw node.origin()
                             .error(field + ": rank " + rank + " cannot reach rank " + other
                                     + " directly, as they are in different nodes; use a " + instead
