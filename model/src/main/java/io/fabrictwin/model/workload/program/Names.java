@@ -56,6 +56,7 @@ final class Names {
     int raise(Fields fields, String kind) {
         return fields.find(kind, Types.TEXT)
                 .map(name -> {
+                    refuseBuffer(name, fields.required(kind).origin(), kind);
                     raised.add(kind + " " + name);
                     return flag(kind + " " + name);
                 })
@@ -63,9 +64,18 @@ final class Names {
     }
 
     int await(Node node, String kind) {
+        refuseBuffer(node.scalar(kind), node.origin(), kind);
         String name = kind + " " + node.scalar(kind);
         awaited.putIfAbsent(name, node.origin());
         return flag(name);
+    }
+
+    /** Whoever gives both one name expects a write to the buffer to change the signal, and it would not. */
+    private void refuseBuffer(String name, Origin origin, String kind) {
+        if (kind.equals("signal") && buffers.containsKey(name)) {
+            throw origin.error(
+                    "'" + name + "' is both a buffer and a signal, which share no memory; rename one of them");
+        }
     }
 
     private int flag(String name) {

@@ -113,6 +113,8 @@ class ProgramTest {
             wait: {signal: s, counter: c}                      | either
             wait: {signal: s, count: -1}                       | negative
             wait: s                                            | mapping
+            wait: {signal: dst}                                | both a buffer and a signal
+            put: {to: 1, signal: src}                          | both a buffer and a signal
             compute: 5                                         | us
             repeat: {ops: []}                                  | 'times' is missing
             {write: src, read: src}                            | start each op with a dash
