@@ -45,10 +45,10 @@ class CollectiveStreamsTest {
     }
 
     @Test
-    void theCheckerFindsNoRaceInAStream() {
+    void theCheckerProvesNothingOfAStream() {
         Plan plan = point("mi355x-pollara", 5, 8, "all-reduce", "32M").plan();
 
-        assertThat(new Checker().evaluate(plan).status()).isEqualTo(Status.OK);
+        assertThat(new Checker().evaluate(plan).status()).isEqualTo(Status.UNKNOWN);
     }
 
     @ParameterizedTest

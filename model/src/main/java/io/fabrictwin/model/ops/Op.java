@@ -195,7 +195,7 @@ public final class Op {
         return flag(AGGREGATE, on);
     }
 
-    /** Lets a notify overtake the lane's earlier writes to peers. */
+    /** Lets a notify overtake the lane's writes since its last fence, those to its own memory too. */
     public Op relaxed(boolean on) {
         return flag(RELAXED, on);
     }

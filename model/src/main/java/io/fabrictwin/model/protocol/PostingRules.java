@@ -22,15 +22,16 @@ import io.fabrictwin.model.ops.OpKind;
  * the peer's acknowledgement. A put's source is in use from the post. Flush rings each of the context's queues up to
  * its turn if {@code flushRings}, and then waits for each in turn to be {@link #drained}.
  *
- * <p>In-order delivery is RC's order, among the WQEs of one context to one peer: each starts after the earlier puts have
+ * <p>In-order delivery is RC's order, among the WQEs of one send queue to one peer: each starts after the earlier puts have
  * landed, a get also after the earlier gets, and all complete in order. A put may overtake an earlier get.
  *
  * @param sharedEndpoints a context has one send queue for data and one for each counter, each reaching every peer (EFA);
- *     otherwise it has one for each peer (RC). Separate endpoints could not keep an order, so in-order delivery has one
+ *     otherwise it has one for each peer (RC). Separate endpoints keep no order with each other
  * @param signalsApart a signal is an atomic of its own, chained behind the payload
  * @param aggregates whether the aggregate flag defers the doorbell; a proxy ignores it
  * @param maxBatch the most WQEs between doorbells; 0 means no limit
- * @param payloadsOvertake software keeps signals and completions in order, above a fabric on which payloads are not
+ * @param payloadsOvertake software holds each signal back behind earlier payloads and signals, above a fabric on which
+ *     payloads land and complete in any order
  * @param holdsSources a put's source is in use until the put has completed, as the verbs promise; otherwise only until its
  *     bytes have landed, for a library that takes the peer's answer as leave to reuse it
  */
@@ -89,7 +90,7 @@ public record PostingRules(
         wqe.counter = last ? op.counter() : Op.NONE;
         wqe.queue = queue(op.peer(), wqe.counter);
         // Where the tail could overtake the rest, it is held back until the rest has completed.
-        boolean unordered = !inOrder();
+        boolean unordered = !inOrder() || queue(op.peer(), op.counter()) != queue(op.peer(), Op.NONE);
         boolean announces = op.signal() != Op.NONE || op.counter() != Op.NONE;
         wqe.drains = unordered && announces && last && index > 0 ? queue(op.peer(), Op.NONE) : Op.NONE;
         wqe.chained = !last && !unordered && depth > index + 1;
@@ -100,7 +101,7 @@ public record PostingRules(
         if (!sharedEndpoints) {
             return peer;
         }
-        return counter == Op.NONE || inOrder() ? DATA_ENDPOINT : 1 + counter;
+        return counter == Op.NONE ? DATA_ENDPOINT : 1 + counter;
     }
 
     /** Whether writing this slot would stage more WQEs than the NIC allows between doorbells. */

@@ -64,7 +64,9 @@ record Access(Step step, int rank, int buffer, boolean writes, long start, long 
 
     /** The step whose end, or whose landing or completion, ends the access. */
     Step closer() {
-        return step instanceof Step.Touch touch && writes && rank != step.track.rank ? touch.fence : step;
+        return step instanceof Step.Touch touch && writes && (touch.overtaken || rank != step.track.rank)
+                ? touch.fence
+                : step;
     }
 
     /** A put's source is in use from the post, before the NIC has seen it. */

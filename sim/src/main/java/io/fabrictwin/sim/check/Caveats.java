@@ -4,6 +4,7 @@ import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.protocol.PostingRules;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.units.Numbers;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,14 +27,18 @@ final class Caveats {
         notes.add("Assumed: any lane or NIC may be delayed for any time, but none fails; counters never wrap;"
                 + " values are not followed, nor is memory use after the start.");
         if (code.steps.stream().anyMatch(step -> step instanceof Step.Notify || step instanceof Step.Fence)) {
-            notes.add("Assumed: a notify arrives after its lane's earlier accesses and before its next op"
-                    + (code.hasRelaxedNotify ? ", but a relaxed one may overtake its writes to peers." : "."));
+            notes.add("Assumed: a notify, put or kernel boundary follows its lane's earlier accesses, and a notify"
+                    + " arrives before its lane's next op"
+                    + (code.hasRelaxedNotify
+                            ? "; a relaxed notify may overtake the lane's writes since the last of those, to its own memory too."
+                            : "."));
         }
         code.queues.stream()
                 .map(queue -> queue.context)
                 .distinct()
                 .map(Caveats::posting)
                 .forEach(notes::add);
+        code.queues.stream().map(queue -> queue.context).distinct().forEach(context -> notes.addAll(ordering(context)));
         if (inquiry.status() == Status.OK) {
             Counterexample.unrung(inquiry.ending).stream()
                     .findFirst()
@@ -50,12 +55,41 @@ final class Caveats {
         String delivery = !rules.inOrder()
                 ? "WQEs land in any order"
                 : rules.payloadsOvertake()
-                        ? "payloads land in any order, but signals on one context to one peer keep theirs"
-                        : "puts on one context to one peer land in order";
+                        ? "payloads land and complete in any order, but a signal follows the earlier puts on its context to its peer"
+                        : "the WQEs of one send queue to one peer land and complete in order";
         return "Assumed: " + delivery + "; a send queue holds " + count(rules.depth(), "WQE")
                 + (rules.maxBatch() > 0 ? ", at most " + rules.maxBatch() + " between doorbells" : "")
                 + "; a source is in use until "
-                + (rules.holdsSources() ? "its put has completed." : "its bytes have landed.");
+                + (rules.holdsSources()
+                        ? "its put has completed, even against a later get on the same queue pair, as ibv_post_send(3) says."
+                        : "its bytes have landed.");
+    }
+
+    private static List<String> ordering(Queues context) {
+        PostingRules rules = context.rules;
+        List<String> notes = new ArrayList<>();
+        notes.add("Assumed: a put's own signal and its completion each prove that its bytes have landed;"
+                + " contexts keep no order with each other.");
+        if (rules.sharedEndpoints()) {
+            notes.add(
+                    "Assumed: a context has a send queue for data and one for each counter, which share no doorbell and no order.");
+        }
+        if (rules.inOrder()
+                && context.queues.stream()
+                        .flatMap(queue -> queue.posts.stream())
+                        .anyMatch(post -> post.get)) {
+            notes.add(
+                    rules.payloadsOvertake()
+                            ? "Assumed: a get keeps no order with any other WQE."
+                            : "Assumed: a get follows the earlier puts of its send queue, but a put may overtake an earlier get.");
+        }
+        if (!context.flushers.isEmpty()) {
+            notes.add(
+                    context.flushCoversAll()
+                            ? "Assumed: a flush waits for every earlier WQE of its context to complete."
+                            : "Assumed: a flush waits only for the WQEs that have been rung, and rings for none.");
+        }
+        return notes;
     }
 
     private static String count(long count, String noun) {

@@ -71,6 +71,12 @@ public final class Checker implements Engine {
                 return unknown(plan, tooLong + mend);
             }
             Unrolled code = Unroller.unroll(plan, opsPerLane, budget);
+            if (code.hasStandIn) {
+                return unknown(
+                        plan,
+                        "this plan moves stand-in bytes in place of its data, so it is not the one that run executes;"
+                                + " set policy.poster=executor to check that one, or use fewer ranks or bytes");
+            }
             Inquiry inquiry = new Inquiry(code, bounds, budget);
             if (code.isCut() && inquiry.race == null) {
                 inquiry.bound = tooLong + ", so only the first " + Numbers.grouped(opsPerLane)

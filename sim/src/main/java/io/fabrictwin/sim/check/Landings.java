@@ -87,11 +87,19 @@ final class Landings {
                                 .allMatch(raise -> raise instanceof Post post
                                         && post.inOrderWith(first)
                                         && post.signal != post.counter
+                                        && (post.signal == flag || post.landsInOrderWith(first))
                                         && (post.signal == flag) == (first.signal == flag)));
     }
 
     /** A signal also speaks for the puts that it cannot overtake, and a completion for the gets too. */
     private void prove(Post announced, boolean completed, Step by) {
+        if (completed && announced.rules().payloadsOvertake()) {
+            for (int piece = 0; piece <= announced.piece; piece++) {
+                Post post = (Post) announced.track.steps.get(announced.at - piece);
+                proofs[post.number] = new Proof(by, true, proofs[post.number]);
+            }
+            return;
+        }
         ArrayDeque<Post> chains = new ArrayDeque<>(List.of(announced));
         while (!chains.isEmpty()) {
             for (Post post = chains.pop(); post != null && !isProved(post, completed, by.track); post = post.before) {
@@ -108,7 +116,10 @@ final class Landings {
 
     private boolean isProved(Post post, boolean completed, Track by) {
         Proof known = proofs[post.number];
-        return known != null && known.step().track == by && (known.completed() || !completed);
+        // Where payloads overtake, a completion says nothing of the puts before it.
+        return known != null
+                && known.step().track == by
+                && (post.rules().payloadsOvertake() ? !known.completed() : known.completed() || !completed);
     }
 
     /** Adds each other lane's last WQE that is surely ahead of this one on its way. */

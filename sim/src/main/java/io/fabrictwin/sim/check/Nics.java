@@ -162,9 +162,25 @@ final class Nics {
             case UNPOSTED, COMPLETED -> false;
             case SLOTTED ->
                 passed(post, Cursor.RUNG) && (post.rules().payloadsOvertake() || follows(post, Phase.LANDED, post.get));
-            case LANDED -> follows(post, Phase.SIGNALLED, false);
-            case SIGNALLED -> follows(post, Phase.COMPLETED, true);
+            case LANDED -> post.signal == null || followsEveryPut(post);
+            case SIGNALLED ->
+                post.rules().payloadsOvertake()
+                        ? post.piece == 0 || reached(at(post.queue, slot(post) - 1), Phase.COMPLETED)
+                        : follows(post, Phase.COMPLETED, true);
         };
+    }
+
+    /** Whether each earlier put to the peer has landed, and raised its signal if it has one. */
+    private boolean followsEveryPut(Post post) {
+        for (int slot = slot(post) - 1; slot >= get(post.queue, Cursor.RETIRED); slot--) {
+            Post earlier = at(post.queue, slot);
+            if (earlier.peer == post.peer && !earlier.get) {
+                if (earlier.signal != null || !reached(earlier, Phase.LANDED)) {
+                    return reached(earlier, Phase.SIGNALLED);
+                }
+            }
+        }
+        return true;
     }
 
     /** Whether the WQEs that it may not overtake have reached the phase. */

@@ -43,6 +43,9 @@ abstract sealed class Step permits Step.Touch, Step.Fence, Step.Dropped, Step.No
         /** Its stores to peers stay under way until this step is done. */
         Step fence = this;
 
+        /** Whether a relaxed notify comes before that, so that its stores to its own rank stay under way too. */
+        boolean overtaken;
+
         Touch(List<Step> all, Track track, long index) {
             super(all, track, index);
         }

@@ -27,6 +27,9 @@ final class Unrolled {
 
     boolean hasRelaxedNotify;
 
+    /** Whether an op reads one row over and over, in place of data that has too many slices to list. */
+    boolean hasStandIn;
+
     Unrolled(Plan plan) {
         this.plan = plan;
     }

@@ -35,6 +35,10 @@ final class Unroller {
 
     // Of the lane being unrolled.
     private final List<Step.Touch> unfenced = new ArrayList<>();
+
+    /** Its writes to its own rank since its last fence or relaxed notify. */
+    private final List<Step.Touch> ownWrites = new ArrayList<>();
+
     private final Map<Way, Post> latest = new HashMap<>();
 
     private Unroller(Plan plan, Budget budget) {
@@ -106,18 +110,29 @@ final class Unroller {
     }
 
     private void touch(Track track, long index) {
+        boolean lifetime = op.kind() == OpKind.ALLOC || op.kind() == OpKind.FREE;
+        if (lifetime && unfenced.stream().anyMatch(write -> write.overtaken)) {
+            fence(track, index);
+        }
         Step.Touch touch = new Step.Touch(code.steps, track, index);
         Range target = op.target();
-        if (op.kind() == OpKind.ALLOC || op.kind() == OpKind.FREE) {
+        code.hasStandIn |=
+                !op.source().isEmpty() && op.source().rows() > 1 && op.source().stride() == 0;
+        if (lifetime) {
+            ownWrites.clear();
             touch.frees = op.kind() == OpKind.FREE;
             touch.lifetime = code.lifetimes.computeIfAbsent(
                     new Unrolled.Region(target.rank(), target.buffer()), region -> code.lifetimes.size());
-        } else if (!target.isEmpty() && (target.rank() != track.rank || target.rank(op.legs() - 1) != track.rank)) {
-            unfenced.add(touch);
+        } else if (!target.isEmpty()) {
+            ownWrites.add(touch);
+            if (target.rank() != track.rank || target.rank(op.legs() - 1) != track.rank) {
+                unfenced.add(touch);
+            }
         }
     }
 
     private void fence(Track track, long index) {
+        ownWrites.clear();
         if (!unfenced.isEmpty()) {
             Step fence = new Step.Fence(code.steps, track, index);
             unfenced.forEach(touch -> touch.fence = fence);
@@ -127,7 +142,11 @@ final class Unroller {
 
     private void raise(Track track, long index, Flag[] flags) {
         code.hasRelaxedNotify |= op.isRelaxed();
-        if (!op.isRelaxed()) {
+        if (op.isRelaxed()) {
+            ownWrites.forEach(write -> write.overtaken = true);
+            unfenced.addAll(ownWrites);
+            ownWrites.clear();
+        } else {
             fence(track, index);
         }
         Step notify = new Step.Notify(code.steps, track, index, flags, op.isStore(), op.value());
@@ -142,6 +161,8 @@ final class Unroller {
 
     private void post(Track track, long index) {
         Queues context = context(track.rank);
+        code.hasStandIn |=
+                !op.source().isEmpty() && op.source().rows() > 1 && op.source().stride() == 0;
         long count = context.rules.wqes(op);
         if (count == 0) {
             Step unused = new Step.Dropped(code.steps, track, index);

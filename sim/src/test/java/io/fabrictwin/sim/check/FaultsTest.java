@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
@@ -134,13 +135,15 @@ class FaultsTest {
     }
 
     @Test
-    void aRelaxedFlagOvertakesOnlyWritesToPeers() {
+    void aRelaxedFlagOvertakesWritesWhereverTheyGo() {
         String relaxed = "notify: {to: 1, signal: s, relaxed: true}";
         assertThat(verdict(study(NODE, "0 | write: {buffer: y, at: 1};" + relaxed, READER)))
                 .isEqualTo(RACE);
         assertThat(verdict(study(NODE, "0 | write: {buffer: y, at: 1}; notify: {to: 1, signal: s}", READER)))
                 .isEqualTo(OK);
         assertThat(verdict(study(NODE, "0 | write: y;" + relaxed, "1 | wait: {signal: s}; read: {buffer: y, at: 0}")))
+                .isEqualTo(RACE);
+        assertThat(verdict(study(NODE, "0 | write: y;" + relaxed + "; free: y")))
                 .isEqualTo(OK);
     }
 
@@ -162,5 +165,49 @@ class FaultsTest {
                 .isEqualTo(RACE);
         assertThat(verdict(study(NODE, "all |" + replay.formatted(1) + replay.formatted(1))))
                 .isEqualTo(OK);
+    }
+
+    @Test
+    void underEfasProxyACounterSpeaksForItsOwnTransferAlone() {
+        String counted = "put: {to: 1, from: b, into: b, counter: c}; wait: {counter: c};";
+        for (String rest : List.of(
+                DATA + counted + "write: x",
+                DATA + counted + "put: {to: 1, signal: s, context: 1}",
+                "get: {at: 1, from: y, into: x};" + counted + "read: x",
+                "put: {to: 1, from: x, into: y, counter: c};" + counted + "write: x")) {
+            Study study = study(EFA, "0 |" + rest, rest.contains("signal") ? READER : "1 | compute: 1us")
+                    .with("policy.posting=proxy");
+            assertThat(verdict(study)).as(rest).isEqualTo(RACE);
+            assertThat(verdict(study.with("cluster.nic.delivery=in-order")))
+                    .as(rest)
+                    .isEqualTo(OK);
+        }
+        assertThat(verdict(study(EFA, "0 |" + counted + "write: b")
+                        .with("policy.posting=proxy", "cluster.nic.max_write=1KiB")))
+                .isEqualTo(OK);
+    }
+
+    @Test
+    void inOrderDeliveryKeepsEfasEndpointsApart() {
+        Study unrung = study(EFA, "1 | put: {to: 0, aggregate: true, counter: c}; put: {to: 0}; wait: {counter: c}");
+        for (String delivery : List.of("any-order", "in-order")) {
+            Study study = unrung.with("cluster.nic.delivery=" + delivery);
+            assertThat(verdict(study)).isEqualTo(HANG);
+            assertThat(new Simulator().evaluate(Programs.plan(study)).status()).isEqualTo(HANG);
+        }
+        String inOrder = "cluster.nic.delivery=in-order";
+        assertThat(verdict(study(EFA, "0 |" + DATA + "put: {to: 1, signal: s, counter: c}", READER)
+                        .with(inOrder)))
+                .isEqualTo(RACE);
+        assertThat(verdict(study(EFA, "0 | put: {to: 1, from: x, into: y, signal: s, counter: c}", READER)
+                        .with(inOrder, "cluster.nic.max_write=1KiB")))
+                .isEqualTo(OK);
+    }
+
+    @Test
+    void aGetIntoAPutsSourceRacesByARuleThatIsPrinted() {
+        Outcome outcome = check(study(RC, "1 | put: {to: 0, from: c, into: x}; get: {at: 0, from: b, into: c}"));
+        assertThat(outcome.status()).isEqualTo(RACE);
+        assertThat(outcome.notes()).anyMatch(note -> note.contains("a later get") && note.contains("ibv_post_send"));
     }
 }
