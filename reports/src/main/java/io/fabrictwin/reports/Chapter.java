@@ -7,7 +7,7 @@ import io.fabrictwin.reports.analysis.Sensitivity;
 import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.section.Hardware;
 import io.fabrictwin.reports.section.Performance;
-import io.fabrictwin.reports.section.Search;
+import io.fabrictwin.reports.section.PolicyRanking;
 import io.fabrictwin.reports.section.Setup;
 import io.fabrictwin.reports.section.Verdicts;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class Chapter {
         Performance performance = new Performance(results);
         List<Section> sections = new ArrayList<>();
         if (extras.exploration() != null) {
-            sections.add(Search.section(results, extras.exploration()));
+            sections.add(PolicyRanking.section(results, extras.exploration()));
         }
         sections.add(performance.charts(conclusion.focus()));
         if (extras.sensitivity() != null) {

@@ -11,7 +11,7 @@ import io.fabrictwin.reports.analysis.Exploration;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.Fonts;
-import io.fabrictwin.reports.document.Block;
+import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Document;
 import io.fabrictwin.reports.document.HtmlPage;
 import io.fabrictwin.reports.document.Images;
@@ -291,15 +291,15 @@ public final class Report {
     /** Without empty sections, and with a second figure of one name as NAME-2. */
     private static List<Section> finished(List<Section> sections) {
         Map<String, Integer> names = new HashMap<>();
-        UnaryOperator<Block> numbered = block -> {
-            if (!(block instanceof Block.Chart chart)) {
+        UnaryOperator<Content> numbered = block -> {
+            if (!(block instanceof Content.Chart chart)) {
                 return block;
             }
             Figure figure = chart.figure();
             int count = names.merge(figure.name(), 1, Integer::sum);
             return !Fonts.areAvailable()
-                    ? new Block.Paragraph(figure.title() + ": " + Fonts.MISSING)
-                    : new Block.Chart(count == 1 ? figure : figure.named(figure.name() + "-" + count));
+                    ? new Content.Paragraph(figure.title() + ": " + Fonts.MISSING)
+                    : new Content.Chart(count == 1 ? figure : figure.named(figure.name() + "-" + count));
         };
         return sections.stream()
                 .filter(section -> !section.blocks().isEmpty())

@@ -3,6 +3,7 @@ package io.fabrictwin.exec.cli;
 import io.fabrictwin.exec.output.FileNames;
 import io.fabrictwin.exec.output.OutputFolder;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -14,6 +15,11 @@ public final class OutOption {
             description = "The folder to write to. Default: under out/, named after the study.")
     @Nullable
     Path folder;
+
+    /** The folder that the user named, if any. */
+    public Optional<Path> named() {
+        return Optional.ofNullable(folder);
+    }
 
     /** For a command that writes results.csv. */
     public OutputFolder results(String name, String command) {

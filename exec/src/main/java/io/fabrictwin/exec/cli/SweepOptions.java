@@ -30,11 +30,11 @@ public final class SweepOptions {
             description = "Simulate every round, step and node, even where they provably repeat.")
     boolean noFolding;
 
-    Simulator simulator() {
+    public Simulator simulator() {
         return new Simulator(!noFolding);
     }
 
-    Sweep sweep(Function<Point, PointResult> evaluator, Progress progress) {
+    public Sweep sweep(Function<Point, PointResult> evaluator, Progress progress) {
         return new Sweep(evaluator, jobs.count(), progress);
     }
 
@@ -44,7 +44,7 @@ public final class SweepOptions {
      *
      * @param publish writes the results and gives the exit status
      */
-    int simulate(Study study, OutputFolder folder, Console console, ToIntFunction<Run> publish) {
+    public int simulate(Study study, OutputFolder folder, Console console, ToIntFunction<Run> publish) {
         List<String> warnings = console.review(study);
         Simulator simulator = simulator();
         Journal journal = new Journal(folder.path(), "sim folding=" + !noFolding);

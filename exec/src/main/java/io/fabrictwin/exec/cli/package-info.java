@@ -1,4 +1,4 @@
-/** One class for each command, and the options that they share. */
+/** The terminal and the options that the commands share. The commands are in the packages below. */
 @Internal
 @NullMarked
 package io.fabrictwin.exec.cli;

@@ -2,8 +2,8 @@ package io.fabrictwin.exec.desktop;
 
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.Palette;
-import io.fabrictwin.reports.document.Block;
 import io.fabrictwin.reports.document.Cell;
+import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Section;
 import java.awt.Color;
 import java.awt.Container;
@@ -52,23 +52,23 @@ final class BlockViews {
         return row;
     }
 
-    private List<JComponent> of(Block block) {
-        if (block instanceof Block.Chart chart) {
+    private List<JComponent> of(Content block) {
+        if (block instanceof Content.Chart chart) {
             return List.of(new FigureView(chart.figure()), buttons(chart.figure()));
         }
-        if (block instanceof Block.Table table) {
+        if (block instanceof Content.Table table) {
             return List.of(Look.prose(table.caption(), "font: bold; border: 10,0,4,0"), table(table));
         }
-        if (block instanceof Block.Bullets bullets) {
+        if (block instanceof Content.Bullets bullets) {
             return bullets.items().stream()
                     .<JComponent>map(item -> Look.prose("•  " + item, ""))
                     .toList();
         }
         return List.of(
-                Look.prose(block instanceof Block.Code code ? code.text() : ((Block.Paragraph) block).text(), ""));
+                Look.prose(block instanceof Content.Code code ? code.text() : ((Content.Paragraph) block).text(), ""));
     }
 
-    private static JComponent table(Block.Table table) {
+    private static JComponent table(Content.Table table) {
         JTable view = new JTable(table.rows().size(), table.header().size());
         view.setDefaultEditor(Object.class, null);
         view.setAutoResizeMode(JTable.AUTO_RESIZE_OFF);
@@ -103,7 +103,7 @@ final class BlockViews {
         return pane;
     }
 
-    private static TableCellRenderer renderer(Block.Table table) {
+    private static TableCellRenderer renderer(Content.Table table) {
         DefaultTableCellRenderer label = Look.plain(new DefaultTableCellRenderer());
         return (view, value, selected, focused, row, column) -> {
             Cell.Tone tone = table.rows().get(row).get(column).tone();

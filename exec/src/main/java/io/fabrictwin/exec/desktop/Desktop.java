@@ -38,7 +38,7 @@ public final class Desktop {
             closed.get();
         } catch (ExecutionException e) {
             throw new HostException(
-                    "the window cannot open: " + Failures.message(Objects.requireNonNullElse(e.getCause(), e)), e);
+                    "the window cannot open: " + ErrorText.message(Objects.requireNonNullElse(e.getCause(), e)), e);
         }
     }
 

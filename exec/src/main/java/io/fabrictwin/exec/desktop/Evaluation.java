@@ -1,6 +1,6 @@
 package io.fabrictwin.exec.desktop;
 
-import io.fabrictwin.exec.output.Sensitivity;
+import io.fabrictwin.exec.output.DoorbellCostSweep;
 import io.fabrictwin.exec.output.Shell;
 import io.fabrictwin.exec.sweep.Progress;
 import io.fabrictwin.exec.sweep.Sweep;
@@ -71,7 +71,7 @@ record Evaluation(
                 warnings,
                 run,
                 checked,
-                Sensitivity.of(study, run, simulator).orElse(null),
+                DoorbellCostSweep.of(study, run, simulator).orElse(null),
                 compared,
                 baseline);
     }

@@ -101,7 +101,7 @@ final class Exports {
             SwingUtilities.invokeLater(() -> {
                 tasks.say(failure == null ? "Wrote " + path : " ");
                 if (failure != null) {
-                    dialogs.tell(Failures.message(Objects.requireNonNullElse(failure.getCause(), failure)));
+                    dialogs.tell(ErrorText.message(Objects.requireNonNullElse(failure.getCause(), failure)));
                 }
             });
             return path;

@@ -187,7 +187,7 @@ final class MainWindow {
                 load(next.changedOnDisk() ? reader.get() : next);
             }
         } catch (BadInputException e) {
-            dialogs.tell(Failures.message(e));
+            dialogs.tell(ErrorText.message(e));
         }
     }
 

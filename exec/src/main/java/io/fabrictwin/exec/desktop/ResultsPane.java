@@ -2,7 +2,7 @@ package io.fabrictwin.exec.desktop;
 
 import io.fabrictwin.reports.Report;
 import io.fabrictwin.reports.chart.Palette;
-import io.fabrictwin.reports.document.Block;
+import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Section;
 import java.awt.BorderLayout;
 import java.awt.Dimension;
@@ -85,7 +85,7 @@ final class ResultsPane {
         charts.replace(views.of(sections(shown, Section.Topic.CHARTS)));
         verdicts.replace(views.of(sections(shown, Section.Topic.VERDICTS)));
         List<Section> rest = new ArrayList<>(sections(shown, Section.Topic.SETUP));
-        rest.add(0, new Section(Section.Topic.SETUP, "Conclusions", List.of(new Block.Bullets(conclusion))));
+        rest.add(0, new Section(Section.Topic.SETUP, "Conclusions", List.of(new Content.Bullets(conclusion))));
         details.replace(views.of(rest));
         String chosen = String.valueOf(point.getSelectedItem());
         points = shown.hardwareByPoint();

@@ -129,7 +129,7 @@ final class StudyFiles {
             tasks.say("Saved " + file);
             return true;
         } catch (BadInputException | HostException e) {
-            dialogs.tell(Failures.message(e));
+            dialogs.tell(ErrorText.message(e));
             return false;
         }
     }

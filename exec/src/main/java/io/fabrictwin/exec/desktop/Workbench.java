@@ -170,7 +170,7 @@ final class Workbench {
             return present(compared, link);
         } catch (BadInputException e) {
             if (newFiles) {
-                link.show(() -> SwingUtilities.invokeLater(() -> dialogs.tell(Failures.message(e))));
+                link.show(() -> SwingUtilities.invokeLater(() -> dialogs.tell(ErrorText.message(e))));
                 return " ";
             }
             present(simulated, link);
@@ -195,7 +195,7 @@ final class Workbench {
     }
 
     private void fail(Throwable failure) {
-        editor.refuse(Problem.of(Failures.message(failure), input.get().file()));
+        editor.refuse(Problem.of(ErrorText.message(failure), input.get().file()));
         results.setStale(true);
         tasks.say("The study cannot run as it is.");
     }

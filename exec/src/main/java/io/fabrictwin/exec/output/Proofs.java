@@ -6,7 +6,7 @@ import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.reports.Report;
-import io.fabrictwin.reports.analysis.Tags;
+import io.fabrictwin.reports.analysis.RunNames;
 import io.fabrictwin.sim.check.Bounds;
 import io.fabrictwin.sim.check.Checker;
 import java.util.Collections;
@@ -26,7 +26,7 @@ public final class Proofs {
 
     /** The report, with the checker's verdicts if the study calls for them and every one comes quickly. */
     public static Report added(Report report, Study study, Run simulated) {
-        if (Collections.disjoint(Tags.varied(simulated.study()), GUARDS)
+        if (Collections.disjoint(RunNames.varied(simulated.study()), GUARDS)
                 || study.points().size() > MOST_POINTS) {
             return report;
         }

@@ -67,7 +67,7 @@ class DesktopTest {
 
     private Cli session(String display, String part) {
         ProcessBuilder command = Cli.process(List.of("-Dtwin.root=" + Cli.ROOT, "-Dfile.encoding=UTF-8"), folder, part);
-        command.command().replaceAll(word -> word.equals(Twin.class.getName()) ? Session.class.getName() : word);
+        command.command().replaceAll(word -> word.equals(Twin.class.getName()) ? WindowSession.class.getName() : word);
         command.environment().put("DISPLAY", display);
         command.environment().put("XDG_STATE_HOME", folder.resolve("state").toString());
         return Cli.finish(command);

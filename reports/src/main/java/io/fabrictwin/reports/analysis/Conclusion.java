@@ -32,7 +32,7 @@ public final class Conclusion {
         List<String> speed = partial.isEmpty() ? new Speed(results).sentences(contrasts) : partial;
         List<String> sentences = new ArrayList<>(speed);
         boolean pinned = results.series().stream().anyMatch(series -> series.isBaseline());
-        Choice.sentence(results, safety)
+        FastestSafeArm.sentence(results, safety)
                 .or(safety::summary)
                 .ifPresent(summary -> sentences.add(safety.hasFaults() && !pinned ? 0 : sentences.size(), summary));
         if (results.series().size() == 1) {

@@ -42,7 +42,7 @@ public final class Results {
         rivalry = rivalry(current);
         findDimensions();
         baseline.forEach(run -> add(run, Series.BASELINE));
-        List<String> tags = Tags.of(current);
+        List<String> tags = RunNames.of(current);
         for (int i = 0; i < current.size(); i++) {
             add(current.get(i), tags.get(i));
         }
@@ -88,10 +88,11 @@ public final class Results {
     /** A key's value as the study writes it, if every point of every run that has the key agrees. */
     public Optional<String> fixedValue(String key) {
         List<String> values = runs.stream()
-                .flatMap(run -> Tags.value(run, key).stream())
+                .flatMap(run -> RunNames.value(run, key).stream())
                 .distinct()
                 .toList();
-        boolean varied = runs.stream().anyMatch(run -> Tags.varied(run.study()).contains(key));
+        boolean varied =
+                runs.stream().anyMatch(run -> RunNames.varied(run.study()).contains(key));
         return varied || values.size() != 1 ? Optional.empty() : Optional.of(values.get(0));
     }
 
@@ -204,7 +205,7 @@ public final class Results {
     }
 
     private static Optional<String> kind(Run run) {
-        return run.engine().equals("imported") ? Optional.empty() : Tags.value(run, "workload.kind");
+        return run.engine().equals("imported") ? Optional.empty() : RunNames.value(run, "workload.kind");
     }
 
     private static Series unpinned(Series of) {
@@ -260,7 +261,7 @@ public final class Results {
         return point.coordinates()
                 .find(Column.text(column))
                 .or(() -> row.find(Column.text(column)))
-                .or(() -> Tags.value(run, column).map(value -> asCell(column, value)))
+                .or(() -> RunNames.value(run, column).map(value -> asCell(column, value)))
                 .orElse("");
     }
 

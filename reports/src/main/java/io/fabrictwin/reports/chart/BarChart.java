@@ -82,12 +82,12 @@ public record BarChart(String quantity, Unit unit, List<Group> groups) implement
             }
         }
         double names = groups.stream()
-                .mapToDouble(group -> Type.LABEL.width(group.name()))
+                .mapToDouble(group -> TextStyle.LABEL.width(group.name()))
                 .max()
                 .orElse(0);
         double left = Math.min(names, NAME_ROOM) + 14;
         double labels = bars().filter(bar -> bar.reach() > 0 || bar.value() < 0)
-                        .mapToDouble(bar -> Type.STRONG.width(bar.label()))
+                        .mapToDouble(bar -> TextStyle.STRONG.width(bar.label()))
                         .max()
                         .orElse(0)
                 + 14;
@@ -113,9 +113,9 @@ public record BarChart(String quantity, Unit unit, List<Group> groups) implement
         ScaleAxis.draw(plot, g, area);
         // JFreeChart clips a renderer to the data's area.
         renderer.middles.forEach((group, middle) -> {
-            List<String> lines = Type.LABEL.wrap(groups.get(group).name(), NAME_ROOM, Math.min(slots(), 3));
+            List<String> lines = TextStyle.LABEL.wrap(groups.get(group).name(), NAME_ROOM, Math.min(slots(), 3));
             for (int i = 0; i < lines.size(); i++) {
-                Type.LABEL.right(
+                TextStyle.LABEL.right(
                         g, lines.get(i), area.getX() + left - 10, middle + (i - (lines.size() - 1) / 2.0) * 18);
             }
         });
@@ -170,7 +170,7 @@ public record BarChart(String quantity, Unit unit, List<Group> groups) implement
             }
             bar.measured()
                     .forEach(value -> new Pen(Palette.PANEL, 3).mark(g, Pen.Mark.MEASURED, at(area, value), middle));
-            Type type = bar.alert() ? Type.STRONG.in(Palette.ALERT) : Type.LABEL;
+            TextStyle type = bar.alert() ? TextStyle.STRONG.in(Palette.ALERT) : TextStyle.LABEL;
             double left = at(area, bar.reach()) + 12;
             type.left(g, type.fit(bar.label(), area.getMaxX() - left), left, middle);
         }

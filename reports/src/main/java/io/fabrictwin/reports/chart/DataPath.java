@@ -41,7 +41,7 @@ public record DataPath(List<Route> routes) implements Drawing {
         double width = Math.min(260, (area.getWidth() - (most - 1) * ARROW) / most);
         double y = area.getY();
         for (Route route : routes) {
-            Type.STRONG.left(g, Type.STRONG.fit(route.name(), WIDTH), area.getX(), y + HEADING - 15);
+            TextStyle.STRONG.left(g, TextStyle.STRONG.fit(route.name(), WIDTH), area.getX(), y + HEADING - 15);
             y += HEADING;
             for (int i = 0; i < route.stages().size(); i++) {
                 double x = area.getX() + i * (width + ARROW);
@@ -65,13 +65,13 @@ public record DataPath(List<Route> routes) implements Drawing {
                 limit ? Palette.ALERT : Palette.GRID);
         double left = box.getX() + 10;
         double room = box.getWidth() - 20;
-        Type heading = limit ? Type.STRONG.in(Palette.ALERT) : Type.LABEL;
+        TextStyle heading = limit ? TextStyle.STRONG.in(Palette.ALERT) : TextStyle.LABEL;
         heading.left(g, heading.fit(stage.kind() + (limit ? ": the limit" : ""), room), left, box.getY() + 17);
         double y = box.getY() + 32;
         for (Gauge gauge : stage.gauges()) {
             String load = Math.round(100 * gauge.load()) + "%";
-            Type.SMALL.in(Palette.MUTED).left(g, Type.SMALL.fit(gauge.resource(), room - 38), left, y + 8);
-            Type.bold(13).right(g, load, left + room, y + 8);
+            TextStyle.SMALL.in(Palette.MUTED).left(g, TextStyle.SMALL.fit(gauge.resource(), room - 38), left, y + 8);
+            TextStyle.bold(13).right(g, load, left + room, y + 8);
             g.setColor(Palette.GRID);
             g.fill(new Rectangle2D.Double(left, y + 19, room, 10));
             g.setColor(limit ? Palette.ALERT : Palette.BLUE);

@@ -31,7 +31,7 @@ public record Figure(String name, String title, String subtitle, Drawing drawing
         g.setRenderingHint(RenderingHints.KEY_STROKE_CONTROL, RenderingHints.VALUE_STROKE_PURE);
         g.setColor(Color.WHITE);
         g.fillRect(0, 0, WIDTH, height());
-        Type.NOTE.lines(g, subtitleLines(), MARGIN, Type.TITLE.lines(g, titleLines(), MARGIN, 16));
+        TextStyle.NOTE.lines(g, subtitleLines(), MARGIN, TextStyle.TITLE.lines(g, titleLines(), MARGIN, 16));
         Legend legend = drawing.legend();
         double top = legendTop();
         legend.draw(g, MARGIN, top, Drawing.WIDTH);
@@ -41,15 +41,15 @@ public record Figure(String name, String title, String subtitle, Drawing drawing
 
     private double legendTop() {
         return 16
-                + titleLines().size() * Type.TITLE.lineHeight()
-                + subtitleLines().size() * Type.NOTE.lineHeight();
+                + titleLines().size() * TextStyle.TITLE.lineHeight()
+                + subtitleLines().size() * TextStyle.NOTE.lineHeight();
     }
 
     private List<String> titleLines() {
-        return Type.TITLE.wrap(title, Drawing.WIDTH, 2);
+        return TextStyle.TITLE.wrap(title, Drawing.WIDTH, 2);
     }
 
     private List<String> subtitleLines() {
-        return Type.NOTE.wrap(subtitle, Drawing.WIDTH, 5);
+        return TextStyle.NOTE.wrap(subtitle, Drawing.WIDTH, 5);
     }
 }

@@ -53,7 +53,7 @@ public record Legend(List<Item> items) {
                 g.fill(new Rectangle2D.Double(x + 2, y - 7, 14, 14));
             }
             item.pen().mark(g, item.mark(), x + item.sampleWidth() / 2, y);
-            Type.LABEL.left(g, placed.label(), x + item.sampleWidth() + 6, y);
+            TextStyle.LABEL.left(g, placed.label(), x + item.sampleWidth() + 6, y);
         }
     }
 
@@ -62,13 +62,13 @@ public record Legend(List<Item> items) {
         double x = 0;
         int line = 0;
         double total = items.stream()
-                        .mapToDouble(item -> item.sampleWidth() + 6 + Type.LABEL.width(item.label()) + GAP)
+                        .mapToDouble(item -> item.sampleWidth() + 6 + TextStyle.LABEL.width(item.label()) + GAP)
                         .sum()
                 - GAP;
         Pen previous = Pen.NEUTRAL;
         for (Item item : items) {
-            String label = Type.LABEL.fit(item.label(), room - SAMPLE - 6);
-            double width = item.sampleWidth() + 6 + Type.LABEL.width(label);
+            String label = TextStyle.LABEL.fit(item.label(), room - SAMPLE - 6);
+            double width = item.sampleWidth() + 6 + TextStyle.LABEL.width(label);
             // The keys that explain the marks start a line, unless all fit on one.
             boolean explains = item.pen().equals(Pen.NEUTRAL) && !previous.equals(Pen.NEUTRAL) && total > room;
             previous = item.pen();

@@ -176,8 +176,8 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
 
         /** At the first free corner; a label that has none is left out. */
         private void label(Graphics2D g, Rectangle2D area, Dot dot, List<Rectangle2D> taken) {
-            String text = Type.LABEL.fit(dot.label(), 380);
-            double width = Type.LABEL.width(text);
+            String text = TextStyle.LABEL.fit(dot.label(), 380);
+            double width = TextStyle.LABEL.width(text);
             for (int corner = 0; corner < 4; corner++) {
                 Rectangle2D box = new Rectangle2D.Double(
                         across(area, dot) + (corner % 2 == 0 ? -width - 6 : 6),
@@ -188,7 +188,7 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
                     taken.add(box);
                     g.setColor(new Color(255, 255, 255, 200));
                     g.fill(box);
-                    Type.LABEL.left(g, text, box.getX(), box.getCenterY());
+                    TextStyle.LABEL.left(g, text, box.getX(), box.getCenterY());
                     return;
                 }
             }

@@ -27,12 +27,12 @@ final class ScaleAxis extends NumberAxis {
     private final transient Scale scale;
 
     ScaleAxis(Scale scale) {
-        super(Type.LABEL.fit(Words.printable(scale.label()), 380));
+        super(TextStyle.LABEL.fit(Words.printable(scale.label()), 380));
         this.scale = scale;
         setRange(scale.low(), scale.high());
-        setLabelFont(Type.LABEL.fontFor(getLabel()));
+        setLabelFont(TextStyle.LABEL.fontFor(getLabel()));
         setLabelPaint(Palette.INK);
-        setTickLabelFont(Type.LABEL.font());
+        setTickLabelFont(TextStyle.LABEL.font());
         setTickLabelPaint(Palette.MUTED);
         setTickLabelInsets(new RectangleInsets(5, 6, 3, 6));
         setAxisLinePaint(Palette.MUTED);
@@ -43,7 +43,7 @@ final class ScaleAxis extends NumberAxis {
     static void draw(Plot plot, Graphics2D g, Rectangle2D area) {
         plot.setOutlineVisible(false);
         plot.setBackgroundPaint(Color.WHITE);
-        JFreeChart chart = new JFreeChart(null, Type.TITLE.font(), plot, false);
+        JFreeChart chart = new JFreeChart(null, TextStyle.TITLE.font(), plot, false);
         chart.setBackgroundPaint(null);
         chart.setRenderingHints(g.getRenderingHints());
         chart.draw(g, area);
@@ -53,8 +53,9 @@ final class ScaleAxis extends NumberAxis {
     public List<NumberTick> refreshTicks(Graphics2D g, AxisState state, Rectangle2D area, RectangleEdge edge) {
         boolean across = RectangleEdge.isTopOrBottom(edge);
         TextAnchor anchor = across ? TextAnchor.TOP_CENTER : TextAnchor.CENTER_RIGHT;
-        List<Scale.Tick> ticks =
-                across ? scale.ticks(area.getWidth(), Type.LABEL::width) : scale.ticks(area.getHeight(), label -> 24);
+        List<Scale.Tick> ticks = across
+                ? scale.ticks(area.getWidth(), TextStyle.LABEL::width)
+                : scale.ticks(area.getHeight(), label -> 24);
         return ticks.stream()
                 .map(tick -> new NumberTick(tick.position(), tick.label(), anchor, anchor, 0))
                 .toList();

@@ -25,7 +25,7 @@ public final class SequenceDiagram implements Drawing {
     /** {@code lines} is the step's text as drawn, and {@code top} is from the diagram's top. */
     private record Line(int index, Finding.Step step, List<String> lines, double top) {
         double height() {
-            return 24 + lines.size() * Type.LABEL.lineHeight();
+            return 24 + lines.size() * TextStyle.LABEL.lineHeight();
         }
     }
 
@@ -54,7 +54,7 @@ public final class SequenceDiagram implements Drawing {
         for (int index : shown) {
             Finding.Step step = steps.get(index);
             String text = (actors.contains(step.actor()) ? "" : step.actor() + ": ") + step.action();
-            Line row = new Line(index, step, Type.STRONG.wrap(text, 560, 4), top);
+            Line row = new Line(index, step, TextStyle.STRONG.wrap(text, 560, 4), top);
             rows.add(row);
             top += row.height();
         }
@@ -104,9 +104,9 @@ public final class SequenceDiagram implements Drawing {
                     new RoundRectangle2D.Double(x - width / 2, area.getY() + 2, width, 42, 8, 8),
                     Palette.PANEL,
                     Palette.MUTED);
-            List<String> lines = Type.STRONG.wrap(actor, width - 8, 2);
+            List<String> lines = TextStyle.STRONG.wrap(actor, width - 8, 2);
             for (int i = 0; i < lines.size(); i++) {
-                Type.STRONG.centred(g, lines.get(i), x, area.getY() + 23 + (i - (lines.size() - 1) / 2.0) * 18);
+                TextStyle.STRONG.centred(g, lines.get(i), x, area.getY() + 23 + (i - (lines.size() - 1) / 2.0) * 18);
             }
         }
         rows.forEach(row -> drawStep(g, area, row));
@@ -114,9 +114,9 @@ public final class SequenceDiagram implements Drawing {
 
     private void drawStep(Graphics2D g, Rectangle2D area, Line row) {
         Finding.Step step = row.step();
-        Type type = step.culprit() ? Type.STRONG.in(Palette.ALERT) : Type.LABEL;
+        TextStyle type = step.culprit() ? TextStyle.STRONG.in(Palette.ALERT) : TextStyle.LABEL;
         if (isAhead(row)) {
-            type = Type.LABEL.in(Palette.tint(Palette.MUTED, 0.4));
+            type = TextStyle.LABEL.in(Palette.tint(Palette.MUTED, 0.4));
         }
         double top = area.getY() + row.top() + 4;
         double y = top + row.height() - 14;
@@ -127,7 +127,9 @@ public final class SequenceDiagram implements Drawing {
         g.setColor(background(row));
         g.fill(new Rectangle2D.Double(left - 3, top, width + 6, row.lines().size() * type.lineHeight()));
         type.lines(g, row.lines(), left, top);
-        Type.SMALL.in(Palette.MUTED).right(g, String.valueOf(row.index() + 1), area.getX() + NUMBERS - 8, top + 10);
+        TextStyle.SMALL
+                .in(Palette.MUTED)
+                .right(g, String.valueOf(row.index() + 1), area.getX() + NUMBERS - 8, top + 10);
         g.setColor(type.colour());
         g.fill(new Ellipse2D.Double(from - 5, y - 5, 10, 10));
         if (to != from) {

@@ -98,7 +98,7 @@ public final class Timeline implements Drawing {
     public void draw(Graphics2D g, Rectangle2D area) {
         double names = panels.stream()
                 .flatMap(panel -> panel.spans().keySet().stream())
-                .mapToDouble(Type.SMALL::width)
+                .mapToDouble(TextStyle.SMALL::width)
                 .max()
                 .orElse(0);
         double left = area.getX() + Math.min(names, NAMES) + 12;
@@ -107,8 +107,8 @@ public final class Timeline implements Drawing {
         for (int i = 0; i < panels.size(); i++) {
             Tracks panel = panels.get(i);
             Scale scale = Scale.linear("Time", Unit.MICROSECONDS, 0, shared ? longestUs : panel.lengthUs());
-            List<Scale.Tick> ticks = scale.ticks(width, label -> Type.LABEL.width(label + " ms"));
-            Type.STRONG.left(g, Type.STRONG.fit(panel.name(), WIDTH), area.getX(), y + HEADING - 12);
+            List<Scale.Tick> ticks = scale.ticks(width, label -> TextStyle.LABEL.width(label + " ms"));
+            TextStyle.STRONG.left(g, TextStyle.STRONG.fit(panel.name(), WIDTH), area.getX(), y + HEADING - 12);
             y += HEADING;
             g.setColor(Palette.GRID);
             g.setStroke(Pen.THIN);
@@ -117,7 +117,9 @@ public final class Timeline implements Drawing {
                 g.draw(new Line2D.Double(x, y, x, y + TRACK * panel.spans().size()));
             }
             for (var track : panel.spans().entrySet()) {
-                Type.SMALL.in(Palette.MUTED).right(g, Type.SMALL.fit(track.getKey(), NAMES), left - 8, y + TRACK / 2);
+                TextStyle.SMALL
+                        .in(Palette.MUTED)
+                        .right(g, TextStyle.SMALL.fit(track.getKey(), NAMES), left - 8, y + TRACK / 2);
                 drawTrack(
                         g,
                         track.getValue(),
@@ -127,7 +129,7 @@ public final class Timeline implements Drawing {
             }
             if (!shared || i == panels.size() - 1) {
                 for (Scale.Tick tick : ticks) {
-                    Type.NOTE.centred(
+                    TextStyle.NOTE.centred(
                             g,
                             tick.label() + " " + scale.symbol(),
                             left + scale.fraction(tick.position()) * width,
@@ -136,7 +138,7 @@ public final class Timeline implements Drawing {
                 y += TICKS;
             }
         }
-        Type.LABEL.centred(g, shared ? "Time" : "Time, on a scale of its own for each", left + width / 2, y + 14);
+        TextStyle.LABEL.centred(g, shared ? "Time" : "Time, on a scale of its own for each", left + width / 2, y + 14);
     }
 
     /** Spans of one activity that touch are drawn as one, so the cost follows the picture and not the run. */

@@ -72,7 +72,7 @@ public final class TrafficMap implements Drawing {
             long[][] matrix = cells.get(panel);
             double left = area.getX() + AXIS + 14 + panel * (side + AXIS);
             double cell = side / matrix.length;
-            Type.STRONG.left(g, Type.STRONG.fit(names.get(panel), side), left, top - 14);
+            TextStyle.STRONG.left(g, TextStyle.STRONG.fit(names.get(panel), side), left, top - 14);
             g.setStroke(Pen.THIN);
             Pen.paint(g, new Rectangle2D.Double(left, top, side, side), Palette.PANEL, Palette.GRID);
             for (int from = 0; from < matrix.length; from++) {
@@ -86,14 +86,14 @@ public final class TrafficMap implements Drawing {
             int step = Integer.highestOneBit(Math.max(1, (int) (2 * 44 / cell)));
             for (int i = 0; i < matrix.length; i += step) {
                 String rank = String.valueOf(i * ranksPerCell);
-                Type.SMALL.in(Palette.MUTED).right(g, rank, left - 5, top + (i + 0.5) * cell);
-                Type.SMALL.in(Palette.MUTED).centred(g, rank, left + (i + 0.5) * cell, top + side + 12);
+                TextStyle.SMALL.in(Palette.MUTED).right(g, rank, left - 5, top + (i + 0.5) * cell);
+                TextStyle.SMALL.in(Palette.MUTED).centred(g, rank, left + (i + 0.5) * cell, top + side + 12);
             }
-            Type.LABEL.centred(g, "To rank", left + side / 2, top + side + 36);
+            TextStyle.LABEL.centred(g, "To rank", left + side / 2, top + side + 36);
         }
         Graphics2D turned = (Graphics2D) g.create();
         turned.rotate(-Math.PI / 2, area.getX() + 8, top + side / 2);
-        Type.LABEL.centred(turned, "From rank", area.getX() + 8, top + side / 2);
+        TextStyle.LABEL.centred(turned, "From rank", area.getX() + 8, top + side / 2);
         turned.dispose();
     }
 

@@ -53,20 +53,20 @@ public final class HtmlPage {
         return html.append("</body>\n</html>\n").toString();
     }
 
-    private void block(Block block) {
-        if (block instanceof Block.Paragraph paragraph) {
+    private void block(Content block) {
+        if (block instanceof Content.Paragraph paragraph) {
             element("p", "", paragraph.text());
-        } else if (block instanceof Block.Bullets bullets) {
+        } else if (block instanceof Content.Bullets bullets) {
             bullets(bullets.items());
-        } else if (block instanceof Block.Code code) {
+        } else if (block instanceof Content.Code code) {
             html.append("<pre>")
                     .append(code.text().lines().map(HtmlPage::escape).collect(Collectors.joining("\n")))
                     .append("</pre>\n");
-        } else if (block instanceof Block.Chart chart) {
+        } else if (block instanceof Content.Chart chart) {
             html.append("<figure>\n").append(svg.apply(chart.figure()));
             element("figcaption", "", "charts/" + chart.figure().name() + ".svg and .png");
             html.append("</figure>\n");
-        } else if (block instanceof Block.Table table) {
+        } else if (block instanceof Content.Table table) {
             table(table);
         }
     }
@@ -79,7 +79,7 @@ public final class HtmlPage {
         }
     }
 
-    private void table(Block.Table table) {
+    private void table(Content.Table table) {
         html.append(table.folded() ? "<details>\n" : "<details open>\n");
         element("summary", "", table.caption());
         html.append("<div class=\"wide\"><table>\n<tr>");

@@ -2,7 +2,7 @@ package io.fabrictwin.reports.document;
 
 import de.rototor.pdfbox.graphics2d.PdfBoxGraphics2D;
 import io.fabrictwin.reports.chart.Palette;
-import io.fabrictwin.reports.chart.Type;
+import io.fabrictwin.reports.chart.TextStyle;
 import java.awt.Graphics2D;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class PdfFile {
                 PdfBoxGraphics2D g = new PdfBoxGraphics2D(pdf, PAPER);
                 g.setFontTextDrawer(lettering);
                 paint(g, pages.get(number - 1));
-                Type foot = Type.regular(8).in(Palette.MUTED);
+                TextStyle foot = TextStyle.regular(8).in(Palette.MUTED);
                 foot.left(g, foot.fit(document.colophon(), PdfLayout.WIDTH - 60), MARGIN, PAPER.getHeight() - 28);
                 foot.right(g, number + " of " + pages.size(), MARGIN + PdfLayout.WIDTH, PAPER.getHeight() - 28);
                 g.dispose();

@@ -2,7 +2,7 @@ package io.fabrictwin.reports.document;
 
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.Palette;
-import io.fabrictwin.reports.chart.Type;
+import io.fabrictwin.reports.chart.TextStyle;
 import java.awt.Graphics2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
@@ -18,9 +18,9 @@ final class PdfLayout {
     static final double WIDTH = 511;
     static final double HEIGHT = 750;
 
-    private static final Type BODY = Type.regular(10);
-    private static final Type CELL = Type.regular(8);
-    private static final Type HEAD = Type.bold(8);
+    private static final TextStyle BODY = TextStyle.regular(10);
+    private static final TextStyle CELL = TextStyle.regular(8);
+    private static final TextStyle HEAD = TextStyle.bold(8);
     private static final double PADDING = 8;
 
     /**
@@ -33,15 +33,15 @@ final class PdfLayout {
 
     PdfLayout(Document document) {
         List<String> conclusion = document.conclusion();
-        text(Type.bold(11).in(Palette.BLUE), document.title(), 4, false);
-        text(Type.bold(15), conclusion.get(0), 8, false);
+        text(TextStyle.bold(11).in(Palette.BLUE), document.title(), 4, false);
+        text(TextStyle.bold(15), conclusion.get(0), 8, false);
         bullets(conclusion.subList(1, conclusion.size()));
         if (!document.question().isEmpty()) {
             text(BODY.in(Palette.MUTED), "The study asks: " + document.question(), 4, false);
         }
         for (Section section : document.sections()) {
             gap(10, false);
-            text(Type.bold(13), section.title(), 5, true);
+            text(TextStyle.bold(13), section.title(), 5, true);
             section.blocks().forEach(this::block);
         }
     }
@@ -74,26 +74,26 @@ final class PdfLayout {
         return pages;
     }
 
-    private void block(Block block) {
-        if (block instanceof Block.Paragraph paragraph) {
+    private void block(Content block) {
+        if (block instanceof Content.Paragraph paragraph) {
             text(BODY, paragraph.text(), 6, false);
-        } else if (block instanceof Block.Bullets bullets) {
+        } else if (block instanceof Content.Bullets bullets) {
             bullets(bullets.items());
-        } else if (block instanceof Block.Code code) {
+        } else if (block instanceof Content.Code code) {
             code.text().lines().forEach(line -> text(BODY.in(Palette.BLUE), line, 4, false));
-        } else if (block instanceof Block.Chart chart) {
+        } else if (block instanceof Content.Chart chart) {
             Figure figure = chart.figure();
             double scale = Math.min(WIDTH / Figure.WIDTH, (HEIGHT - 50) / figure.height());
             strips.add(new Strip(scale * figure.height() + 8, false, null, g -> {
                 g.scale(scale, scale);
                 figure.draw(g);
             }));
-        } else if (block instanceof Block.Table table) {
+        } else if (block instanceof Content.Table table) {
             table(table);
         }
     }
 
-    private void text(Type type, String text, double after, boolean sticky) {
+    private void text(TextStyle type, String text, double after, boolean sticky) {
         for (String line : type.wrap(text, WIDTH)) {
             strips.add(new Strip(type.lineHeight(), sticky, null, g -> type.lines(g, List.of(line), 0, 0)));
         }
@@ -114,9 +114,9 @@ final class PdfLayout {
         }
     }
 
-    private void table(Block.Table table) {
+    private void table(Content.Table table) {
         double[] widths = columnWidths(table);
-        text(Type.bold(10), table.caption(), 3, true);
+        text(TextStyle.bold(10), table.caption(), 3, true);
         Strip header = row(table, widths, Cell.row(table.header().toArray(String[]::new)), null);
         strips.add(header);
         table.rows().forEach(cells -> strips.add(row(table, widths, cells, header)));
@@ -124,8 +124,8 @@ final class PdfLayout {
     }
 
     /** A row with no {@code header} is the header. */
-    private static Strip row(Block.Table table, double[] widths, List<Cell> cells, @Nullable Strip header) {
-        List<Type> types =
+    private static Strip row(Content.Table table, double[] widths, List<Cell> cells, @Nullable Strip header) {
+        List<TextStyle> types =
                 cells.stream().map(cell -> header == null ? HEAD : type(cell)).toList();
         List<List<String>> texts = IntStream.range(0, cells.size())
                 .mapToObj(i -> types.get(i).wrap(cells.get(i).text(), Math.max(4, widths[i] - PADDING + 0.1), 12))
@@ -137,7 +137,7 @@ final class PdfLayout {
             g.fill(new Rectangle2D.Double(0, height - 0.5, Arrays.stream(widths).sum(), 0.5));
             double x = 0;
             for (int i = 0; i < widths.length; i++) {
-                Type type = types.get(i);
+                TextStyle type = types.get(i);
                 double y = 2 + CELL.lineHeight() / 2;
                 for (String line : texts.get(i)) {
                     if (table.isNumeric(i)) {
@@ -152,7 +152,7 @@ final class PdfLayout {
         });
     }
 
-    private static Type type(Cell cell) {
+    private static TextStyle type(Cell cell) {
         return switch (cell.tone()) {
             case GOOD -> HEAD.in(Palette.GOOD);
             case BAD -> HEAD.in(Palette.ALERT);
@@ -161,7 +161,7 @@ final class PdfLayout {
     }
 
     /** Narrow columns get all that they need, and the wide ones share the rest. */
-    private static double[] columnWidths(Block.Table table) {
+    private static double[] columnWidths(Content.Table table) {
         double[] wanted = IntStream.range(0, table.header().size())
                 .mapToDouble(column -> PADDING
                         + Stream.concat(

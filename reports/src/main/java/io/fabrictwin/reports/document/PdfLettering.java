@@ -3,7 +3,7 @@ package io.fabrictwin.reports.document;
 import de.rototor.pdfbox.graphics2d.IPdfBoxGraphics2DFontTextDrawer;
 import io.fabrictwin.reports.chart.Fonts;
 import io.fabrictwin.reports.chart.Palette;
-import io.fabrictwin.reports.chart.Type;
+import io.fabrictwin.reports.chart.TextStyle;
 import java.awt.Font;
 import java.awt.FontMetrics;
 import java.io.IOException;
@@ -28,7 +28,7 @@ final class PdfLettering implements IPdfBoxGraphics2DFontTextDrawer {
     @Override
     public boolean canDrawText(AttributedCharacterIterator text, IFontTextDrawerEnv env) {
         return text(text).chars().allMatch(c -> Character.getType(c) != Character.FORMAT)
-                && Type.LABEL.font().canDisplayUpTo(text(text)) < 0;
+                && TextStyle.LABEL.font().canDisplayUpTo(text(text)) < 0;
     }
 
     @Override
@@ -37,7 +37,7 @@ final class PdfLettering implements IPdfBoxGraphics2DFontTextDrawer {
         PDPageContentStream page = env.getContentStream();
         env.applyPaint(env.getPaint(), null);
         page.beginText();
-        page.setFont(new Type(font, Palette.INK).isBold() ? bold : regular, font.getSize2D());
+        page.setFont(new TextStyle(font, Palette.INK).isBold() ? bold : regular, font.getSize2D());
         page.setTextMatrix(Matrix.getScaleInstance(1, -1));
         page.showText(text(text));
         page.endText();

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A titled part of a report. One with no blocks is left out. */
-public record Section(Topic topic, String title, List<Block> blocks) {
+public record Section(Topic topic, String title, List<Content> blocks) {
     /** In the order in which a report has them. */
     public enum Topic {
         CHARTS,
@@ -16,7 +16,7 @@ public record Section(Topic topic, String title, List<Block> blocks) {
 
     public List<Figure> figures() {
         return blocks.stream()
-                .flatMap(block -> block instanceof Block.Chart chart ? Stream.of(chart.figure()) : Stream.empty())
+                .flatMap(block -> block instanceof Content.Chart chart ? Stream.of(chart.figure()) : Stream.empty())
                 .toList();
     }
 }

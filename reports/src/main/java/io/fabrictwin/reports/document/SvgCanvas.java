@@ -2,7 +2,7 @@ package io.fabrictwin.reports.document;
 
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.reports.chart.Figure;
-import io.fabrictwin.reports.chart.Type;
+import io.fabrictwin.reports.chart.TextStyle;
 import io.fabrictwin.reports.text.Words;
 import java.awt.Graphics;
 import java.io.IOException;
@@ -65,7 +65,7 @@ final class SvgCanvas extends SVGGraphics2D {
 
     @Override
     public void drawString(String text, float x, float y) {
-        Type type = new Type(getFont(), getColor());
+        TextStyle type = new TextStyle(getFont(), getColor());
         texts.add(new Lettering(type.width(text), type.isBold()));
         super.drawString(text, x, y);
     }

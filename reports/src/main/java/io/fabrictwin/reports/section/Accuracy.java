@@ -9,8 +9,8 @@ import io.fabrictwin.reports.chart.LineChart;
 import io.fabrictwin.reports.chart.Palette;
 import io.fabrictwin.reports.chart.Pen;
 import io.fabrictwin.reports.chart.Scale;
-import io.fabrictwin.reports.document.Block;
 import io.fabrictwin.reports.document.Cell;
+import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.text.Unit;
 import io.fabrictwin.reports.text.Words;
@@ -98,7 +98,7 @@ public final class Accuracy {
                 new Section(Section.Topic.CHARTS, "Calibration", calibration()));
     }
 
-    private List<Block> comparison() {
+    private List<Content> comparison() {
         Comparison comparison = validation.comparison();
         List<Figure> figures = new ArrayList<>();
         List<ComparedPoint> sized =
@@ -119,9 +119,9 @@ public final class Accuracy {
             }
             figures.add(parity());
         }
-        List<Block> blocks =
-                new ArrayList<>(figures.stream().map(Block.Chart::new).toList());
-        blocks.add(Block.Table.of(
+        List<Content> blocks =
+                new ArrayList<>(figures.stream().map(Content.Chart::new).toList());
+        blocks.add(Content.Table.of(
                 "Each point's error, as in validation.csv",
                 List.of("Point", "Measured", "Simulated", "Error", "Role", "Limit"),
                 comparison.points(),
@@ -136,7 +136,7 @@ public final class Accuracy {
                                         : ""),
                         Cell.of(Words.join(", ", point.role().toString(), point.extrapolated())),
                         Cell.of(point.bottleneck()))));
-        blocks.add(new Block.Bullets(
+        blocks.add(new Content.Bullets(
                 Stream.concat(comparison.ranking().reversals().stream().limit(20), comparison.notes().stream())
                         .toList()));
         return blocks;
@@ -245,29 +245,29 @@ public final class Accuracy {
                 new BarChart("Error in time", Unit.PERCENT, groups));
     }
 
-    private List<Block> calibration() {
+    private List<Content> calibration() {
         CalibrationSummary fit = validation.calibration();
         if (fit == null) {
             return List.of();
         }
-        List<Block> blocks = new ArrayList<>();
-        blocks.add(new Block.Paragraph(fit.profile() + " extends " + fit.base() + ", and was fitted to "
+        List<Content> blocks = new ArrayList<>();
+        blocks.add(new Content.Paragraph(fit.profile() + " extends " + fit.base() + ", and was fitted to "
                 + Words.list(fit.sources(), "and", 8) + "."));
-        blocks.add(Block.Table.of(
+        blocks.add(Content.Table.of(
                 "Fitted parameters",
                 List.of("Parameter", "Before", "Fitted", "95% interval"),
                 fit.fitted(),
                 each -> Cell.row(each.key(), each.start(), each.value(), each.low() + " to " + each.high())));
         if (!fit.undetermined().isEmpty()) {
-            blocks.add(Block.Table.of(
+            blocks.add(Content.Table.of(
                     "Parameters that the data cannot determine",
                     List.of("Parameter", "Kept at", "Why"),
                     fit.undetermined(),
                     each -> Cell.row(each.key(), each.value(), each.reason())));
         }
         if (!fit.outliers().isEmpty()) {
-            blocks.add(new Block.Paragraph("Outliers, which the fit gave little weight:"));
-            blocks.add(new Block.Bullets(fit.outliers()));
+            blocks.add(new Content.Paragraph("Outliers, which the fit gave little weight:"));
+            blocks.add(new Content.Bullets(fit.outliers()));
         }
         return blocks;
     }

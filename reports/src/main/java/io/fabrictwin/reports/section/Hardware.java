@@ -15,8 +15,8 @@ import io.fabrictwin.reports.chart.Drawing;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.Timeline;
 import io.fabrictwin.reports.chart.TrafficMap;
-import io.fabrictwin.reports.document.Block;
 import io.fabrictwin.reports.document.Cell;
+import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
@@ -45,16 +45,16 @@ public final class Hardware {
     }
 
     public Section section() {
-        List<Block> blocks = new ArrayList<>();
+        List<Content> blocks = new ArrayList<>();
         Stream.of(dataPath(), timeline(), memory(), traffic())
                 .flatMap(Optional::stream)
-                .map(Block.Chart::new)
+                .map(Content.Chart::new)
                 .forEach(blocks::add);
         List<List<Cell>> loads = exhibits.stream()
                 .flatMap(reading -> loads(reading).values().stream().map(rows -> summary(reading, rows)))
                 .toList();
         if (!loads.isEmpty()) {
-            blocks.add(Block.Table.of(
+            blocks.add(Content.Table.of(
                             "Utilisation by kind of resource",
                             List.of("Point", "Kind", "In use", "Mean", "Most", "Busiest"),
                             loads,

@@ -17,8 +17,8 @@ import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.LineChart;
 import io.fabrictwin.reports.chart.Palette;
 import io.fabrictwin.reports.chart.Pen;
-import io.fabrictwin.reports.document.Block;
 import io.fabrictwin.reports.document.Cell;
+import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.text.Unit;
 import io.fabrictwin.reports.text.Words;
@@ -70,7 +70,7 @@ public final class Performance {
         return new Section(
                 Section.Topic.CHARTS,
                 "Results",
-                figures.stream().<Block>map(Block.Chart::new).toList());
+                figures.stream().<Content>map(Content.Chart::new).toList());
     }
 
     /** Columns that are the same in every row are said once, above it. */
@@ -101,8 +101,8 @@ public final class Performance {
                 });
         List<String> header = new ArrayList<>(List.of("Point", "Engine", "Status"));
         varying.forEach(metric -> header.add(metric.label()));
-        List<Block> blocks = new ArrayList<>();
-        blocks.add(Block.Table.of("Every point, as in results.csv", header, readings, reading -> {
+        List<Content> blocks = new ArrayList<>();
+        blocks.add(Content.Table.of("Every point, as in results.csv", header, readings, reading -> {
                     List<Cell> cells = new ArrayList<>(Cell.row(
                             results.label(reading),
                             reading.row()
@@ -114,7 +114,7 @@ public final class Performance {
                 })
                 .upright());
         if (!constant.isEmpty()) {
-            blocks.add(new Block.Paragraph("The same throughout: " + String.join("; ", constant) + "."));
+            blocks.add(new Content.Paragraph("The same throughout: " + String.join("; ", constant) + "."));
         }
         return new Section(Section.Topic.SETUP, "The numbers", blocks);
     }
@@ -141,9 +141,9 @@ public final class Performance {
                 .map(parameter -> "; elsewhere it is taken as " + parameter.value() + ": " + parameter.source())
                 .findFirst()
                 .orElse("");
-        List<Block> blocks = series.isEmpty()
+        List<Content> blocks = series.isEmpty()
                 ? List.of()
-                : List.of(new Block.Chart(new Figure(
+                : List.of(new Content.Chart(new Figure(
                         "sensitivity",
                         "Time across the assumed " + varied.label().replace('_', ' '),
                         study.name() + ", simulated" + assumed,

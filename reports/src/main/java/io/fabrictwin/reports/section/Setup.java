@@ -5,8 +5,8 @@ import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.reports.analysis.Results;
-import io.fabrictwin.reports.document.Block;
 import io.fabrictwin.reports.document.Cell;
+import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
@@ -25,15 +25,15 @@ public final class Setup {
                 new Section(Section.Topic.SETUP, "Assumptions and sources", parameters(results)));
     }
 
-    private static List<Block> arms(StudySummary study) {
+    private static List<Content> arms(StudySummary study) {
         List<String> keys = study.arms().stream()
                 .flatMap(arm -> arm.overrides().stream())
                 .map(StudySummary.Parameter::key)
                 .distinct()
                 .toList();
-        List<Block> blocks = new ArrayList<>();
+        List<Content> blocks = new ArrayList<>();
         if (keys.size() > 5) {
-            blocks.add(Block.Table.of(
+            blocks.add(Content.Table.of(
                     "Each arm's own settings",
                     List.of("Arm", "Settings"),
                     study.arms(),
@@ -43,7 +43,7 @@ public final class Setup {
                                     .map(own -> own.key() + " = " + own.value())
                                     .collect(Collectors.joining("; ")))));
         } else if (!keys.isEmpty()) {
-            blocks.add(Block.Table.of(
+            blocks.add(Content.Table.of(
                     "Each arm's own settings",
                     Stream.concat(Stream.of("Arm"), keys.stream()).toList(),
                     study.arms(),
@@ -53,7 +53,7 @@ public final class Setup {
         }
         if (!blocks.isEmpty()) {
             study.sweep()
-                    .forEach(axis -> blocks.add(new Block.Paragraph("Every arm is run with " + axis.key() + " at "
+                    .forEach(axis -> blocks.add(new Content.Paragraph("Every arm is run with " + axis.key() + " at "
                             + Words.list(axis.values(), "and", 12) + ".")));
         }
         return blocks;
@@ -67,34 +67,34 @@ public final class Setup {
                 .orElse("as the study has it");
     }
 
-    private static List<Block> parameters(Results results) {
+    private static List<Content> parameters(Results results) {
         Map<Boolean, List<StudySummary.Parameter>> byAssumed = results.runs().stream()
                 .flatMap(run -> run.study().parameters().stream())
                 .distinct()
                 .collect(Collectors.partitioningBy(parameter -> parameter.basis() == Basis.ASSUMED));
         List<StudySummary.Parameter> assumed = byAssumed.getOrDefault(true, List.of());
         List<StudySummary.Parameter> others = byAssumed.getOrDefault(false, List.of());
-        List<Block> blocks = new ArrayList<>();
+        List<Content> blocks = new ArrayList<>();
         List<String> warnings = results.runs().stream()
                 .flatMap(run -> run.warnings().stream())
                 .distinct()
-                .limit(Block.Table.MOST_ROWS)
+                .limit(Content.Table.MOST_ROWS)
                 .map(warning -> "Warning: " + warning)
                 .toList();
         if (!warnings.isEmpty()) {
-            blocks.add(new Block.Bullets(warnings));
+            blocks.add(new Content.Bullets(warnings));
         }
         if (!assumed.isEmpty()) {
-            blocks.add(Block.Table.of(
+            blocks.add(Content.Table.of(
                     "Assumed parameters: nothing published or measured gives these",
                     List.of("Parameter", "Value", "Why"),
                     assumed,
                     parameter -> Cell.row(parameter.key(), parameter.value(), parameter.source())));
         } else if (!others.isEmpty()) {
-            blocks.add(new Block.Paragraph("No parameter that this study uses is marked as assumed."));
+            blocks.add(new Content.Paragraph("No parameter that this study uses is marked as assumed."));
         }
         if (!others.isEmpty()) {
-            blocks.add(Block.Table.of(
+            blocks.add(Content.Table.of(
                             "The other parameters, as the first point has them",
                             List.of("Parameter", "Value", "Basis", "Source"),
                             others,
@@ -116,7 +116,7 @@ public final class Setup {
                         .map(Run::command)
                         .filter(command -> !command.isEmpty())
                         .distinct()
-                        .<Block>map(Block.Code::new)
+                        .<Content>map(Content.Code::new)
                         .toList());
     }
 }

@@ -13,8 +13,8 @@ import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.Fonts;
 import io.fabrictwin.reports.chart.Palette;
 import io.fabrictwin.reports.chart.SequenceDiagram;
-import io.fabrictwin.reports.document.Block;
 import io.fabrictwin.reports.document.Cell;
+import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
@@ -55,11 +55,11 @@ public final class Verdicts {
     private Verdicts() {}
 
     public static Section section(Results results) {
-        List<Block> blocks = new ArrayList<>();
+        List<Content> blocks = new ArrayList<>();
         if (new Safety(results).hasFaults() || !results.from(Source.CHECKED).isEmpty()) {
             blocks.add(matrix(results));
         } else if (!results.readings().isEmpty()) {
-            blocks.add(new Block.Paragraph(
+            blocks.add(new Content.Paragraph(
                     "No point hung, raced or ran out of memory in the order of events that was run."));
         }
         List<Case> cases = cases(results);
@@ -67,9 +67,9 @@ public final class Verdicts {
                 .filter(each -> !each.finding().steps().isEmpty() && Fonts.areAvailable())
                 .limit(MOST_DIAGRAMS)
                 .toList();
-        drawn.forEach(each -> blocks.add(new Block.Chart(each.figure())));
+        drawn.forEach(each -> blocks.add(new Content.Chart(each.figure())));
         if (!cases.isEmpty()) {
-            Block.Table table = Block.Table.of(
+            Content.Table table = Content.Table.of(
                     "Every finding",
                     List.of("Status", "Where", "What happens"),
                     cases,
@@ -82,9 +82,9 @@ public final class Verdicts {
         }
         List<String> notes = notes(results);
         if (!notes.isEmpty()) {
-            blocks.add(new Block.Paragraph(
+            blocks.add(new Content.Paragraph(
                     "Bounds and assumptions" + (notes.size() > MOST_NOTES ? " (the rest are in run.json):" : ":")));
-            blocks.add(new Block.Bullets(notes.stream().limit(MOST_NOTES).toList()));
+            blocks.add(new Content.Bullets(notes.stream().limit(MOST_NOTES).toList()));
         }
         return new Section(Section.Topic.VERDICTS, "Verdicts", blocks);
     }
@@ -134,12 +134,12 @@ public final class Verdicts {
     }
 
     /** Series across and points down, or the reverse where the series are many. */
-    private static Block matrix(Results results) {
+    private static Content matrix(Results results) {
         var cells = Results.group(results.readings(), reading -> List.of(reading.series(), reading.at()));
         List<List<String>> places =
                 results.readings().stream().map(Reading::at).distinct().toList();
         if (places.size() == 1 || results.series().size() > Palette.SIZE) {
-            return Block.Table.of(
+            return Content.Table.of(
                     "Status of each point",
                     List.of("Point", "Verdict"),
                     List.copyOf(cells.values()),
@@ -148,7 +148,7 @@ public final class Verdicts {
         List<String> header = Stream.concat(
                         Stream.of("Point"), results.series().stream().map(Series::name))
                 .toList();
-        return Block.Table.of("Status of each arm", header, places, at -> Stream.concat(
+        return Content.Table.of("Status of each arm", header, places, at -> Stream.concat(
                         Stream.of(Cell.of(results.describe(at))),
                         results.series().stream()
                                 .map(series -> verdict(cells.getOrDefault(List.of(series, at), List.of()))))

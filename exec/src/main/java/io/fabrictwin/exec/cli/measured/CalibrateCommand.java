@@ -1,0 +1,98 @@
+package io.fabrictwin.exec.cli.measured;
+
+import io.fabrictwin.exec.cli.Console;
+import io.fabrictwin.exec.cli.Exit;
+import io.fabrictwin.exec.cli.JobsOption;
+import io.fabrictwin.exec.cli.OutOption;
+import io.fabrictwin.exec.output.ComparisonTables;
+import io.fabrictwin.exec.output.OutputFolder;
+import io.fabrictwin.exec.output.Shell;
+import io.fabrictwin.exec.output.WholeFile;
+import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.TextFiles;
+import io.fabrictwin.validation.fit.Calibration;
+import io.fabrictwin.validation.fit.CalibrationSummary;
+import io.fabrictwin.validation.fit.ProfileFile;
+import io.fabrictwin.validation.pairing.Pairing;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "calibrate",
+        sortOptions = false,
+        description = "Fit a profile's parameters to measurements, and save a profile of that cluster.",
+        footer = {
+            "",
+            "Examples:",
+            "  twin calibrate --measured ib_write_bw.log --set cluster.profile=mi355x-pollara --save ours.yaml",
+            "  twin calibrate examples/gin-udma.yaml --measured examples/measured/gin-udma.csv --save out/gin.yaml"
+        })
+public final class CalibrateCommand implements Callable<Integer> {
+    @Mixin
+    Console console;
+
+    @Mixin
+    MeasuredOptions input;
+
+    @Option(
+            names = "--save",
+            required = true,
+            paramLabel = "PROFILE",
+            description = "The file to write the profile to.")
+    Path save;
+
+    @Option(
+            names = "--fit",
+            arity = "1..*",
+            split = ",",
+            paramLabel = "KEY",
+            description = "The parameters to fit. Default: those that the measurements determine.")
+    List<String> keys = new ArrayList<>();
+
+    @Mixin
+    OutOption out;
+
+    @Mixin
+    JobsOption jobs;
+
+    @Override
+    public Integer call() {
+        Pairing pairing = input.pair(console);
+        ProfileFile file = new ProfileFile(save, pairing);
+        OutputFolder folder = out.report(pairing.name(), "calibrate");
+        Comparisons comparisons = new Comparisons(console, jobs.count());
+        Calibration calibration = comparisons.calibrator().fit(pairing, keys);
+        List<String> warnings = calibration.pairing().warnings();
+        Comparisons.log(console, List.of(), warnings.subList(pairing.warnings().size(), warnings.size()));
+        replace(file.text(calibration));
+
+        CalibrationSummary summary = calibration.summary(save);
+        ComparisonTables.calibration(summary).forEach(console::say);
+        Pairing calibrated = calibration.pairingOn(save);
+        comparisons.publish(calibrated, comparisons.compare(calibrated, null), summary, folder);
+        console.log("Saved the profile; use it with --set " + Shell.quote("cluster.profile=" + save));
+        return Exit.OK;
+    }
+
+    /** An earlier calibration may have been edited since, so it is kept. */
+    private void replace(String text) {
+        String earlier = Files.exists(save) ? TextFiles.read(save, Limits.YAML_BYTES) : "";
+        if (!earlier.isBlank() && !earlier.equals(text)) {
+            Path copy = IntStream.iterate(1, n -> n + 1)
+                    .mapToObj(n -> save.resolveSibling(save.getFileName() + "." + n + ".bak"))
+                    .filter(path -> !Files.exists(path))
+                    .findFirst()
+                    .orElseThrow();
+            WholeFile.write(copy, earlier);
+            console.log("The earlier profile is now in " + copy);
+        }
+        WholeFile.write(save, text);
+    }
+}

@@ -1,0 +1,107 @@
+package io.fabrictwin.exec.cli.study;
+
+import io.fabrictwin.exec.cli.Console;
+import io.fabrictwin.exec.cli.Exit;
+import io.fabrictwin.exec.cli.OutOption;
+import io.fabrictwin.exec.cli.StudyOptions;
+import io.fabrictwin.exec.cli.SweepOptions;
+import io.fabrictwin.exec.explore.Levers;
+import io.fabrictwin.exec.explore.Objective;
+import io.fabrictwin.exec.explore.PolicySearch;
+import io.fabrictwin.exec.output.OutputFolder;
+import io.fabrictwin.exec.output.Publisher;
+import io.fabrictwin.exec.output.ResultTable;
+import io.fabrictwin.exec.sweep.Sweep;
+import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Run;
+import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.study.Study;
+import io.fabrictwin.reports.Report;
+import io.fabrictwin.reports.analysis.Exploration;
+import io.fabrictwin.sim.Simulator;
+import io.fabrictwin.sim.check.Checker;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "explore",
+        sortOptions = false,
+        description = "Find the best safe policy: simulate the sweep, check the best candidates, and rank them.",
+        footer = {
+            "",
+            "A policy can win only if the checker proves it safe at every workload and cluster setting of the",
+            "sweep. The exit status is 1 if any row's status is not ok, or if nothing wins.",
+            "",
+            "Example:",
+            "  twin explore examples/custom-collectives.yaml --minimize time_us"
+        })
+public final class ExploreCommand implements Callable<Integer> {
+    @Mixin
+    Console console;
+
+    @Mixin
+    StudyOptions input;
+
+    @Option(
+            names = "--minimize",
+            paramLabel = "COLUMN",
+            description = "The column of results.csv to rank by. Default: time_us.")
+    String minimize = Columns.TIME_US.name();
+
+    @Option(
+            names = "--checks",
+            paramLabel = "N",
+            description = "The most policies to check, each at all its points. Default: 64.")
+    int checks = 64;
+
+    @Mixin
+    OutOption out;
+
+    @Mixin
+    SweepOptions sweeps;
+
+    @Override
+    public Integer call() {
+        if (checks < 1) {
+            throw new BadInputException(
+                    "--checks " + checks + ": give 1 or more, since an unchecked candidate cannot win");
+        }
+        Study study = input.load();
+        OutputFolder folder = out.results(study.name(), "explore");
+        return sweeps.simulate(study, folder, console, simulated -> explore(study.points(), simulated, folder));
+    }
+
+    private int explore(List<Point> points, Run simulated, OutputFolder folder) {
+        Objective objective = Objective.among(simulated, minimize);
+        if (objective.column().endsWith("_per_s")) {
+            console.log(
+                    "warning: the least " + objective.column() + " is the slowest; for the fastest, minimize time_us");
+        }
+        Checker checker = new Checker();
+        Sweep checking = sweeps.sweep(point -> point.evaluate(checker), console.progress("Checking"));
+        PolicySearch.Ranked ranked =
+                new PolicySearch(objective, checking::run, checks).rank(points, simulated.points());
+        Run run = simulated.withPoints(ranked.points());
+
+        Simulator simulator = sweeps.simulator();
+        Sweep improving = sweeps.sweep(point -> point.evaluate(simulator), console.progress("Trying better hardware"));
+        List<Exploration.Lever> levers = ranked.winner()
+                .map(winner -> Levers.of(winner, ranked.points().get(0), objective, improving))
+                .orElse(List.of());
+        Report report = Report.of(List.of(run)).with(new Exploration(run, objective.column(), levers));
+
+        ResultTable.lines(run).forEach(console::say);
+        console.say("");
+        report.conclusion().forEach(console::say);
+        if (ranked.winner().isPresent()) {
+            console.say("\nThe winner's proof and time hold under these bounds and assumptions:");
+            ranked.points().get(0).outcome().notes().forEach(note -> console.say("- " + note));
+        }
+        Publisher.publish(run, report, folder, staging -> {});
+        return ranked.winner().isPresent() ? Exit.of(run) : Exit.FINDING;
+    }
+}
