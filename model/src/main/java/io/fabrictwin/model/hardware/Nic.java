@@ -20,7 +20,8 @@ public record Nic(
         int sendQueueDepth,
         int maxBatch,
         long maxWrite,
-        Delivery delivery) {
+        Delivery delivery,
+        Visibility visibility) {
     public enum Family {
         GENERIC,
         IONIC,
@@ -84,6 +85,12 @@ public record Nic(
             Types.choice(Delivery.class),
             "in-order",
             "Whether puts on one context to one peer land in posting order.");
+    public static final Key<Visibility> VISIBILITY = Key.of(
+            "cluster.nic.visibility",
+            Types.choice(Visibility.class),
+            "on-completion",
+            "Whether a put's completion proves that the peer's GPU can read its bytes, or only its signal or the peer's `fence: {nic: true}` does. Only `check` reads it.");
+
     static final List<Key<?>> KEYS = List.of(
             FAMILY,
             PIPELINES,
@@ -98,7 +105,8 @@ public record Nic(
             SEND_QUEUE_DEPTH,
             MAX_BATCH,
             MAX_WRITE,
-            DELIVERY);
+            DELIVERY,
+            VISIBILITY);
 
     static Nic from(Settings settings) {
         return new Nic(
@@ -115,7 +123,8 @@ public record Nic(
                 settings.get(SEND_QUEUE_DEPTH),
                 settings.get(MAX_BATCH),
                 settings.get(MAX_WRITE),
-                settings.get(DELIVERY));
+                settings.get(DELIVERY),
+                settings.get(VISIBILITY));
     }
 
     /** What one WQE's payload takes on the wire. An empty write is still a packet. */

@@ -34,6 +34,12 @@ public final class Op {
     private static final int STORE = 8;
     private static final int IN_SWITCH = 16;
     private static final int OVERHEAD = 32;
+    private static final int NIC = 1 << 16;
+    private static final int TAG = 1 << 17;
+    private static final int HELD_BACK = 1 << 18;
+
+    /** The flags' top byte is how many of its flag's high bits a wait ignores. */
+    private static final int IGNORED_BITS = 24;
 
     private final Range source = new Range();
     private final Range target = new Range();
@@ -94,6 +100,19 @@ public final class Op {
     /** Waits until a local flag is at least {@code total}. Leg i waits for flag signal + i. */
     public Op await(int signal, long total) {
         return start(OpKind.WAIT, total).signal(signal);
+    }
+
+    /**
+     * A system-scope fence, both ways: the lane's earlier writes and flags have landed before any later op, and its later
+     * reads follow its earlier waits.
+     */
+    public Op fence() {
+        return start(OpKind.FENCE, 0);
+    }
+
+    /** A {@link #fence} that also makes every put that has reached this rank's NIC readable, as NCCL's flush read does. */
+    public Op nicFence() {
+        return fence().flag(NIC, true);
     }
 
     /** Loads the source, in this node. Like every direct access it blocks the lane, and its legs run side by side. */
@@ -195,7 +214,10 @@ public final class Op {
         return flag(AGGREGATE, on);
     }
 
-    /** Lets a notify overtake the lane's writes since its last fence, those to its own memory too. */
+    /**
+     * Lets a notify or put overtake the lane's writes since its last fence, those to its own memory too. Without this it has
+     * a fence before it. On a wait, it lets the lane's reads up to its next fence be served before the wait.
+     */
     public Op relaxed(boolean on) {
         return flag(RELAXED, on);
     }
@@ -210,7 +232,26 @@ public final class Op {
         return flag(IN_SWITCH, on);
     }
 
-    /** Makes a notify store this value rather than add 1. */
+    /** Has a wait compare only so many low bits of the flag and of its total, as for a narrow signal that wraps. */
+    public Op bits(int bits) {
+        flags = flags & ((1 << IGNORED_BITS) - 1) | (Long.SIZE - bits) << IGNORED_BITS;
+        return this;
+    }
+
+    /**
+     * Stores a flag that rides in the data, as LL's does: in a put's payload, or for a notify in the write just before it. It
+     * arrives with those bytes and speaks for no others. An engine may give it the stronger order of an ordinary signal.
+     */
+    public Op tag(long value) {
+        return store(value).flag(TAG, true).relaxed(isRelaxed() || kind == OpKind.NOTIFY);
+    }
+
+    /** Makes a put the tail of the lane's earlier ones to its peer: where it could overtake them, it waits for them. */
+    public Op heldBack(boolean on) {
+        return flag(HELD_BACK, on);
+    }
+
+    /** Makes a notify, or a put's signal, store this value rather than add 1. */
     public Op store(long value) {
         this.value = value;
         return flag(STORE, true);
@@ -270,7 +311,7 @@ public final class Op {
         return legs;
     }
 
-    /** A wait's total, a notify's amount, a compute's picoseconds, a milestone's index or an epilogue's row width. */
+    /** A wait's total, the value that a notify or put stores, a compute's picoseconds, a milestone's index or an epilogue's row width. */
     public long value() {
         return value;
     }
@@ -297,6 +338,43 @@ public final class Op {
 
     public boolean isStore() {
         return (flags & STORE) != 0;
+    }
+
+    public boolean isNicFence() {
+        return (flags & NIC) != 0;
+    }
+
+    public boolean isTag() {
+        return (flags & TAG) != 0;
+    }
+
+    public boolean isHeldBack() {
+        return (flags & HELD_BACK) != 0;
+    }
+
+    public int bits() {
+        return Long.SIZE - (flags >>> IGNORED_BITS);
+    }
+
+    /** The bits of a flag that a wait looks at. */
+    public long mask() {
+        return -1L >>> (flags >>> IGNORED_BITS);
+    }
+
+    /** Whether a wait passes while its flag holds this. A flag keeps all 64 bits, and wraps only in this comparison. */
+    public boolean passes(long flag) {
+        return passes(flag, value, mask(), isExact());
+    }
+
+    /** The comparison is plain and unsigned, as most kernels write it: on two bits, at least 4 is at least 0. */
+    public static boolean passes(long flag, long total, long mask, boolean exact) {
+        int order = Long.compareUnsigned(flag & mask, total & mask);
+        return exact ? order == 0 : order >= 0;
+    }
+
+    /** What a notify, or a put's signal, makes of its flag. */
+    public long raised(long flag) {
+        return isStore() ? value : flag + 1;
     }
 
     public boolean isInSwitch() {

@@ -8,6 +8,7 @@ public enum OpKind {
     FLUSH,
     NOTIFY,
     WAIT,
+    FENCE,
     READ,
     WRITE,
     COPY,

@@ -36,6 +36,11 @@ public interface Script {
         return null;
     }
 
+    /** Where the op at an index was written, such as "line 12, k = 3"; empty if nowhere. A wrapper forwards this. */
+    default String origin(long index) {
+        return "";
+    }
+
     /** Computes the op at an index. */
     @Api("fill")
     @FunctionalInterface

@@ -45,7 +45,8 @@ public final class Explanations {
     public String describe(Lane lane, long index) {
         Op op = new Op();
         lane.script().op(index, op);
-        return describe(op);
+        String origin = lane.script().origin(index);
+        return describe(op) + (origin.isEmpty() ? "" : " <" + origin + ">");
     }
 
     /** What an op does, to follow its actor: "puts src into rank 1's dst". */
@@ -66,10 +67,13 @@ public final class Explanations {
             case NOTIFY ->
                 (op.isStore() ? "stores " + op.value() + " in " : "adds 1 to ")
                         + plan.flags().get(op.signal()) + " at " + ranks(op.peer(), op.peer() + op.legs() - 1)
-                        + (op.isRelaxed() ? " (relaxed)" : "");
+                        + (op.isRelaxed() && !op.isTag() ? " (relaxed)" : "");
             case WAIT ->
                 "waits for " + plan.flags().get(op.signal()) + (op.legs() > 1 ? " and the next " + (op.legs() - 1) : "")
-                        + (op.isExact() ? " to equal " : " to reach ") + op.value();
+                        + (op.isExact() ? " to equal " : " to reach ") + Long.toUnsignedString(op.value() & op.mask())
+                        + (op.bits() < Long.SIZE ? " in " + op.bits() + " bits" : "")
+                        + (op.isRelaxed() ? " (relaxed)" : "");
+            case FENCE -> op.isNicFence() ? "fences, and flushes what has reached its NIC" : "fences";
             case READ -> "reads " + range(op.source(), op.legs());
             case WRITE -> "writes " + range(op.target(), op.legs());
             case COPY -> "copies " + range(op.source(), op.legs()) + " into " + range(op.target(), op.legs());
@@ -89,7 +93,12 @@ public final class Explanations {
 
     private String extras(Op op) {
         return (op.signal() == Op.NONE ? "" : ", with " + plan.flags().get(op.signal()))
+                + (op.isStore() ? " set to " + op.value() : "")
                 + (op.counter() == Op.NONE ? "" : ", with " + plan.flags().get(op.counter()))
+                + (op.context() > 0
+                        ? ", on " + plan.contexts().get(op.context()).name()
+                        : "")
+                + (op.isRelaxed() ? ", relaxed" : "")
                 + (op.isAggregate() ? ", aggregated" : "");
     }
 

@@ -8,9 +8,11 @@ import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.ops.Range;
 import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.ops.SteadyStretch;
 import io.fabrictwin.model.units.Numbers;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses ops that no hardware could run, in words for the plan's author: bytes outside a buffer, a direct access to
@@ -93,6 +95,16 @@ public final class PlanVerifier {
         }
 
         @Override
+        public @Nullable SteadyStretch nextSteady(long index, long leastTurns) {
+            return script.nextSteady(index, leastTurns);
+        }
+
+        @Override
+        public String origin(long index) {
+            return script.origin(index);
+        }
+
+        @Override
         public void op(long index, Op op) {
             script.op(index, op);
             try {
@@ -112,7 +124,7 @@ public final class PlanVerifier {
             throw new Fault("it has " + op.legs() + " legs; give it at least 1");
         }
         switch (op.kind()) {
-            case SKIP, ROUND -> {}
+            case SKIP, FENCE, ROUND -> {}
             case PUT -> transfer(op, rank, op.peer());
             case GET -> transfer(op, op.peer(), rank);
             case FLUSH -> context(op.context());

@@ -77,7 +77,7 @@ public record PostingRules(
             return empty && emptyPut == EmptyPut.DROP ? 0 : 1;
         }
         long pieces = bytes <= maxWrite ? 1 : (bytes + maxWrite - 1) / maxWrite;
-        return pieces + (signalsApart && op.signal() != Op.NONE ? 1 : 0);
+        return pieces + (signalsApart && op.signal() != Op.NONE && !op.isTag() ? 1 : 0);
     }
 
     /** Fills in one of the op's WQEs. Only the last carries the signal and the counter. */
@@ -87,12 +87,15 @@ public record PostingRules(
         wqe.offset = Math.min(bytes, index * maxWrite);
         wqe.bytes = Math.min(maxWrite, bytes - wqe.offset);
         wqe.signal = last ? op.signal() : Op.NONE;
+        wqe.stores = last && op.isStore();
+        wqe.value = op.value();
         wqe.counter = last ? op.counter() : Op.NONE;
         wqe.queue = queue(op.peer(), wqe.counter);
         // Where the tail could overtake the rest, it is held back until the rest has completed.
         boolean unordered = !inOrder() || queue(op.peer(), op.counter()) != queue(op.peer(), Op.NONE);
         boolean announces = op.signal() != Op.NONE || op.counter() != Op.NONE;
-        wqe.drains = unordered && announces && last && index > 0 ? queue(op.peer(), Op.NONE) : Op.NONE;
+        wqe.drains =
+                unordered && announces && last && (index > 0 || op.isHeldBack()) ? queue(op.peer(), Op.NONE) : Op.NONE;
         wqe.chained = !last && !unordered && depth > index + 1;
         wqe.aggregate = wqe.chained || (last && aggregates && op.isAggregate());
     }

@@ -6,6 +6,8 @@ public final class Wqe {
     long offset;
     long bytes;
     int signal;
+    boolean stores;
+    long value;
     int counter;
     boolean aggregate;
     boolean chained;
@@ -25,9 +27,23 @@ public final class Wqe {
         return bytes;
     }
 
-    /** The peer's flag that grows by 1 when it lands, or {@code Op.NONE}. */
+    /** The peer's flag that it {@linkplain #raised raises} when it lands, or {@code Op.NONE}. */
     public int signal() {
         return signal;
+    }
+
+    /** Whether it stores its {@link #value} in the signal, rather than adding 1. */
+    public boolean stores() {
+        return stores;
+    }
+
+    public long value() {
+        return value;
+    }
+
+    /** What it makes of its signal. */
+    public long raised(long signal) {
+        return stores ? value : signal + 1;
     }
 
     /** The local flag that grows by 1 when it completes, or {@code Op.NONE}. */

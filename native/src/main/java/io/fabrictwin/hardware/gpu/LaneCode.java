@@ -1,5 +1,6 @@
 package io.fabrictwin.hardware.gpu;
 
+import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.ops.Dtype;
 import io.fabrictwin.model.ops.Epilogue;
 import io.fabrictwin.model.ops.Lane;
@@ -80,6 +81,7 @@ final class LaneCode {
             }
             case JOIN -> startKernel();
             case ROUND -> endRound();
+            case FENCE -> throw new BadInputException("the GPU kernels have no fence op");
             case SKIP, ALLOC, MILESTONE -> {}
             case PUT, GET, FLUSH -> throw new IllegalStateException("the survey refuses " + op.kind());
         }

@@ -56,7 +56,8 @@ final class LaneWriter {
     void write(long index, Op op) {
         code.beginOp(index);
         switch (op.kind()) {
-            case SKIP -> {}
+            // The executor fences at every flag.
+            case SKIP, FENCE -> {}
             case PUT, GET -> transfer(op);
             case FLUSH -> flush(op.context());
             case NOTIFY ->

@@ -87,6 +87,7 @@ final class Unroller {
             switch (op.kind()) {
                 case SKIP, COMPUTE, MILESTONE -> {}
                 case ROUND -> rounds++;
+                case FENCE -> fence(track, index);
                 case READ, WRITE, COPY, REDUCE, ALLOC, FREE -> touch(track, index);
                 case PUT, GET -> post(track, index);
                 case FLUSH -> flush(track, index);

@@ -129,6 +129,9 @@ final class LaneRun extends Worker {
                 return sender.flush();
             }
             case NOTIFY -> notifyPeers();
+            case FENCE -> {
+                return spend(Math.max(writesLand, noticesLand) - clock.now(), Cause.LATENCY);
+            }
             case WAIT -> {
                 return await();
             }
@@ -160,14 +163,14 @@ final class LaneRun extends Worker {
     }
 
     boolean passes(long value) {
-        return op.isExact() ? value == op.value() : value >= op.value();
+        return op.passes(value);
     }
 
     private void notifyPeers() {
         long now = clock.now();
         machine.flagsStored |= op.isStore();
         for (int peer = op.peer(); peer < op.peer() + op.legs(); peer++) {
-            long arrival = op.isRelaxed() ? now : Math.max(now, writesLand);
+            long arrival = op.isRelaxed() && !op.isTag() ? now : Math.max(now, writesLand);
             if (peer != rank.id) {
                 long latency =
                         machine.jittered(machine.plan.cluster().interconnect().latency());

@@ -120,7 +120,8 @@ final class Transfer extends Timer {
     private boolean land() {
         target.close();
         if (wqe.signal() != Op.NONE) {
-            stream.standIn.add(wqe.signal(), trail);
+            machine.flagsStored |= wqe.stores();
+            stream.standIn.set(wqe.signal(), wqe.raised(stream.standIn.flags[wqe.signal()]), trail);
         }
         machine.jobs[stream.job].extend(machine.time(), trail);
         if (completion == machine.clock.now()) {
