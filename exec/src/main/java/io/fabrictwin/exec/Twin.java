@@ -1,6 +1,5 @@
 package io.fabrictwin.exec;
 
-import io.fabrictwin.exec.cli.WarmUp;
 import io.fabrictwin.model.Version;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -48,9 +47,7 @@ public final class Twin {
         if (args.length == 0 || !args[0].equals("desktop")) {
             System.setProperty("java.awt.headless", "true");
         }
-        if (args.length > 0 && args[0].equals("simulate")) {
-            WarmUp.start();
-        }
+
         // No option takes one of these, and picocli would load them all.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         System.setProperty("picocli.disable.closures", "true");

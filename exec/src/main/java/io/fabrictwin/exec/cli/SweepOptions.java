@@ -55,7 +55,7 @@ public final class SweepOptions {
         }
         Admission.require(study.points(), simulator, console::log);
         slurm.runElsewhere(study.points(), journal, folder.path(), console);
-        List<PointResult> results = WarmUp.givingWayTo(() -> sweep.complete(study.points(), journal));
+        List<PointResult> results = sweep.complete(study.points(), journal);
         int exit = publish.applyAsInt(Run.of(simulator.name(), console.command(), study.summary(), warnings, results));
         journal.discard();
         console.wrote(folder);

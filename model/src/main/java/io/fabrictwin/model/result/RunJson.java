@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads and writes run.json, and the single points that a sweep keeps as it goes. */
 public final class RunJson {
@@ -34,20 +33,6 @@ public final class RunJson {
             .build();
 
     private RunJson() {}
-
-    /** Works out how a run is written, which takes longer than writing one, for a caller with time to spare. */
-    public static void prepare() {
-        Stream.of(
-                        Run.class,
-                        PointResult.class,
-                        Row.class,
-                        Telemetry.Span.class,
-                        Telemetry.Traffic.class,
-                        StudySummary.Parameter.class,
-                        StudySummary.Arm.class,
-                        StudySummary.Axis.class)
-                .forEach(MAPPER::writerFor);
-    }
 
     /** Leaves the counters to {@link TelemetryCsv}. */
     public static void write(Run run, Writer out) throws IOException {

@@ -1,17 +1,15 @@
 package io.fabrictwin.reports.document;
 
 import io.fabrictwin.reports.chart.Figure;
-import io.fabrictwin.reports.chart.LineChart;
-import io.fabrictwin.reports.chart.Pen;
-import io.fabrictwin.reports.text.Unit;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** A figure as an image file. */
 public final class Images {
@@ -34,27 +32,11 @@ public final class Images {
     }
 
     public static void writePng(Figure figure, Path file) throws IOException {
-        BufferedImage image = picture(figure, PIXELS_PER_UNIT);
-        try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(file))) {
-            Png.write(image, out);
+        // Given a file, ImageIO would hide why it cannot be written.
+        try (OutputStream out = Files.newOutputStream(file);
+                ImageOutputStream image = new MemoryCacheImageOutputStream(out)) {
+            ImageIO.write(picture(figure, PIXELS_PER_UNIT), "png", image);
         }
-    }
-
-    /** Draws and returns a small chart, so that the first real one finds everything loaded. */
-    public static Figure rehearsePng() throws IOException {
-        List<LineChart.Dot> dots = List.of(LineChart.Dot.at(1, 1, Pen.Mark.DOT), LineChart.Dot.at(2, 2, Pen.Mark.DOT));
-        Figure figure = new Figure(
-                "rehearsal",
-                "Time",
-                "size",
-                LineChart.of(
-                        "Size",
-                        Unit.BYTES,
-                        "Time",
-                        Unit.MICROSECONDS,
-                        List.of(new LineChart.Series("arm", Pen.of(2), dots, List.of()))));
-        Png.write(picture(figure, 0.25), new DataOutputStream(OutputStream.nullOutputStream()));
-        return figure;
     }
 
     /** An {@code svg} element, which is both a whole file and fit to stand in a page. */
