@@ -1,6 +1,6 @@
 package io.fabrictwin.exec.output;
 
-import io.fabrictwin.model.policy.Transports;
+import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.Status;
@@ -9,14 +9,11 @@ import io.fabrictwin.reports.Report;
 import io.fabrictwin.reports.analysis.RunNames;
 import io.fabrictwin.sim.check.Bounds;
 import io.fabrictwin.sim.check.Checker;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 
 /** Where arms differ in a guard against hangs or races, times are half the answer: the report gets verdicts too. */
 public final class Proofs {
-    private static final Set<String> GUARDS =
-            Set.of("policy.input_guard", Transports.EMPTY_PUT.name(), Transports.FLUSH_RINGS.name());
+
     private static final int MOST_POINTS = 24;
 
     /** A moment's work for each point. Anything larger is for {@code twin check}. */
@@ -26,7 +23,8 @@ public final class Proofs {
 
     /** The report, with the checker's verdicts if the study calls for them and every one comes quickly. */
     public static Report added(Report report, Study study, Run simulated) {
-        if (Collections.disjoint(RunNames.varied(simulated.study()), GUARDS)
+        if (RunNames.varied(simulated.study()).stream()
+                        .noneMatch(key -> study.catalog().is(key, Key.Purpose.GUARD))
                 || study.points().size() > MOST_POINTS) {
             return report;
         }

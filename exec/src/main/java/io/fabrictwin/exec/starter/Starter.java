@@ -1,5 +1,6 @@
 package io.fabrictwin.exec.starter;
 
+import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.workload.Workload;
@@ -28,6 +29,7 @@ public final class Starter {
     public String text() {
         Settings given = Study.parse(study, Path.of("starter")).points().get(0).settings();
         String others = workload.keys().stream()
+                .filter(key -> key.purpose() != Key.Purpose.RETIRED)
                 .filter(key -> !key.name().startsWith("cluster.")
                         && given.setting(key.name()).isEmpty())
                 .map(key -> "#\n# " + key.doc() + "\n# " + key.name() + ": "

@@ -2,7 +2,6 @@ package io.fabrictwin.model.config;
 
 import io.fabrictwin.model.Api;
 import io.fabrictwin.model.BadInputException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,14 +11,36 @@ import org.jspecify.annotations.Nullable;
  */
 @Api("of")
 public record Key<T>(
-        String name, ValueType<T> type, @Nullable String fallback, String doc) {
+        String name, ValueType<T> type, @Nullable String fallback, String doc, Purpose purpose) {
+    /** What tools other than the plan must know of a key. */
+    public enum Purpose {
+        ORDINARY,
+        /** It chooses a protection against a hang or a race, so times alone cannot rank its values. */
+        GUARD,
+        /** An earlier release read it. It is still accepted, and changes nothing. */
+        RETIRED
+    }
+
     public static <T> Key<T> of(String name, ValueType<T> type, String fallback, String doc) {
-        return new Key<>(name, type, fallback, doc);
+        return new Key<>(name, type, fallback, doc, Purpose.ORDINARY);
     }
 
     /** A key with no default: {@link Settings#get} demands it, and {@link Settings#find} does not. */
     public static <T> Key<T> of(String name, ValueType<T> type, String doc) {
-        return new Key<>(name, type, null, doc);
+        return new Key<>(name, type, null, doc, Purpose.ORDINARY);
+    }
+
+    /**
+     * A released key that has lost its meaning. List it among the keys as before, and never read it.
+     *
+     * @param instead a sentence on what has taken its place
+     */
+    public static <T> Key<T> retired(String name, ValueType<T> type, String instead) {
+        return new Key<>(name, type, null, "No longer used. " + instead, Purpose.RETIRED);
+    }
+
+    public Key<T> asGuard() {
+        return new Key<>(name, type, fallback, doc, Purpose.GUARD);
     }
 
     public T parse(Node node) {
@@ -33,20 +54,5 @@ public record Key<T>(
     /** The value as a cell of results.csv. */
     public String cell(Node node) {
         return type.toCell(parse(node));
-    }
-
-    // A record's own two methods are made when first called, which every start would wait for.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Key<?> key
-                && name.equals(key.name)
-                && doc.equals(key.doc)
-                && Objects.equals(fallback, key.fallback)
-                && Objects.equals(type, key.type);
-    }
-
-    @Override
-    public int hashCode() {
-        return name.hashCode();
     }
 }

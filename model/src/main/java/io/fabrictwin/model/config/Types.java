@@ -26,6 +26,9 @@ public final class Types {
     public static final ValueType<Long> TIME = scalar(Shape.TIME, "time", Time::parse, Time::exact);
     public static final ValueType<Boolean> FLAG = scalar(Shape.FLAG, "true or false", Types::flag, String::valueOf);
 
+    /** What is left of a rate. The fitter knows an efficiency by these bounds. */
+    public static final ValueType<Double> EFFICIENCY = number(0.01, 1);
+
     private static final Pattern DECIMAL =
             Pattern.compile("[+-]?(\\d[\\d_]{0,40}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][+-]?\\d{1,2})?");
 

@@ -29,12 +29,14 @@ public final class Transports {
             "proxy",
             "Whether a CPU thread posts for the GPU, or the GPU writes WQEs and rings itself.");
     public static final Key<EmptyPut> EMPTY_PUT = Key.of(
-            "policy.empty_put",
-            Types.choice(EmptyPut.class),
-            "post",
-            "Whether a put with no payload, signal or counter is skipped, or posts a zero-byte write and rings.");
-    public static final Key<Boolean> FLUSH_RINGS =
-            Key.of("policy.flush_rings", Types.FLAG, "false", "Whether flush first rings for deferred WQEs.");
+                    "policy.empty_put",
+                    Types.choice(EmptyPut.class),
+                    "post",
+                    "Whether a put with no payload, signal or counter is skipped, or posts a zero-byte write and rings.")
+            .asGuard();
+    public static final Key<Boolean> FLUSH_RINGS = Key.of(
+                    "policy.flush_rings", Types.FLAG, "false", "Whether flush first rings for deferred WQEs.")
+            .asGuard();
     public static final Key<Poster> POSTER = Key.of(
             "policy.poster",
             Types.choice(Poster.class),

@@ -107,6 +107,10 @@ public final class Catalog {
         return key.startsWith("policy.") || key.startsWith("env.");
     }
 
+    public boolean is(String name, Key.Purpose purpose) {
+        return declarations(name).stream().anyMatch(key -> key.purpose() == purpose);
+    }
+
     boolean isSection(String name) {
         String prefix = asSingle(name).toLowerCase(Locale.ROOT) + ".";
         return name.equalsIgnoreCase(SEVERAL) || byLowerName.keySet().stream().anyMatch(key -> key.startsWith(prefix));

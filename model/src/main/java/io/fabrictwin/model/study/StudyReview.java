@@ -1,6 +1,7 @@
 package io.fabrictwin.model.study;
 
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Setting;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What can be said of a study as a whole: which of its settings do nothing, and what it resolves to. */
 final class StudyReview {
@@ -44,7 +46,8 @@ final class StudyReview {
         }
         List<String> warnings = new ArrayList<>(doubts);
         stated.values().stream()
-                .filter(setting -> !effective.contains(setting.key()))
+                .filter(setting ->
+                        !effective.contains(setting.key()) && !study.catalog().is(setting.key(), Key.Purpose.RETIRED))
                 .forEach(setting -> warnings.add(idle(setting, study.catalog())));
         for (StudyFile.Arm arm : written.arms()) {
             arm.overrides().stream()
@@ -79,12 +82,15 @@ final class StudyReview {
         }
     }
 
+    /** A profile's values are looked at too, since a stored calibration may hold a retired key. */
     private static Optional<String> doubt(Setting setting, Catalog catalog) {
         return catalog.declarations(setting.key()).stream()
-                .flatMap(key -> key.type().doubt().apply(setting.value()).stream())
+                .flatMap(key -> key.purpose() == Key.Purpose.RETIRED
+                        ? Stream.of(key.doc())
+                        : key.type().doubt().apply(setting.value()).stream()
+                                .map(question -> setting.value().text() + " " + question))
                 .findFirst()
-                .map(question -> setting.value().origin() + ": " + setting.key() + ": "
-                        + setting.value().text() + " " + question);
+                .map(remark -> setting.value().origin() + ": " + setting.key() + ": " + remark);
     }
 
     private static String idle(Setting setting, Catalog catalog) {

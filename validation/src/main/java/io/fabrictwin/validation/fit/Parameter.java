@@ -1,9 +1,13 @@
 package io.fabrictwin.validation.fit;
 
 import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.config.ValueType;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Time;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A key that can be fitted, seen as a cost: a time, or the inverse of a rate or an efficiency. A simulated time is then
@@ -39,12 +43,16 @@ record Parameter(String key, Scale scale, double start, double grain, String hel
                     switch (key.type().shape()) {
                         case TIME -> TIME;
                         case RATE -> RATE;
-                        case NUMBER ->
-                            key.name().endsWith("efficiency")
-                                    ? EFFICIENCY
-                                    : key.type().description().startsWith("number from 1 ") ? FACTOR : null;
+                        case NUMBER -> ofNumber(key.type().bounds());
                         default -> null;
                     });
+        }
+
+        private static @Nullable Scale ofNumber(ValueType.@Nullable Bounds bounds) {
+            if (Objects.equals(bounds, Types.EFFICIENCY.bounds())) {
+                return EFFICIENCY;
+            }
+            return bounds != null && bounds.least() == 1 ? FACTOR : null;
         }
 
         boolean isInverse() {

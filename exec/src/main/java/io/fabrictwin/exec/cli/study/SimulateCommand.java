@@ -75,19 +75,20 @@ public final class SimulateCommand implements Callable<Integer> {
         Publisher.publish(run, report, folder, staging -> {
             Publisher.attachments(study.points(), staging);
             if (trace) {
-                writeTrace(study.points(), sweeps.simulator(), staging.resolve("trace.json"));
+                writeTrace(study.points(), run, sweeps.simulator(), staging.resolve("trace.json"));
             }
         });
         return Exit.of(run);
     }
 
-    private void writeTrace(List<Point> points, Simulator simulator, Path file) throws IOException {
+    private void writeTrace(List<Point> points, Run run, Simulator simulator, Path file) throws IOException {
         Set<String> notes = new LinkedHashSet<>();
         try (Writer writer = Files.newBufferedWriter(file);
                 ChromeTrace events = new ChromeTrace(writer, points.size())) {
             points.forEach(point -> notes.addAll(
                     simulator.trace(point.plan(), events, point.label()).notes()));
         }
-        notes.stream().filter(note -> note.contains("trace")).forEach(note -> console.log("note: " + note));
+        run.points().forEach(point -> point.outcome().notes().forEach(notes::remove));
+        notes.forEach(note -> console.log("note: " + note));
     }
 }

@@ -12,8 +12,9 @@ enum InputGuard {
     HOLD_INPUTS;
 
     static final Key<InputGuard> KEY = Key.of(
-            "policy.input_guard",
-            Types.choice(InputGuard.class),
-            "end-sync",
-            "What protects a one-stage kernel's input from its owner: nothing, a closing barrier, or a reference held until the next call.");
+                    "policy.input_guard",
+                    Types.choice(InputGuard.class),
+                    "end-sync",
+                    "What protects a one-stage kernel's input from its owner: nothing, a closing barrier, or a reference held until the next call.")
+            .asGuard();
 }

@@ -41,10 +41,11 @@ public final class SyncKeys {
             "per-bucket",
             "Whether each stage's sender gathers one bucket at a time, or rank 0 gathers everything first.");
     static final Key<Guard> GUARD = Key.of(
-            "policy.weight_guard",
-            Types.choice(Guard.class),
-            "wait",
-            "Before its next update, whether the trainer waits for the pulls, publishes a copy, or does neither, which is a race.");
+                    "policy.weight_guard",
+                    Types.choice(Guard.class),
+                    "wait",
+                    "Before its next update, whether the trainer waits for the pulls, publishes a copy, or does neither, which is a race.")
+            .asGuard();
     static final Key<Lifetime> GROUP = Key.of(
             "policy.group",
             Types.choice(Lifetime.class),
