@@ -12,20 +12,13 @@ import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.reports.chart.Figure;
-import io.fabrictwin.reports.document.Images;
-import java.awt.image.BufferedImage;
-import java.io.IOException;
-import java.nio.file.Path;
+import io.fabrictwin.reports.chart.LineChart;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Function;
-import javax.imageio.ImageIO;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -71,17 +64,27 @@ class ChartsTest {
     }
 
     @Test
-    void thePngHoldsThePictureExactly(@TempDir Path folder) throws IOException {
-        Figure figure = figure(Report.of(List.of(madeUp("sim", List.of(point("a", 1, 1), point("b", 1, 2))))), "time");
-        BufferedImage drawn = Images.picture(figure, 2);
+    void seedsAreABandAndShortCutsAreNamed() {
+        Row seeded = Row.EMPTY
+                .with(Columns.TIME_US, 20.0)
+                .with(Columns.TIME_US_MIN, 15.0)
+                .with(Columns.TIME_US_MAX, 40.0)
+                .with(Columns.FIDELITY, "streamed");
+        Report report = Report.of(List.of(madeUp(
+                "sim",
+                List.of(
+                        point("a", 1024, 10),
+                        point(Row.EMPTY.with(Columns.ARM, "a").with(Columns.BYTES, 4096L), seeded)))));
 
-        Images.writePng(figure, folder.resolve("a.png"));
-
-        Function<BufferedImage, int[]> pixels =
-                image -> image.getRGB(0, 0, drawn.getWidth(), drawn.getHeight(), null, 0, drawn.getWidth());
-        assertThat(Arrays.mismatch(
-                        pixels.apply(ImageIO.read(folder.resolve("a.png").toFile())), pixels.apply(drawn)))
-                .isEqualTo(-1);
+        LineChart chart = (LineChart) figure(report, "time").drawing();
+        assertThat(chart.series().get(0).line().get(1))
+                .extracting(LineChart.Dot::low, LineChart.Dot::high)
+                .containsExactly(15.0, 40.0);
+        assertThat(Labels.texts(figure(report, "time")))
+                .contains("best to worst seed")
+                .doesNotContain("95% interval");
+        assertThat(String.join(" ", report.conclusion()))
+                .contains("from 15 µs to 40 µs", "short cuts at 1 of 2 points (streamed)");
     }
 
     @Property(tries = 60, seed = "9")

@@ -7,6 +7,9 @@ import io.fabrictwin.exec.output.Shell;
 import io.fabrictwin.exec.sweep.Progress;
 import io.fabrictwin.exec.sweep.TerminalProgress;
 import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.ResultsCsv;
+import io.fabrictwin.model.result.ResultsJson;
+import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.reports.chart.Fonts;
@@ -54,7 +57,8 @@ public final class Console {
             String word = typed.next();
             if (withValue.contains(word) && typed.hasNext()) {
                 typed.next();
-            } else if (!word.equals("--slurm") && !withValue.contains(word.replaceFirst("=.*", ""))) {
+            } else if (!Set.of("--slurm", "--json", "--no-report").contains(word)
+                    && !withValue.contains(word.replaceFirst("=.*", ""))) {
                 words.add(word);
             }
         }
@@ -62,7 +66,23 @@ public final class Console {
     }
 
     public void say(String line) {
-        out().println(Printable.of(line));
+        (wantsJson() ? err() : out()).println(Printable.of(line));
+    }
+
+    /** The command's result, for a script that asked for it with {@code --json}. */
+    public void result(List<String> firstColumns, List<Row> rows) {
+        if (wantsJson()) {
+            ResultsJson.write(firstColumns, rows, out());
+        }
+    }
+
+    public void result(Run run) {
+        result(ResultsCsv.firstColumns(run), run.rows());
+    }
+
+    private boolean wantsJson() {
+        return spec.mixins().values().stream()
+                .anyMatch(mixin -> mixin.userObject() instanceof OutOption option && option.json);
     }
 
     public void log(String line) {
@@ -103,6 +123,7 @@ public final class Console {
     /** The notes, the table, and one line for each finding. */
     public void show(Run run) {
         notes(run);
+        result(run);
         ResultTable.lines(run).forEach(this::say);
         List<String> findings = run.points().stream()
                 .flatMap(point -> point.outcome().findings().stream()
@@ -120,9 +141,10 @@ public final class Console {
     public void wrote(OutputFolder folder) {
         folder.earlier().ifPresent(earlier -> log("The earlier results are now in " + earlier));
         Path report = folder.path().resolve("report.html");
-        if (Files.exists(report) && !Fonts.areAvailable()) {
+        boolean drawn = folder.isDrawing() && Files.exists(report);
+        if (drawn && !Fonts.areAvailable()) {
             log("warning: " + Fonts.MISSING);
         }
-        log("Wrote " + (Files.exists(report) ? report + ", with the results beside it" : folder.path()));
+        log("Wrote " + (drawn ? report + ", with the results beside it" : folder.path()));
     }
 }

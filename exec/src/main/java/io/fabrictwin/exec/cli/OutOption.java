@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** {@code --out}. By default a command writes beside {@code simulate}'s folder: {@code out/NAME-check}. */
+/** {@code --out}, {@code --no-report} and {@code --json}. By default a command writes beside {@code simulate}'s folder: {@code out/NAME-check}. */
 public final class OutOption {
     @Option(
             names = "--out",
@@ -16,6 +16,12 @@ public final class OutOption {
     @Nullable
     Path folder;
 
+    @Option(names = "--no-report", description = "Write the results only, with no report and no charts.")
+    boolean noReport;
+
+    @Option(names = "--json", description = "Print the result rows as JSON. The table goes to standard error.")
+    boolean json;
+
     /** The folder that the user named, if any. */
     public Optional<Path> named() {
         return Optional.ofNullable(folder);
@@ -23,7 +29,7 @@ public final class OutOption {
 
     /** For a command that writes results.csv. */
     public OutputFolder results(String name, String command) {
-        return OutputFolder.forResults(path(name, command), false);
+        return OutputFolder.forResults(path(name, command), false).drawing(!noReport);
     }
 
     /** For measurements, which nothing overwrites: each gets a new default folder. */
@@ -32,12 +38,12 @@ public final class OutOption {
         for (int n = 2; folder == null && !OutputFolder.takesResults(path); n++) {
             path = path(name, command + "-" + n);
         }
-        return OutputFolder.forResults(path, true);
+        return OutputFolder.forResults(path, true).drawing(!noReport);
     }
 
     /** For a command that writes only a report or a comparison, which may join results already there. */
     public OutputFolder report(String name, String command) {
-        return OutputFolder.forReport(path(name, command));
+        return OutputFolder.forReport(path(name, command)).drawing(!noReport);
     }
 
     private Path path(String name, String command) {

@@ -38,6 +38,7 @@ public final class OutputFolder {
 
     private final Path path;
     private final boolean measured;
+    private boolean drawing = true;
     private @Nullable Path earlier;
 
     private OutputFolder(Path path, boolean measured) {
@@ -90,6 +91,16 @@ public final class OutputFolder {
                 "cannot write to " + path + " (" + cause
                         + "); earlier results are intact. Free some space, or choose another --out",
                 e);
+    }
+
+    public OutputFolder drawing(boolean wanted) {
+        drawing = wanted;
+        return this;
+    }
+
+    /** Whether a report and its charts belong here. */
+    public boolean isDrawing() {
+        return drawing;
     }
 
     public Path path() {

@@ -16,10 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /** Writes a run's tables, its record and its report. */
@@ -34,36 +30,13 @@ public final class Publisher {
     /** With a report that holds more than the run. */
     public static void publish(Run run, Report report, OutputFolder folder, OutputFolder.Contents more) {
         folder.write(staging -> {
-            FutureTask<Boolean> drawing = new FutureTask<>(() -> {
+            tables(run, staging);
+            report.writeExtras(run, staging);
+            more.writeTo(staging);
+            if (folder.isDrawing()) {
                 report.write(staging);
-                return true;
-            });
-            new Thread(drawing, "report").start();
-            try {
-                tables(run, staging);
-                report.writeExtras(run, staging);
-                more.writeTo(staging);
-            } finally {
-                await(drawing);
             }
         });
-    }
-
-    private static void await(Future<?> drawing) throws IOException {
-        try {
-            drawing.get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("the report was cancelled");
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof IOException failure) {
-                throw failure;
-            }
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
-        }
     }
 
     /** results.csv and run.json, with telemetry.csv and samples.csv where the run has such rows. */

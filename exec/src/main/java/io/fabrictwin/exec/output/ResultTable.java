@@ -95,6 +95,8 @@ public final class ResultTable {
                 "ranks",
                 "bytes",
                 "time_us",
+                "time_us_min",
+                "time_us_max",
                 "interval",
                 "gb_per_s",
                 "bus_gb_per_s",
@@ -136,6 +138,13 @@ public final class ResultTable {
                             .flatMap(low ->
                                     row.find(Columns.TIME_US_HIGH).map(high -> micros(low) + " to " + micros(high)))
                             .orElse(""));
+        }
+        if (name.equals(Columns.TIME_US_MIN.name()) || name.equals(Columns.TIME_US_MAX.name())) {
+            return numeric(
+                    name.equals(Columns.TIME_US_MIN.name()) ? "best seed" : "worst seed",
+                    "(us)",
+                    text,
+                    ResultTable::micros);
         }
         if (swept.isPresent()) {
             String title = name.substring(name.lastIndexOf('.') + 1);

@@ -50,6 +50,16 @@ public final class Columns {
     /** In what way a prediction lies outside what was measured; empty when it does not. */
     public static final Column<String> EXTRAPOLATED = Column.text("extrapolated");
 
+    /** With {@code replications}, the times of the best and the worst seed. */
+    public static final Column<Double> TIME_US_MIN = Column.number("time_us_min");
+
+    public static final Column<Double> TIME_US_MAX = Column.number("time_us_max");
+
+    /** {@link #EXACT}, or the simulator's short cuts that may have moved the row. */
+    public static final Column<String> FIDELITY = Column.text("fidelity");
+
+    public static final String EXACT = "exact";
+
     /** Always present, in this order, after the arm and the swept keys. */
     public static final List<Column<?>> FIXED = List.of(
             ENGINE,

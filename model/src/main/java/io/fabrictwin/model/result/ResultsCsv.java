@@ -21,12 +21,13 @@ public final class ResultsCsv {
 
     /** results.csv: the arm, the swept keys, the fixed columns, and then any others. */
     public static void write(Run run, Appendable out) throws IOException {
+        write(firstColumns(run), run.rows(), out);
+    }
+
+    public static List<String> firstColumns(Run run) {
         List<String> fixed = Columns.FIXED.stream().map(Column::name).toList();
-        write(
-                Stream.concat(run.keyColumns().stream().filter(name -> !fixed.contains(name)), fixed.stream())
-                        .toList(),
-                run.rows(),
-                out);
+        return Stream.concat(run.keyColumns().stream().filter(name -> !fixed.contains(name)), fixed.stream())
+                .toList();
     }
 
     /** The columns named first, then the others in the order in which they appear. */

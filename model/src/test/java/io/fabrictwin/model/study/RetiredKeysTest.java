@@ -45,7 +45,7 @@ class RetiredKeysTest {
     void aRetiredKeyIsAcceptedWithOneNote(String cluster, String place, @TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("p.yaml"), "extends: ideal\nold_cost: 1us\n");
         Study study = Study.parse(
-                "cluster: {nodes: 2, " + cluster + "}\nworkload.kind: mine",
+                "cluster: {nodes: 2, " + cluster + "}\nworkload: {kind: mine, bytes: 8}",
                 folder.resolve("s.yaml"),
                 WITH_RETIRED_KEY);
         assertThat(study.warnings())

@@ -5,6 +5,7 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.compare.ErrorSummary;
+import io.fabrictwin.validation.compare.Interval;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -68,6 +69,8 @@ public final class Conclusion {
                         : "; " + (outside == simulated.size() ? "all" : outside + " of the " + simulated.size())
                                 + " go beyond what the profile was fitted to")
                 + ".");
+        seeds(simulated).ifPresent(sentences::add);
+        shortCuts(simulated).ifPresent(sentences::add);
         List<Reading> checked = results.from(Source.CHECKED);
         boolean explored = simulated.get(0).row().find(Exploration.VERDICT).isPresent();
         if (failsByOrder(checked) && !failsByOrder(simulated)) {
@@ -79,6 +82,31 @@ public final class Conclusion {
                     "A simulation tries one order of events, so it proves no arm safe: “twin check” tries them all.");
         }
         return sentences;
+    }
+
+    private Optional<String> seeds(List<Reading> simulated) {
+        return simulated.stream()
+                .filter(reading -> results.hasSeedSpread() && reading.isTimed())
+                .max(Comparator.comparingDouble(reading -> {
+                    Interval seeds = Metric.TIME.band(reading.row(), true);
+                    return seeds.high() / seeds.low();
+                }))
+                .map(widest -> "Each time is the median over seeds. They differ most for " + results.label(widest)
+                        + ": from " + Metric.BEST_SEED.format(widest.row()) + " to "
+                        + Metric.WORST_SEED.format(widest.row()) + ".");
+    }
+
+    private static Optional<String> shortCuts(List<Reading> simulated) {
+        List<String> used = simulated.stream()
+                .flatMap(reading -> reading.row().find(Columns.FIDELITY).stream())
+                .filter(fidelity -> !fidelity.equals(Columns.EXACT))
+                .toList();
+        return used.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The simulator took short cuts at " + used.size() + " of "
+                        + Words.count(simulated.size(), "point") + " ("
+                        + Words.list(used.stream().distinct().toList(), "or", 3)
+                        + "). The column “fidelity” says where.");
     }
 
     private static boolean failsByOrder(List<Reading> readings) {

@@ -1,5 +1,6 @@
 package io.fabrictwin.reports.analysis;
 
+import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.reports.text.Unit;
@@ -16,6 +17,8 @@ public record Metric(String column, String label, Unit unit) {
     public static final Metric TIME = new Metric(Columns.TIME_US.name(), "Time", Unit.MICROSECONDS);
     public static final Metric BANDWIDTH = new Metric(Columns.GB_PER_S.name(), "Bandwidth", Unit.GB_PER_S);
     public static final Metric BUS_BANDWIDTH = new Metric(Columns.BUS_GB_PER_S.name(), "Bus bandwidth", Unit.GB_PER_S);
+    public static final Metric BEST_SEED = new Metric(Columns.TIME_US_MIN.name(), "Best seed", Unit.MICROSECONDS);
+    public static final Metric WORST_SEED = new Metric(Columns.TIME_US_MAX.name(), "Worst seed", Unit.MICROSECONDS);
     public static final Metric DOORBELLS = named(Columns.DOORBELLS.name());
     public static final Metric MEMORY = named(Columns.PEAK_MEMORY_BYTES.name());
 
@@ -26,7 +29,7 @@ public record Metric(String column, String label, Unit unit) {
         String label = column.replaceFirst("_(us|percent)$", "")
                 .replace("memory_bytes", "memory")
                 .replace('_', ' ');
-        return Stream.of(TIME, BANDWIDTH, BUS_BANDWIDTH)
+        return Stream.of(TIME, BANDWIDTH, BUS_BANDWIDTH, BEST_SEED, WORST_SEED)
                 .filter(known -> known.column().equals(column))
                 .findFirst()
                 .orElse(new Metric(column, Words.capitalised(label), Unit.ofColumn(column)));
@@ -52,10 +55,19 @@ public record Metric(String column, String label, Unit unit) {
 
     /** The ends of the value's 95% interval, which follows from the time's; both are the value when it has none. */
     public Interval interval(Row row) {
+        return between(row, Columns.TIME_US_LOW, Columns.TIME_US_HIGH);
+    }
+
+    /** What a chart shades: the spread over seeds if {@code seeds}, and otherwise the 95% interval. */
+    public Interval band(Row row, boolean seeds) {
+        return seeds ? between(row, Columns.TIME_US_MIN, Columns.TIME_US_MAX) : interval(row);
+    }
+
+    private Interval between(Row row, Column<Double> shortest, Column<Double> longest) {
         double value = of(row).orElseThrow();
         double time = TIME.of(row).orElse(0);
-        double low = row.find(Columns.TIME_US_LOW).orElse(time);
-        double high = row.find(Columns.TIME_US_HIGH).orElse(time);
+        double low = row.find(shortest).orElse(time);
+        double high = row.find(longest).orElse(time);
         if (equals(TIME)) {
             return new Interval(low, high);
         }

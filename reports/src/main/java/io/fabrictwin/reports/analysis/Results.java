@@ -34,6 +34,7 @@ public final class Results {
     private final Optional<String> rivalry;
     private final Map<Source, List<Reading>> bySource;
     private final List<Series> series;
+    private final boolean seedSpread;
     private final Map<Series, Integer> colours = new HashMap<>();
 
     /** Each arm is compared with its namesake in {@code baseline}, which may be empty. */
@@ -46,6 +47,8 @@ public final class Results {
         for (int i = 0; i < current.size(); i++) {
             add(current.get(i), tags.get(i));
         }
+        seedSpread = readings.stream().map(Reading::row).anyMatch(row -> !row.find(Columns.TIME_US_MIN)
+                .equals(row.find(Columns.TIME_US_MAX)));
         bySource = group(readings, Reading::source);
         List<Series> met = readings.stream().map(Reading::series).distinct().toList();
         Map<String, List<Series>> byArm =
@@ -120,6 +123,11 @@ public final class Results {
     /** The rows that conclusions on speed rest on: the simulated ones, or else the measured. */
     public List<Reading> leading() {
         return from(from(Source.SIMULATED).isEmpty() ? Source.MEASURED : Source.SIMULATED);
+    }
+
+    /** Whether seeds gave some point different times. The charts then shade that spread. */
+    public boolean hasSeedSpread() {
+        return seedSpread;
     }
 
     public Optional<Dimension> size() {

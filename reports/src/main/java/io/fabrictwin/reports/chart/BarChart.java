@@ -21,8 +21,12 @@ import org.jfree.data.category.CategoryDataset;
 import org.jfree.data.category.DefaultCategoryDataset;
 
 /** Groups of horizontal bars, each with its value at its end, where no label can run into another. */
-public record BarChart(String quantity, Unit unit, List<Group> groups) implements Drawing {
+public record BarChart(String quantity, Unit unit, List<Group> groups, Band band) implements Drawing {
     private static final double NAME_ROOM = 280;
+
+    public BarChart(String quantity, Unit unit, List<Group> groups) {
+        this(quantity, unit, groups, Band.INTERVAL);
+    }
 
     public record Group(String name, List<Bar> bars) {}
 
@@ -67,7 +71,7 @@ public record BarChart(String quantity, Unit unit, List<Group> groups) implement
             all.add(new Legend.Item("measured", new Pen(Palette.PANEL, 3), Legend.Swatch.NONE, Pen.Mark.MEASURED));
         }
         if (bars().anyMatch(bar -> bar.low() < bar.high())) {
-            all.add(new Legend.Item("95% interval", new Pen(Palette.INK, 0), Legend.Swatch.LINE, Pen.Mark.NONE));
+            all.add(new Legend.Item(band.label(), new Pen(Palette.INK, 0), Legend.Swatch.LINE, Pen.Mark.NONE));
         }
         return new Legend(all);
     }

@@ -22,7 +22,14 @@ import org.jfree.data.xy.YIntervalSeries;
 import org.jfree.data.xy.YIntervalSeriesCollection;
 
 /** Curves with interval bands, and marks on top of them. Without curves it is a scatter plot. */
-public record LineChart(Scale x, Scale y, List<Series> series) implements Drawing {
+public record LineChart(Scale x, Scale y, List<Series> series, Band band) implements Drawing {
+    public LineChart(Scale x, Scale y, List<Series> series) {
+        this(x, y, series, Band.INTERVAL);
+    }
+
+    public LineChart shading(Band other) {
+        return new LineChart(x, y, series, other);
+    }
 
     /** {@code low} and {@code high} equal {@code y} where there is no interval. */
     public record Dot(double x, double y, double low, double high, Pen.Mark mark, String label) {
@@ -88,7 +95,7 @@ public record LineChart(Scale x, Scale y, List<Series> series) implements Drawin
             items.add(Legend.Item.mark("not safe", Pen.Mark.CROSS));
         }
         if (series.stream().flatMap(Series::dots).anyMatch(dot -> dot.low() < dot.high())) {
-            items.add(Legend.Item.box("95% interval", Pen.NEUTRAL.faded()));
+            items.add(Legend.Item.box(band.label(), Pen.NEUTRAL.faded()));
         }
         return new Legend(items);
     }

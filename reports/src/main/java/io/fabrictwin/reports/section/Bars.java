@@ -8,6 +8,7 @@ import io.fabrictwin.reports.analysis.Reading;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.analysis.Series;
 import io.fabrictwin.reports.analysis.Source;
+import io.fabrictwin.reports.chart.Band;
 import io.fabrictwin.reports.chart.BarChart;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.Palette;
@@ -79,7 +80,7 @@ final class Bars {
                         "; ",
                         Performance.provenance(results, readings),
                         bars < points ? bars + " of " + Words.count(points, "point") : ""),
-                new BarChart(metric.label(), metric.unit(), groups)));
+                new BarChart(metric.label(), metric.unit(), groups, Band.of(results.hasSeedSpread()))));
     }
 
     /** A group for each metric, all of one unit, at one point. */
@@ -113,7 +114,7 @@ final class Bars {
         boolean onlyMeasured = found.get().source() == Source.MEASURED
                 && !results.from(Source.SIMULATED).isEmpty();
         boolean drawn = metric.of(row).isPresent() && status != Status.HANG;
-        Interval interval = drawn ? metric.interval(row) : new Interval(0, 0);
+        Interval interval = drawn ? metric.band(row, results.hasSeedSpread()) : new Interval(0, 0);
         List<Double> measured = all.stream()
                 .filter(reading -> reading.source() == Source.MEASURED && reading != found.get())
                 .flatMap(reading -> metric.of(reading.row()).stream().boxed())

@@ -7,6 +7,7 @@ import io.fabrictwin.reports.analysis.Reading;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.analysis.Series;
 import io.fabrictwin.reports.analysis.Source;
+import io.fabrictwin.reports.chart.Band;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.LineChart;
 import io.fabrictwin.reports.chart.Palette;
@@ -118,7 +119,8 @@ final class Curves {
                     name,
                     Words.join(" at ", metric.label() + " by " + x.label(), facet.getKey()),
                     subtitle,
-                    LineChart.of(x.isSize() ? "Size" : x.column(), x.unit(), metric.label(), metric.unit(), series)));
+                    LineChart.of(x.isSize() ? "Size" : x.column(), x.unit(), metric.label(), metric.unit(), series)
+                            .shading(Band.of(results.hasSeedSpread()))));
         }
         return figures;
     }
@@ -137,7 +139,7 @@ final class Curves {
                 .toList();
         return Words.thinned(ordered, MOST_DOTS).stream()
                 .map(reading -> {
-                    Interval interval = metric.interval(reading.row());
+                    Interval interval = metric.band(reading.row(), results.hasSeedSpread());
                     return new LineChart.Dot(
                             Double.parseDouble(x.cell(reading)),
                             metric.of(reading.row()).orElseThrow(),

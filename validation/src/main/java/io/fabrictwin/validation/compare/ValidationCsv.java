@@ -6,6 +6,7 @@ import io.fabrictwin.model.result.ResultsCsv;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.validation.measured.Measurement;
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Writes validation.csv: a row for each measured point. */
@@ -24,6 +25,10 @@ public final class ValidationCsv {
     private ValidationCsv() {}
 
     public static void write(Comparison comparison, Appendable out) throws IOException {
+        ResultsCsv.write(columns(comparison), rows(comparison), out);
+    }
+
+    public static List<String> columns(Comparison comparison) {
         Stream<String> keys = comparison.points().stream().flatMap(point -> point.keys().cells().keySet().stream());
         Stream<String> fixed = Stream.<Column<?>>of(
                         Columns.BYTES,
@@ -39,10 +44,11 @@ public final class ValidationCsv {
                         Columns.BOTTLENECK,
                         Measurement.SOURCE)
                 .map(Column::name);
-        ResultsCsv.write(
-                Stream.concat(keys, fixed).distinct().toList(),
-                comparison.points().stream().map(ValidationCsv::row).toList(),
-                out);
+        return Stream.concat(keys, fixed).distinct().toList();
+    }
+
+    public static List<Row> rows(Comparison comparison) {
+        return comparison.points().stream().map(ValidationCsv::row).toList();
     }
 
     private static Row row(ComparedPoint point) {

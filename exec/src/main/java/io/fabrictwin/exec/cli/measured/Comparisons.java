@@ -81,9 +81,12 @@ final class Comparisons {
             Pairing pairing, Comparer.Result result, @Nullable CalibrationSummary calibration, OutputFolder folder) {
         Validation validation = Validation.of(result.comparison(), calibration);
         Run run = ComparedRun.of(pairing, result.simulated(), simulator.name(), console.command());
+        console.result(ValidationCsv.columns(result.comparison()), ValidationCsv.rows(result.comparison()));
         folder.write(staging -> {
             Report report = Report.of(List.of(run)).with(validation);
-            report.write(staging);
+            if (folder.isDrawing()) {
+                report.write(staging);
+            }
             report.writeExtras(run, staging);
             try (Writer out = Files.newBufferedWriter(staging.resolve(ValidationCsv.FILE))) {
                 ValidationCsv.write(result.comparison(), out);

@@ -39,6 +39,7 @@ public final class ImportCommand implements Callable<Integer> {
         OutputFolder folder = out.measurements(name, "import");
         Run run = measurements.asRun(name, console.command());
         Comparisons.log(console, measurements.notes(), measurements.warnings());
+        console.result(run);
         ComparisonTables.imported(measurements).forEach(console::say);
         folder.write(staging -> Publisher.tables(run, staging));
         console.wrote(folder);

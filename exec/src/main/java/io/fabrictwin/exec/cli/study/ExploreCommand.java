@@ -94,6 +94,7 @@ public final class ExploreCommand implements Callable<Integer> {
                 .orElse(List.of());
         Report report = Report.of(List.of(run)).with(new Exploration(run, objective.column(), levers));
 
+        console.result(run);
         ResultTable.lines(run).forEach(console::say);
         console.say("");
         report.conclusion().forEach(console::say);

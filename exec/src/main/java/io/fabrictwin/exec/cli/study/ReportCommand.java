@@ -4,6 +4,7 @@ import io.fabrictwin.exec.cli.Console;
 import io.fabrictwin.exec.cli.Exit;
 import io.fabrictwin.exec.cli.OutOption;
 import io.fabrictwin.exec.output.OutputFolder;
+import io.fabrictwin.model.result.ResultsCsv;
 import io.fabrictwin.reports.Report;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +34,13 @@ public final class ReportCommand implements Callable<Integer> {
         Report report = Report.read(folders);
         OutputFolder folder = out.report(report.runs().get(0).study().name(), "report");
         report.conclusion().forEach(console::say);
+        console.result(
+                ResultsCsv.firstColumns(report.runs().get(0)),
+                report.runs().stream().flatMap(run -> run.rows().stream()).toList());
+        int exit = report.hasFindings() ? Exit.FINDING : Exit.OK;
+        if (!folder.isDrawing()) {
+            return exit;
+        }
         folder.write(staging -> {
             report.write(staging);
             report.writePdf(staging);
@@ -40,6 +48,6 @@ public final class ReportCommand implements Callable<Integer> {
         folder.earlier().ifPresent(earlier -> console.log("The earlier report is now in " + earlier));
         console.log(
                 "Wrote " + folder.path().resolve(Report.PAGE) + ", with " + Report.PDF + " and the charts beside it");
-        return report.hasFindings() ? Exit.FINDING : Exit.OK;
+        return exit;
     }
 }

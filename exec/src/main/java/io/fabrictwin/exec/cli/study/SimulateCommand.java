@@ -65,8 +65,10 @@ public final class SimulateCommand implements Callable<Integer> {
 
     private int publish(Study study, Run run, OutputFolder folder) {
         console.show(run);
-        Report report = Proofs.added(
-                DoorbellCostSweep.added(Report.of(List.of(run)), study, run, sweeps.simulator()), study, run);
+        Report report = Report.of(List.of(run));
+        if (folder.isDrawing()) {
+            report = Proofs.added(DoorbellCostSweep.added(report, study, run, sweeps.simulator()), study, run);
+        }
         console.say("\n" + report.conclusion().get(0));
         if (run.points().stream().anyMatch(point -> point.outcome().status() == Status.OK)) {
             console.say(
