@@ -41,6 +41,8 @@ public final class Op {
     /** The flags' top byte is how many of its flag's high bits a wait ignores. */
     private static final int IGNORED_BITS = 24;
 
+    private static final int FUSED = 48;
+
     private final Range source = new Range();
     private final Range target = new Range();
     private final Range addend = new Range();
@@ -52,6 +54,8 @@ public final class Op {
     private int legs;
     private int flags;
     private long value;
+    private double rate = Double.POSITIVE_INFINITY;
+    private long repeats;
     private Dtype dtype = Dtype.FP32;
     private Epilogue epilogue = Epilogue.NONE;
 
@@ -64,6 +68,8 @@ public final class Op {
         counter = NONE;
         legs = 1;
         flags = 0;
+        rate = Double.POSITIVE_INFINITY;
+        repeats = 0;
         dtype = Dtype.FP32;
         epilogue = Epilogue.NONE;
         source.clear();
@@ -264,6 +270,26 @@ public final class Op {
         return this;
     }
 
+    /** The most bytes a second that the simulator lets this put, get or direct access move, all legs together. */
+    public Op rate(double bytesPerSecond) {
+        rate = bytesPerSecond;
+        return this;
+    }
+
+    /** Marks a direct access that a kernel makes in the same pass as its neighbour, so that it takes no time of its own. */
+    public Op fused(boolean on) {
+        return flag(FUSED, on);
+    }
+
+    /**
+     * For the simulator's short cuts alone: the op stands for so many alike ops in a row. Its bytes, its time and what it
+     * adds to flags are multiplied, its fixed costs are paid once, and its ranges are not watched for races.
+     */
+    public Op repeats(long repeats) {
+        this.repeats = repeats;
+        return this;
+    }
+
     private Op through(int context, int peer) {
         this.context = context;
         this.peer = peer;
@@ -314,6 +340,19 @@ public final class Op {
     /** A wait's total, the value that a notify or put stores, a compute's picoseconds, a milestone's index or an epilogue's row width. */
     public long value() {
         return value;
+    }
+
+    public double rate() {
+        return rate;
+    }
+
+    /** 0 for an op that stands only for itself. */
+    public long repeats() {
+        return repeats;
+    }
+
+    public boolean isFused() {
+        return (flags & FUSED) != 0;
     }
 
     public Dtype dtype() {
@@ -390,6 +429,8 @@ public final class Op {
         return kind == other.kind
                 && flags == other.flags
                 && legs == other.legs
+                && rate == other.rate
+                && repeats == other.repeats
                 && context == other.context
                 && peer == other.peer
                 && signal == other.signal
