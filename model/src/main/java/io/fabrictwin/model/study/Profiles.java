@@ -28,9 +28,16 @@ public final class Profiles {
     private static final List<String> NAMES = List.of(
             "mi355x-pollara",
             "mi300x-roce",
+            "mi325x-roce",
             "p5-efa",
             "p5en-efa",
             "h100-ib",
+            "h200-ib",
+            "b200-ib",
+            "b300-roce",
+            "gb200-nvl72",
+            "gh200-slingshot",
+            "a100-slingshot",
             "h100-streams",
             "ascend-roce",
             "loopback",
@@ -88,7 +95,7 @@ public final class Profiles {
     private static Profile builtIn(String name) {
         Profile profile = BUILT_IN.get(name);
         if (profile == null) {
-            profile = new Profile(name, "", List.of(), List.of());
+            profile = new Profile(name, "", List.of(), List.of(), null);
             for (String part : PARTS) {
                 try (InputStream in = Profiles.class.getResourceAsStream(FOLDER + name + "/" + part + ".yaml")) {
                     if (in != null) {
@@ -123,10 +130,10 @@ public final class Profiles {
         String description =
                 root.child("description").map(Node::text).orElse("").strip();
         Profile own = new Profile(
-                name, description, settings, root.child("calibration").stream().toList());
+                name, description, settings, root.child("calibration").stream().toList(), null);
         return root.child("extends")
                 .map(base -> new Settings(List.of(Setting.stated(Catalog.PROFILE.name(), base)), folder, root.origin()))
-                .map(base -> of(base, catalog, depth + 1).under(own))
+                .map(base -> own.extending(of(base, catalog, depth + 1)))
                 .orElse(own);
     }
 
