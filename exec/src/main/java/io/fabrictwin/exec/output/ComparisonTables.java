@@ -11,6 +11,7 @@ import io.fabrictwin.validation.compare.Comparison;
 import io.fabrictwin.validation.compare.ErrorSummary;
 import io.fabrictwin.validation.compare.Interval;
 import io.fabrictwin.validation.fit.CalibrationSummary;
+import io.fabrictwin.validation.inventory.ImportedProfile;
 import io.fabrictwin.validation.measured.Measurement;
 import io.fabrictwin.validation.measured.Measurements;
 import io.fabrictwin.validation.refit.Refitted;
@@ -51,6 +52,23 @@ public final class ComparisonTables {
                     measurement.status().toString()));
         }
         return withRest(aligned(table, 2, 6), measurements.rows().size() - MOST_ROWS, "rows are in results.csv");
+    }
+
+    public static List<String> imported(ImportedProfile profile) {
+        List<String> lines = new ArrayList<>(List.of("The nearest profile is " + profile.base() + ".", ""));
+        if (!profile.values().isEmpty()) {
+            lines.addAll(values("laid over it", profile.values()));
+            lines.add("");
+        }
+        lines.addAll(values("the files do not say", profile.unstated()));
+        return lines;
+    }
+
+    private static List<String> values(String heading, List<ImportedProfile.Value> values) {
+        List<List<String>> table = new ArrayList<>();
+        table.add(List.of(heading, "value", "from"));
+        values.forEach(value -> table.add(List.of(value.key(), value.text(), value.source())));
+        return aligned(table, 1, 1);
     }
 
     public static List<String> points(Comparison comparison) {

@@ -40,12 +40,6 @@ public final class ProfileFile {
         this.file = file;
         this.pairing = pairing;
         Origin origin = Origin.of("--save " + file);
-        if (Profiles.isBuiltIn(file.toString())) {
-            throw origin.error("that names a built-in profile; give a file, such as my-cluster.yaml");
-        }
-        if (!Files.exists(file)) {
-            return;
-        }
         Profile base = pairing.points().get(0).profile();
         if (Stream.concat(base.settings().stream().map(Setting::value), base.calibrations().stream())
                 .map(node -> node.origin().source())
@@ -53,9 +47,19 @@ public final class ProfileFile {
                 .anyMatch(source -> absolute(Path.of(source)).equals(absolute(file)))) {
             throw origin.error("the new profile extends this one, so it cannot replace it; choose another name");
         }
-        String text = TextFiles.read(file, Limits.YAML_BYTES);
-        if (!text.isBlank() && text.lines().noneMatch(line -> line.equals("calibration:"))) {
-            throw origin.error("this file exists and calibrate did not write it, so it stays; choose another name");
+        requireReplaceable(file, "calibration:", "calibrate");
+    }
+
+    /** Refuses a built-in profile's name, and a file that lacks the line by which this command knows its own. */
+    public static void requireReplaceable(Path file, String ownLine, String command) {
+        Origin origin = Origin.of("--save " + file);
+        if (Profiles.isBuiltIn(file.toString())) {
+            throw origin.error("that names a built-in profile; give a file, such as my-cluster.yaml");
+        }
+        String text = Files.exists(file) ? TextFiles.read(file, Limits.YAML_BYTES) : "";
+        if (!text.isBlank() && text.lines().noneMatch(ownLine::equals)) {
+            throw origin.error(
+                    "this file exists and " + command + " did not write it, so it stays; choose another name");
         }
     }
 

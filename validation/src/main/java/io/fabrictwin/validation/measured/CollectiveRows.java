@@ -1,10 +1,15 @@
 package io.fabrictwin.validation.measured;
 
+import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Node;
+import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.study.Catalog;
 import java.util.List;
 import java.util.Locale;
 
@@ -28,6 +33,26 @@ final class CollectiveRows {
             case "sendrecv" -> "send-recv";
             default -> word;
         };
+    }
+
+    /** The cell of a study key; none if the twin has no such key, or does not take that value. */
+    static Row ifModelled(String name, String value) {
+        Catalog catalog = Catalog.builtIn();
+        List<Key<?>> keys = catalog.declarations(name);
+        if (keys.isEmpty() || catalog.is(name, Key.Purpose.RETIRED)) {
+            return Row.EMPTY;
+        }
+        try {
+            keys.get(0).parse(new Node.Scalar(value, Origin.of(name)));
+            return Row.EMPTY.with(Column.text(name), value);
+        } catch (BadInputException e) {
+            return Row.EMPTY;
+        }
+    }
+
+    /** How the run was launched: one thread that drives several GPUs takes longer over each call. */
+    static Row launch(int gpusPerThread) {
+        return gpusPerThread > 1 ? ifModelled("workload.gpus_per_thread", String.valueOf(gpusPerThread)) : Row.EMPTY;
     }
 
     static Row layout(int ranks, int nodes) {

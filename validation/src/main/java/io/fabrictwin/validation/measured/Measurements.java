@@ -51,7 +51,12 @@ public record Measurements(List<Measurement> rows, List<String> notes, List<Stri
     /** @param file names the text in messages; it need not exist */
     public static Measurements parse(String text, Path file) {
         Sink sink = new Sink(file);
-        if (!MeasuredTable.read(text, sink)) {
+        if (text.contains("<system version=") && text.stripLeading().startsWith("<")) {
+            throw sink.at(0)
+                    .error(
+                            "this is a topology, and holds no measurements; make a profile of it with import --save PROFILE");
+        }
+        if (!NcclTestsJson.read(text, sink) && !MeasuredTable.read(text, sink)) {
             LogScanner.read(text, sink);
         }
         return sink.finish();

@@ -1,6 +1,7 @@
 package io.fabrictwin.validation.measured;
 
 import io.fabrictwin.model.config.Origin;
+import io.fabrictwin.model.result.Row;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
  * @param reduction empty where the table has no such column
  * @param root absent where the table has no such column
  * @param uncheckedInPlace whether the out-of-place half alone was checked, as for ops that cannot work in place
+ * @param choice the cells of {@link LoggedChoice}, where rccl-tests ends the row with them
  */
 record NcclRow(
         long bytes,
@@ -28,6 +30,7 @@ record NcclRow(
         OptionalDouble inPlaceTime,
         boolean wrong,
         boolean uncheckedInPlace,
+        Row choice,
         Origin origin) {
     private static final Pattern START = Pattern.compile(
             "\\d{1,15}\\s+\\d{1,15}\\s+(?:u?int\\d{0,2}|b?float\\d{0,2}|half|double|char|bf16|fp?8\\w{0,8})(?:\\s.*)?");
@@ -78,7 +81,18 @@ record NcclRow(
                 halves > 1
                         && fields.get(second + 3).equals("N/A")
                         && !fields.get(first + 3).equals("N/A"),
+                choice(fields, header),
                 origin));
+    }
+
+    private static Row choice(List<String> fields, List<String> header) {
+        int at = header.indexOf("algo");
+        if (at < 0 || fields.size() < at + 3) {
+            return Row.EMPTY;
+        }
+        String channels = fields.get(at + 2);
+        return LoggedChoice.cells(
+                fields.get(at), fields.get(at + 1), Printed.isCount(channels) ? Long.parseLong(channels) : 0);
     }
 
     /** The cells of one half. Per-iteration figures may follow its four. */

@@ -1,6 +1,7 @@
 package io.fabrictwin.validation.measured;
 
 import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
@@ -11,8 +12,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** One run of nccl-tests: what its preamble and footer say, its rows, and what they imply where the preamble is lost. */
@@ -20,12 +23,30 @@ final class NcclSweep {
     private static final int MOST_INFERRED_RANKS = 4096;
 
     final List<NcclRow> rows = new ArrayList<>();
-    final Map<Integer, String> hostOfRank = new HashMap<>();
+    final LibraryLog library = new LibraryLog();
+    private final Map<Integer, String> hostOfRank = new HashMap<>();
+    /** The ranks of each communicator. NCCL_TESTS_SPLIT makes several, which run at once. */
+    private final Map<Integer, NavigableSet<Integer>> groups = new HashMap<>();
+
     String op = "";
-    Row environment = Row.EMPTY;
+    int gpusPerThread = 1;
     boolean hasFooter;
     boolean failed;
     boolean timesTheCpu;
+
+    void place(int rank, int group, String host) {
+        hostOfRank.put(rank, host);
+        groups.computeIfAbsent(group, unused -> new TreeSet<>()).add(rank);
+    }
+
+    int ranksListed() {
+        return hostOfRank.size();
+    }
+
+    void forgetRanks() {
+        hostOfRank.clear();
+        groups.clear();
+    }
 
     void handOver(Sink sink) {
         NcclRow largest =
@@ -55,6 +76,8 @@ final class NcclSweep {
         } else {
             untold.add("the ranks and nodes");
         }
+        Row environment =
+                library.settings().with(CollectiveRows.launch(gpusPerThread)).with(listed ? split() : Row.EMPTY);
         environment.cells().forEach((key, value) -> told.add(key + "=" + value));
         sink.note("nccl-tests" + (told.isEmpty() ? "" : "; the log gives " + String.join(", ", told))
                 + (untold.isEmpty() ? "" : "; the study must give " + String.join(", ", untold)));
@@ -67,6 +90,17 @@ final class NcclSweep {
         sink.addAll(measurements, hasFooter ? "" : "the table has no footer, so the log may have been cut short");
     }
 
+    private Row split() {
+        if (groups.size() < 2) {
+            return Row.EMPTY;
+        }
+        NavigableSet<Integer> group = groups.values().iterator().next();
+        int stride = group.size() == 1 ? 1 : (group.last() - group.first()) / (group.size() - 1);
+        return Row.EMPTY
+                .with(Column.text("workload.group.size"), String.valueOf(group.size()))
+                .with(Column.text("workload.group.stride"), String.valueOf(stride));
+    }
+
     private List<Measurement> measurements(Row shared) {
         boolean allWrong = failed && rows.stream().noneMatch(NcclRow::wrong);
         List<Measurement> measurements = new ArrayList<>();
@@ -76,7 +110,9 @@ final class NcclSweep {
                     .with(Columns.TIME_US, printed.time().value())
                     .with(Columns.BUS_GB_PER_S, printed.busBandwidth().value())
                     .with(Measurement.MEASURED_BY, "nccl-tests")
-                    .with(CollectiveRows.DATATYPE, printed.type());
+                    .with(CollectiveRows.DATATYPE, printed.type())
+                    .with(library.choiceFor(printed))
+                    .with(printed.choice());
             if (printed.inPlaceTime().isPresent()) {
                 row = row.with(
                         CollectiveRows.IN_PLACE_TIME_US, printed.inPlaceTime().getAsDouble());

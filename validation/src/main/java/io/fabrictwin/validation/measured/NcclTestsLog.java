@@ -1,7 +1,6 @@
 package io.fabrictwin.validation.measured;
 
 import io.fabrictwin.model.config.Origin;
-import io.fabrictwin.model.result.Column;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -12,14 +11,13 @@ import java.util.stream.Stream;
 /** The tables of nccl-tests and rccl-tests, old and new. */
 final class NcclTestsLog implements LogReader {
     private static final Pattern STARTING = Pattern.compile("#\\s*Collective test starting:\\s*(?:\\S*/)?(\\S+)");
-    private static final Pattern PREAMBLE = Pattern.compile("#\\s*nThread\\b.*");
+    private static final Pattern PREAMBLE = Pattern.compile("#\\s*nThread\\b(?:\\s+\\d+\\s+nGpus\\s+(\\d{1,3})\\b)?.*");
     private static final Pattern RANK =
-            Pattern.compile("#\\s*Rank\\s+(\\d{1,7})\\s+(?:Group\\s+\\d+\\s+)?Pid\\s+\\d+\\s+on\\s+(\\S+).*");
+            Pattern.compile("#\\s*Rank\\s+(\\d{1,7})\\s+(?:Group\\s+(\\d{1,7})\\s+)?Pid\\s+\\d+\\s+on\\s+(\\S+).*");
     private static final Pattern HEADER = Pattern.compile("(?i)#?\\s*(size\\s+count\\s+type\\s.*busbw.*)");
     private static final Pattern VERDICT = Pattern.compile("#\\s*Out of bounds values\\s*:\\s*(\\d+).*");
     private static final Pattern FOOTER =
             Pattern.compile("#\\s*(?:Avg bus bandwidth|Collective test concluded:?\\s*(?:\\S*/)?(\\S*)).*");
-    private static final Pattern VARIABLE = Pattern.compile("\\b(NCCL_ALGO|NCCL_PROTO) set by environment to (\\S+)");
 
     private final Sink sink;
     private NcclSweep sweep = new NcclSweep();
@@ -42,7 +40,13 @@ final class NcclTestsLog implements LogReader {
     @Override
     public void accept(String whole, Origin origin) {
         Optional<NcclDebugLine> debug = NcclDebugLine.find(whole);
-        debug.ifPresent(found -> acceptMessage(found.message()));
+        // A version after a footer begins the next run.
+        if (sweep.hasFooter && LibraryVersion.in(whole).isPresent()) {
+            close();
+        }
+        if (!sweep.hasFooter) {
+            sweep.library.accept(whole);
+        }
         String line = debug.map(this::benchmarkText).orElse(whole);
         if (NcclRow.startsAt(line)) {
             dropUnfinished();
@@ -66,13 +70,6 @@ final class NcclTestsLog implements LogReader {
         return line.benchmarkText(cells -> NcclRow.endsAPiece(earlier + cells, header));
     }
 
-    private void acceptMessage(String message) {
-        Matcher variable = VARIABLE.matcher(message);
-        if (variable.find()) {
-            sweep.environment = sweep.environment.with(Column.text("env." + variable.group(1)), variable.group(2));
-        }
-    }
-
     private void extend(String row) {
         Optional<NcclRow> parsed = NcclRow.parse(row, header, unfinishedAt);
         unfinished = parsed.isPresent() ? "" : row;
@@ -85,19 +82,27 @@ final class NcclTestsLog implements LogReader {
 
     private void acceptComment(String line, Origin origin) {
         Matcher starting = STARTING.matcher(line);
+        Matcher preamble = PREAMBLE.matcher(line);
         Matcher rank = RANK.matcher(line);
         Matcher columns = HEADER.matcher(line);
         Matcher footer = FOOTER.matcher(line);
         Matcher verdict = VERDICT.matcher(line);
         if (starting.matches()) {
-            close();
-            sweep.op = CollectiveRows.op(starting.group(1));
-        } else if (PREAMBLE.matcher(line).matches()) {
+            if (!sweep.op.isEmpty() || sweep.ranksListed() > 0) {
+                close();
+            }
             closeIfBegun();
-            sweep.hostOfRank.clear();
+            sweep.op = CollectiveRows.op(starting.group(1));
+        } else if (preamble.matches()) {
+            closeIfBegun();
+            sweep.forgetRanks();
+            sweep.gpusPerThread = preamble.group(1) == null ? 1 : Integer.parseInt(preamble.group(1));
         } else if (rank.matches()) {
             closeIfBegun();
-            sweep.hostOfRank.put(Integer.valueOf(rank.group(1)), rank.group(2));
+            sweep.place(
+                    Integer.parseInt(rank.group(1)),
+                    rank.group(2) == null ? 0 : Integer.parseInt(rank.group(2)),
+                    rank.group(3));
         } else if (columns.matches()) {
             closeIfBegun();
             header = Printed.fields(columns.group(1).toLowerCase(Locale.ROOT));
@@ -134,7 +139,7 @@ final class NcclTestsLog implements LogReader {
         dropUnfinished();
         if (!sweep.rows.isEmpty()) {
             sweep.handOver(sink);
-        } else if (!sweep.op.isEmpty() || !sweep.hostOfRank.isEmpty()) {
+        } else if (!sweep.op.isEmpty() || sweep.ranksListed() > 0) {
             sink.warn(sink.at(0), "a run of nccl-tests was cut short before its first row");
         }
         sweep = new NcclSweep();

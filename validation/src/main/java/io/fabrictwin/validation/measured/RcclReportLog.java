@@ -108,6 +108,7 @@ final class RcclReportLog implements LogReader {
                     .with(Measurement.KIND, CollectiveRows.KIND)
                     .with(CollectiveRows.OP, op)
                     .with(ranks > 0 ? CollectiveRows.layout(ranks, nodes) : Row.EMPTY)
+                    .with(CollectiveRows.launch(ranks / Math.max(1, processes)))
                     .with(Columns.STATUS, status)
                     .with(Columns.BYTES, bytes)
                     .with(Columns.TIME_US, time)

@@ -105,7 +105,7 @@ final class Pairer {
         }
         keys = keys.with(Columns.RANKS, row.row().find(Columns.RANKS).orElse(0L));
         Point point = points.computeIfAbsent(
-                keys,
+                keys.with(LoggedChoices.of(row)),
                 unused -> complete(row, (foreign ? base.with(WorkloadKeys.ROUNDS.name(), "1") : base).with(stated)));
         Map<String, String> cells = new LinkedHashMap<>(keys.cells());
         cells.remove(Columns.RANKS.name(), "0");
@@ -139,6 +139,6 @@ final class Pairer {
         }
         // Compiling refuses a bad point before any is simulated.
         point.plan();
-        return point;
+        return LoggedChoices.follow(row, point, remarks);
     }
 }

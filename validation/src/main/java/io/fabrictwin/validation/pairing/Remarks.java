@@ -1,11 +1,14 @@
 package io.fabrictwin.validation.pairing;
 
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.units.Size;
 import io.fabrictwin.validation.measured.Measurement;
 import io.fabrictwin.validation.measured.Measurements;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -15,6 +18,7 @@ final class Remarks {
     private final Set<String> notes;
     private final Set<String> warnings;
     private final Map<Omission, Integer> omitted = new LinkedHashMap<>();
+    private final Map<String, LongSummaryStatistics> sizes = new LinkedHashMap<>();
 
     private record Omission(String file, String reason, boolean unasked) {
         String describe(int rows) {
@@ -35,6 +39,12 @@ final class Remarks {
         warnings.add(warning);
     }
 
+    /** A warning that may hold for many sizes of a file, which are then named together. */
+    void count(Measurement row, String clause) {
+        sizes.computeIfAbsent(row.origin().source() + ": " + clause, unused -> new LongSummaryStatistics())
+                .accept(row.row().find(Columns.BYTES).orElse(0L));
+    }
+
     /** @param reason follows "3 rows are left out" */
     void skip(Measurement row, String reason) {
         omitted.merge(new Omission(row.origin().source(), reason, false), 1, Integer::sum);
@@ -52,6 +62,9 @@ final class Remarks {
                             .collect(Collectors.joining())
                     + "no measured row remains. Select more rows, or give another file");
         }
+        sizes.forEach((warning, at) -> warnings.add(warning + " (" + Size.format(at.getMin())
+                + (at.getCount() == 1 ? "" : " to " + Size.format(at.getMax()) + ", " + at.getCount() + " sizes")
+                + ")"));
         omitted.forEach((omission, count) -> {
             if (omission.unasked()) {
                 warnings.add(omission.describe(count));

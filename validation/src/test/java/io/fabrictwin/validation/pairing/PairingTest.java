@@ -119,4 +119,20 @@ class PairingTest {
                         .isInstanceOf(BadInputException.class)
                         .hasMessageContaining(message));
     }
+
+    @Test
+    void aLoggedChoiceIsSimulatedAndADisagreementReported() {
+        String log = Logs.NCCL.replace(
+                "# Using devices",
+                "node-a:11:11 [0] NCCL INFO AllReduce: 1073741824 Bytes -> Algo TREE proto LL channel{Lo..Hi}={0..2}");
+        Pairing pairing = Lab.pair(Lab.study("cluster.profile: h100-ib"), log);
+        assertThat(pairing.rows().get(2).facts().cells())
+                .containsEntry("algorithm", "Tree")
+                .containsEntry("protocol", "LL")
+                .containsEntry("channels", "3");
+        assertThat(pairing.warnings())
+                .singleElement()
+                .asString()
+                .contains("the log ran Tree/LL/3", "is simulated", "1 GiB");
+    }
 }

@@ -7,19 +7,14 @@ import io.fabrictwin.exec.cli.OutOption;
 import io.fabrictwin.exec.output.ComparisonTables;
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.Shell;
-import io.fabrictwin.exec.output.WholeFile;
-import io.fabrictwin.model.Limits;
-import io.fabrictwin.model.config.TextFiles;
 import io.fabrictwin.validation.fit.Calibration;
 import io.fabrictwin.validation.fit.CalibrationSummary;
 import io.fabrictwin.validation.fit.ProfileFile;
 import io.fabrictwin.validation.pairing.Pairing;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -71,7 +66,7 @@ public final class CalibrateCommand implements Callable<Integer> {
         Calibration calibration = comparisons.calibrator().fit(pairing, keys);
         List<String> warnings = calibration.pairing().warnings();
         Comparisons.log(console, List.of(), warnings.subList(pairing.warnings().size(), warnings.size()));
-        replace(file.text(calibration));
+        SavedProfile.write(save, file.text(calibration), console);
 
         CalibrationSummary summary = calibration.summary(save);
         ComparisonTables.calibration(summary).forEach(console::say);
@@ -79,20 +74,5 @@ public final class CalibrateCommand implements Callable<Integer> {
         comparisons.publish(calibrated, comparisons.compare(calibrated, null), summary, folder);
         console.log("Saved the profile; use it with --set " + Shell.quote("cluster.profile=" + save));
         return Exit.OK;
-    }
-
-    /** An earlier calibration may have been edited since, so it is kept. */
-    private void replace(String text) {
-        String earlier = Files.exists(save) ? TextFiles.read(save, Limits.YAML_BYTES) : "";
-        if (!earlier.isBlank() && !earlier.equals(text)) {
-            Path copy = IntStream.iterate(1, n -> n + 1)
-                    .mapToObj(n -> save.resolveSibling(save.getFileName() + "." + n + ".bak"))
-                    .filter(path -> !Files.exists(path))
-                    .findFirst()
-                    .orElseThrow();
-            WholeFile.write(copy, earlier);
-            console.log("The earlier profile is now in " + copy);
-        }
-        WholeFile.write(save, text);
     }
 }
