@@ -22,7 +22,7 @@
       <groupId>nl.tudelft.simulation</groupId>
       <artifactId>dsol-core</artifactId>
       <version>4.3.2</version>
-      <!-- Scheduling events needs none of these. -->
+      <!-- Scheduling events and tallying replications need none of these. -->
       <exclusions>
         <exclusion>
           <groupId>nl.tudelft.simulation</groupId>
@@ -41,8 +41,12 @@
           <artifactId>djutils-draw</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>org.djutils</groupId>
-          <artifactId>djutils-stats</artifactId>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.tdunning</groupId>
+          <artifactId>t-digest</artifactId>
         </exclusion>
         <exclusion>
           <groupId>jakarta.annotation</groupId>

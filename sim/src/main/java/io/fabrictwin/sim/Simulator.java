@@ -9,26 +9,49 @@ import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.sim.fold.BrokenSymmetry;
 import io.fabrictwin.sim.fold.NodeFold;
+import io.fabrictwin.sim.shortcut.ShortPlan;
 import io.fabrictwin.sim.telemetry.ChromeTrace;
+import io.fabrictwin.sim.timed.Approximation;
 import io.fabrictwin.sim.timed.Simulation;
 import io.fabrictwin.sim.timed.Timing;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
 
 /** Times a plan. It keeps no state, so one instance serves any number of threads. */
 @Api("new")
 public final class Simulator implements Engine {
+    /** A plan with fewer ops than this takes a moment anyway, and no steady state is skipped in it. */
+    private static final long QUICK_OPS = 200_000;
+
+    /** With jitter, rounds after the first stop once so many ops have been run. A large plan's rounds hardly differ. */
+    private static final long OPS_FOR_ROUNDS = 2_000_000;
+
     private final boolean folding;
+    private final boolean sharesSolves;
 
     public Simulator() {
         this(true);
     }
 
-    /** Folding changes no result, only the time that it takes to get. */
+    /** Without folding, every round, step, channel and node is simulated. Crowded links may still share solves. */
     public Simulator(boolean folding) {
+        this(folding, true);
+    }
+
+    private Simulator(boolean folding, boolean sharesSolves) {
         this.folding = folding;
+        this.sharesSolves = sharesSolves;
+    }
+
+    /** One that takes no short cut at all: the reference for the others. */
+    public static Simulator exact() {
+        return new Simulator(false, false);
     }
 
     @Override
@@ -38,25 +61,36 @@ public final class Simulator implements Engine {
 
     @Override
     public Outcome evaluate(Plan plan) {
-        Optional<Outcome> shortage = Oversize.outcome(plan, name());
-        if (shortage.isPresent()) {
-            return shortage.get();
-        }
+        return Oversize.outcome(plan, name()).orElseGet(() -> evaluate(shortened(plan)));
+    }
+
+    @Override
+    public Outcome replicate(Plan plan, LongFunction<Plan> withSeed) {
+        return Replications.of(plan, withSeed, this);
+    }
+
+    /** The one place where the passes over a plan are applied. */
+    private ShortPlan shortened(Plan plan) {
+        return ShortPlan.exact(plan);
+    }
+
+    Outcome evaluate(ShortPlan timed) {
+        Plan plan = timed.plan();
         Fabric fabric = plan.fabric();
         NodeFold fold = fold(plan, fabric);
         try {
-            Outcome outcome = outcome(plan, fabric, census(plan, fold).orRefuse());
+            Outcome outcome = outcome(timed, fabric, size(plan, fold).orRefuse());
             if (fold.copies() == 1 || outcome.status() == Status.OK || outcome.status() == Status.OUT_OF_MEMORY) {
                 return outcome;
             }
             // A hang's or a race's explanation should name the real ranks, and count every stuck lane.
-            Census all = census(plan, NodeFold.none(plan, ""));
-            return all.fits() ? outcome(plan, fabric, all) : outcome;
+            PlanSize all = size(plan, NodeFold.none(plan, ""));
+            return all.fits() ? outcome(timed, fabric, all) : outcome;
         } catch (BrokenSymmetry e) {
             return outcome(
-                    plan,
+                    timed,
                     fabric,
-                    census(plan, NodeFold.none(plan, NodeFold.UNLIKE_WORK)).orRefuse());
+                    size(plan, NodeFold.none(plan, NodeFold.UNLIKE_WORK)).orRefuse());
         }
     }
 
@@ -65,7 +99,7 @@ public final class Simulator implements Engine {
         Optional<Finding> shortage =
                 Oversize.outcome(plan, name()).map(outcome -> outcome.findings().get(0));
         if (shortage.isEmpty()) {
-            census(plan, fold(plan, plan.fabric())).orRefuse();
+            size(shortened(plan).plan(), fold(plan, plan.fabric())).orRefuse();
         }
         return shortage;
     }
@@ -76,36 +110,55 @@ public final class Simulator implements Engine {
 
     /** As {@link #evaluate}, and adds the first pass of every rank to the trace, under the label. */
     public Outcome trace(Plan plan, ChromeTrace trace, String label) {
-        Census census = Census.of(plan, NodeFold.none(plan, "--trace follows every rank"), 1)
+        ShortPlan timed = shortened(plan);
+        PlanSize size = PlanSize.of(timed.plan(), NodeFold.none(plan, "--trace follows every rank"), 1, false)
                 .orRefuse();
         ChromeTrace.Point point = trace.point(label, plan.ranks());
-        new Simulation(
-                        plan,
-                        plan.fabric(),
-                        census.fold(),
-                        new SplittableRandom(plan.noise().seed()).split(),
-                        point)
-                .run(census.lanes(), false);
+        SplittableRandom random = new SplittableRandom(plan.noise().seed()).split();
+        new Simulation(timed, plan.fabric(), size.fold(), allowed(false), random, point).run(size.lanes(), ops -> {});
         return evaluate(plan).withNotes(point.note().stream().toList());
     }
 
-    /** Without jitter every pass is the same as the first. */
-    private Census census(Plan plan, NodeFold fold) {
-        return Census.of(plan, fold, folding && plan.noise().jitter() == 0 ? 1 : plan.repeats());
+    /** With folding, one pass is certain to run: without jitter the others are the same, and with it they may be left out. */
+    private PlanSize size(Plan plan, NodeFold fold) {
+        return PlanSize.of(plan, fold, folding ? 1 : plan.repeats(), folding);
     }
 
-    private Outcome outcome(Plan plan, Fabric fabric, Census census) {
+    private Set<Approximation> allowed(boolean skips) {
+        Set<Approximation> allowed = EnumSet.noneOf(Approximation.class);
+        if (skips) {
+            allowed.add(Approximation.STEADY_STATE);
+        }
+        if (sharesSolves) {
+            allowed.add(Approximation.SHARED_SOLVES);
+        }
+        return allowed;
+    }
+
+    private Outcome outcome(ShortPlan timed, Fabric fabric, PlanSize size) {
+        Plan plan = timed.plan();
+        Set<Approximation> allowed = allowed(folding && size.listedOps() > QUICK_OPS);
         SplittableRandom random = new SplittableRandom(plan.noise().seed());
+        int wanted = folding && plan.noise().jitter() == 0 ? 1 : plan.repeats();
         List<Timing> passes = new ArrayList<>();
         List<Finding> findings = List.of();
-        for (int i = 0; i < census.passes(); i++) {
-            Timing pass =
-                    new Simulation(plan, fabric, census.fold(), random.split(), null).run(census.lanes(), folding);
+        Set<Approximation> used = EnumSet.noneOf(Approximation.class);
+        for (long ops = 0; passes.size() < wanted && !(folding && ops > OPS_FOR_ROUNDS); ) {
+            Timing pass = new Simulation(timed, fabric, size.fold(), allowed, random.split(), null)
+                    .run(size.lanes(), PlanSize::requireWithinLimit);
             findings = findings.isEmpty() ? pass.findings() : findings;
-            passes.add(i == 0 ? pass : pass.timesOnly());
+            passes.add(passes.isEmpty() ? pass : pass.timesOnly());
+            used.addAll(pass.approximations());
+            ops += pass.opsRun();
         }
+        if (passes.size() < wanted) {
+            used.add(Approximation.FEWER_ROUNDS);
+        }
+        List<String> shortcuts = Stream.concat(
+                        timed.shortcuts().stream(), used.stream().map(Approximation::toString))
+                .toList();
         return new Outcome(
-                Rows.of(plan, name(), passes),
+                JobRows.of(plan, name(), passes, shortcuts),
                 findings,
                 passes.get(0).notes(),
                 passes.get(0).telemetry(),

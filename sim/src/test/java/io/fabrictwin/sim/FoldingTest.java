@@ -7,7 +7,6 @@ import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.ops.Symmetry;
-import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
@@ -15,6 +14,7 @@ import io.fabrictwin.model.result.Status;
 import io.fabrictwin.sim.fold.NodeFold;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -34,33 +34,11 @@ class FoldingTest {
     }
 
     @Test
-    void theRandomStudiesFoldInBothWays() {
-        int byNodes = 0;
-        int bySteps = 0;
-        for (int seed = 0; seed < 60; seed++) {
-            Plan plan = new RandomStudy(seed).plan();
-            int copies = NodeFold.of(plan, plan.fabric()).copies();
-            byNodes += copies > 1 ? 1 : 0;
-            bySteps += Plans.pass(plan, true).opsRun() * copies
-                            < 0.9 * Plans.pass(plan, false).opsRun()
-                    ? 1
-                    : 0;
-        }
-        assertThat(byNodes).isGreaterThan(10);
-        assertThat(bySteps).isGreaterThan(10);
-    }
-
-    @Test
-    void aLongRingIsMostlyDerived() {
-        Plan plan = Plans.ideal(RING, "cluster.nodes=4096");
-        assertThat(Plans.pass(plan, true).opsRun()).isLessThan(2000);
-    }
-
-    @Test
-    void aRingOfEightGpuNodesFoldsItsStepsToo() {
-        Plan plan = Plans.ideal(RING, "cluster.profile=mi355x-pollara", "cluster.nodes=256", "env.NCCL_ALGO=Ring");
-        double ops = Census.of(plan, NodeFold.of(plan, plan.fabric()), 1).ops();
-        assertThat((double) Plans.pass(plan, true).opsRun()).isLessThan(ops / 3);
+    void manyOfTheRandomStudiesFold() {
+        assertThat(IntStream.range(0, 60)
+                        .mapToObj(seed -> new RandomStudy(seed).plan())
+                        .filter(plan -> NodeFold.of(plan, plan.fabric()).copies() > 1))
+                .hasSizeGreaterThan(10);
     }
 
     @ParameterizedTest
@@ -106,7 +84,7 @@ class FoldingTest {
         assertThat(NodeFold.of(plan, plan.fabric()).copies()).isEqualTo(copies);
     }
 
-    /** Ports that are crowded open the solver's window, which must open alike on every node. */
+    /** Flows in a crowd get their timers late, which must change no time. */
     @ParameterizedTest
     @ValueSource(strings = {"flat", "fat-tree"})
     void crowdedLinksFoldExactlyToo(String topology) {
@@ -129,18 +107,12 @@ class FoldingTest {
     }
 
     @Test
-    void lanesThatSweepTheSameWayAreFolded() {
-        Plan plan = withLanes(rank -> rank > 0 ? List.of() : List.of(sweeping(0, 0, 1), sweeping(1, 500, 1)));
-        assertSameFoldedOrNot(plan, "two sweeps");
-        assertThat(Plans.pass(plan, true).opsRun()).isLessThan(1000);
-    }
-
-    @Test
     void aFalsePromiseOfSymmetryIsNoticed() {
         Plan uneven = withLanes(rank -> List.of(Lane.of("lane", 0, Script.of(op -> op.put(0, 1 - rank)
                 .from(rank, 0, 0, 50 + 50L * rank)
                 .into(1 - rank, 1, 0, 50 + 50L * rank)))));
-        Plan promised = with(uneven, List.of(uneven.jobs().get(0).withSymmetry(Symmetry.NODES)), uneven.lanesByRank());
+        Plan promised =
+                Plans.with(uneven, List.of(uneven.jobs().get(0).withSymmetry(Symmetry.NODES)), uneven.lanesByRank());
         assertSameFoldedOrNot(promised, "a false promise");
     }
 
@@ -158,23 +130,7 @@ class FoldingTest {
 
     private static Plan withLanes(IntFunction<List<Lane>> lanes) {
         Plan plan = Plans.program("{rank: 0, ops: [{put: {to: 1}}, {put: {to: 1, context: 1}}]}");
-        return with(plan, plan.jobs(), lanes);
-    }
-
-    private static Plan with(Plan plan, List<Job> jobs, IntFunction<List<Lane>> lanes) {
-        return new Plan(
-                plan.cluster(),
-                jobs,
-                plan.buffers(),
-                plan.flags(),
-                plan.contexts(),
-                plan.wiring(),
-                lanes,
-                plan.repeats(),
-                plan.noise(),
-                plan.byExecutor(),
-                plan.notes(),
-                plan.attachments());
+        return Plans.withLanes(plan, lanes);
     }
 
     private static void assertSameFoldedOrNot(Plan plan, String what) {

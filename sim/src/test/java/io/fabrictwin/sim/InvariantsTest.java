@@ -12,7 +12,7 @@ import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.units.Time;
 import io.fabrictwin.sim.flow.Cause;
-import io.fabrictwin.sim.flow.Trail;
+import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.timed.Timing;
 import java.util.Arrays;
 import java.util.Map;
@@ -65,8 +65,8 @@ class InvariantsTest {
     @Property(tries = 100, seed = "4", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void theCriticalPathAddsUpToTheWholeTime(@ForAll long seed) {
         RandomStudy study = new RandomStudy(seed);
-        Trail folded = Plans.pass(study.plan(), true).jobs().get(0).path();
-        Trail whole = Plans.pass(study.plan(), false).jobs().get(0).path();
+        CriticalPath folded = Plans.pass(study.plan(), true).jobs().get(0).path();
+        CriticalPath whole = Plans.pass(study.plan(), false).jobs().get(0).path();
         assertThat(Arrays.stream(Cause.values()).mapToLong(whole::spent).sum())
                 .as("%s", study)
                 .isEqualTo(whole.end());

@@ -27,11 +27,17 @@ public final class SweepOptions {
 
     @Option(
             names = "--no-folding",
-            description = "Simulate every round, step and node, even where they provably repeat.")
+            description = "Simulate every round, step, channel and node, even where they repeat.")
     boolean noFolding;
 
+    @Option(
+            names = "--exact",
+            description =
+                    "Take no short cut at all: as --no-folding, and solve every change on a crowded link by itself.")
+    boolean exact;
+
     public Simulator simulator() {
-        return new Simulator(!noFolding);
+        return exact ? Simulator.exact() : new Simulator(!noFolding);
     }
 
     public Sweep sweep(Function<Point, PointResult> evaluator, Progress progress) {
@@ -47,7 +53,7 @@ public final class SweepOptions {
     public int simulate(Study study, OutputFolder folder, Console console, ToIntFunction<Run> publish) {
         List<String> warnings = console.review(study);
         Simulator simulator = simulator();
-        Journal journal = new Journal(folder.path(), "sim folding=" + !noFolding);
+        Journal journal = new Journal(folder.path(), "sim folding=" + !noFolding + " exact=" + exact);
         Sweep sweep = sweep(point -> Predictions.evaluate(point, simulator), console.progress("Simulating"));
         if (slurm.isShard()) {
             sweep.resume(slurm.shardOf(study.points()), journal);

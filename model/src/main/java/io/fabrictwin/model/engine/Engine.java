@@ -3,6 +3,7 @@ package io.fabrictwin.model.engine;
 import io.fabrictwin.model.Api;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Outcome;
+import java.util.function.LongFunction;
 
 /** Evaluates plans. An engine knows ops and hardware, never a workload. */
 @Api("name")
@@ -15,4 +16,9 @@ public interface Engine {
      * and answer an interrupt with a {@link java.util.concurrent.CancellationException}.
      */
     Outcome evaluate(Plan plan);
+
+    /** As {@link #evaluate}, over the plan's replications. An engine that no seed can move runs the plan once. */
+    default Outcome replicate(Plan plan, LongFunction<Plan> withSeed) {
+        return evaluate(plan);
+    }
 }

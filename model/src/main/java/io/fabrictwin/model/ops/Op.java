@@ -41,7 +41,7 @@ public final class Op {
     /** The flags' top byte is how many of its flag's high bits a wait ignores. */
     private static final int IGNORED_BITS = 24;
 
-    private static final int FUSED = 48;
+    private static final int FUSED = 64;
 
     private final Range source = new Range();
     private final Range target = new Range();

@@ -13,10 +13,17 @@ import java.util.SplittableRandom;
  * @param jitter each latency is stretched by a random share up to this
  * @param stragglerRank the rank whose lanes pause as they start and after each wait; -1 for none
  * @param stragglerDelay that pause, in picoseconds
+ * @param replications on how many seeds, from {@code seed} up, the simulator runs the point
  */
-public record Noise(long seed, double jitter, int stragglerRank, long stragglerDelay) {
+public record Noise(long seed, double jitter, int stragglerRank, long stragglerDelay, int replications) {
     public static final Key<Long> SEED =
             Key.of("seed", Types.longInteger(), "1", "Seeds jitter, the choice of a straggler and the switches' hash.");
+    public static final Key<Integer> REPLICATIONS = Key.of(
+            "replications",
+            Types.integer(1, 1000),
+            "1",
+            "Simulates each point on so many seeds, from `seed` up. `time_us` is their median, beside `time_us_min` and"
+                    + " `time_us_max`.");
     public static final Key<Double> JITTER = Key.of(
             "workload.jitter",
             Types.share(0, 100),
@@ -28,7 +35,7 @@ public record Noise(long seed, double jitter, int stragglerRank, long stragglerD
             "workload.straggler.rank",
             Types.integer(0, Limits.RANKS),
             "The rank that straggles. By default the seed picks one.");
-    public static final List<Key<?>> KEYS = List.of(SEED, JITTER, STRAGGLER_DELAY, STRAGGLER_RANK);
+    public static final List<Key<?>> KEYS = List.of(SEED, REPLICATIONS, JITTER, STRAGGLER_DELAY, STRAGGLER_RANK);
 
     public static Noise from(Settings settings, int ranks) {
         long seed = settings.get(SEED);
@@ -39,6 +46,6 @@ public record Noise(long seed, double jitter, int stragglerRank, long stragglerD
         if (rank >= ranks) {
             throw settings.error(STRAGGLER_RANK, "there is no rank " + rank + "; pick one from 0 to " + (ranks - 1));
         }
-        return new Noise(seed, settings.get(JITTER), rank, delay);
+        return new Noise(seed, settings.get(JITTER), rank, delay, settings.get(REPLICATIONS));
     }
 }

@@ -9,6 +9,7 @@ import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.plan.Noise;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.PointResult;
@@ -158,8 +159,12 @@ public final class Point {
     }
 
     public PointResult evaluate(Engine engine) {
-        return new PointResult(
-                coordinates(), label(), ask(plan -> engine.evaluate(plan).withNotes(plan.notes())));
+        return new PointResult(coordinates(), label(), ask(plan -> engine.replicate(plan, this::planWithSeed)
+                .withNotes(plan.notes())));
+    }
+
+    private Plan planWithSeed(long seed) {
+        return with(Noise.SEED.name(), Long.toString(seed)).plan();
     }
 
     /** Puts a question about the plan to an engine. The engine knows no points, so this names the one that it refuses. */

@@ -14,10 +14,6 @@ public abstract class Actor extends Timer {
         id = clock.nextActorId();
     }
 
-    public final int id() {
-        return id;
-    }
-
     protected abstract void act();
 
     @Override

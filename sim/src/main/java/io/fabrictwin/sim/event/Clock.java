@@ -4,43 +4,29 @@ import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.units.Time;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Simulated time, in picoseconds. An instant goes in waves: the due timers fire, then the woken actors act, until neither
- * is left. Only then does the instant settle, so that all its changes cost one solve.
+ * The simulation's view of DSOL's time, in picoseconds. An instant goes in waves: the due timers fire, then the woken actors
+ * act, until neither is left. Only then does the instant settle, so that all its changes cost one solve.
  */
 public final class Clock {
-    private static final long HORIZON = 100 * Time.MAX;
-    private static final int INTERRUPT_PERIOD = 1 << 12;
+    private static final long RUN_LENGTH = 100 * Time.MAX;
+    private static final int PULSE_PERIOD = 1 << 12;
 
-    private final Agenda agenda = new Agenda();
-    private final Roster woken = new Roster();
+    private final EventQueue events = new EventQueue(this::execute);
+    private final DsolSimulator simulator = DsolSimulator.initialized(events, RUN_LENGTH);
+    private final ReadySet woken = new ReadySet();
     private Actor[] actors = new Actor[16];
     private int actorCount;
     private int[] wave = new int[16];
-    private long now;
-    private long skipped;
+    private @Nullable Instant executing;
+    private Runnable settle = () -> {};
+    private Runnable pulse = () -> {};
     private int steps;
 
     public long now() {
-        return now;
-    }
-
-    /** The plan's time: {@link #now}, which timers go by, and all that was skipped. */
-    public long elapsed() {
-        return now + skipped;
-    }
-
-    /** Counts periods as having passed, and leaves the timers where they are. */
-    public void skip(long periods, long period) {
-        if ((double) periods * period > HORIZON - elapsed()) {
-            throw pastHorizon();
-        }
-        skipped += periods * period;
-    }
-
-    public int actors() {
-        return actorCount;
+        return simulator.getSimulatorTime();
     }
 
     public void after(long delay, Timer timer) {
@@ -48,26 +34,31 @@ public final class Clock {
     }
 
     public void at(long time, Timer timer) {
-        assert time >= now : "a timer is set in the past";
+        assert time >= now() : "a timer is set in the past";
         assert !timer.isPending() : "a timer is set twice";
-        agenda.schedule(timer, time);
+        if (executing != null && executing.time == time) {
+            executing.add(timer);
+        } else {
+            events.schedule(timer, time);
+        }
     }
 
     /** The time after a delay, refused where a {@code long} would soon overflow. */
     public long later(long delay) {
-        if (delay > HORIZON - elapsed()) {
-            throw pastHorizon();
+        long now = now();
+        if (delay > RUN_LENGTH - now) {
+            throw tooLong();
         }
         return now + delay;
     }
 
-    private static BadInputException pastHorizon() {
+    private static BadInputException tooLong() {
         return new BadInputException(
                 "the simulated time passes the limit of 100 days; use smaller sizes, fewer rounds or faster rates");
     }
 
     public void cancel(Timer timer) {
-        agenda.cancel(timer);
+        events.cancel(timer);
     }
 
     int nextActorId() {
@@ -89,33 +80,41 @@ public final class Clock {
     }
 
     /**
-     * Runs until nothing is pending.
+     * Runs until nothing is pending. The clock tells no time afterwards.
      *
      * @param settle runs once nothing else is due now, and may set timers
-     * @param leave runs just before time moves on
+     * @param pulse runs every few thousand steps, to report progress
      */
-    public void run(Runnable settle, Runnable leave) {
-        Kernel.ofThread().drain(agenda, () -> advance(settle, leave));
+    public void run(Runnable settle, Runnable pulse) {
+        this.settle = settle;
+        this.pulse = pulse;
+        // Actors that are woken already need an instant to act in.
+        after(0, Timer.of(() -> {}));
+        if (!simulator.runReplication()) {
+            throw tooLong();
+        }
     }
 
-    private void advance(Runnable settle, Runnable leave) {
-        while (!isDue() && woken.size() > 0) {
-            act();
-        }
-        if (isDue()) {
-            return;
-        }
-        settle.run();
-        if (!agenda.isEmpty() && !isDue()) {
-            leave.run();
-            assert agenda.first().time > now : "time runs backwards";
-            now = agenda.first().time;
-        }
-        heedInterrupt();
-    }
-
-    private boolean isDue() {
-        return !agenda.isEmpty() && agenda.first().time == now;
+    private void execute(Instant instant) {
+        assert executing == null && instant.time == now() : "an instant runs out of its time";
+        executing = instant;
+        do {
+            instant.fireTimers();
+            if (events.hasInstantAt(instant.time)) {
+                break;
+            }
+            if (woken.size() > 0) {
+                act();
+            } else {
+                settle.run();
+                if (instant.isEmpty()) {
+                    break;
+                }
+            }
+        } while (true);
+        executing = null;
+        events.recycle(instant);
+        step();
     }
 
     private void act() {
@@ -131,14 +130,15 @@ public final class Clock {
         }
     }
 
-    /** Cheap enough to call for every step of a long loop. */
-    public void heedInterrupt() {
-        if (++steps % INTERRUPT_PERIOD == 0) {
-            heedInterruptNow();
+    /** Keeps a long loop answerable. It is cheap enough to call for every step. */
+    public void step() {
+        if (++steps % PULSE_PERIOD == 0) {
+            heedInterrupt();
+            pulse.run();
         }
     }
 
-    public void heedInterruptNow() {
+    public static void heedInterrupt() {
         if (Thread.currentThread().isInterrupted()) {
             throw new CancellationException("the simulation was interrupted");
         }

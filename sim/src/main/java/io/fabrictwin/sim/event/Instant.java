@@ -1,15 +1,28 @@
 package io.fabrictwin.sim.event;
 
+import java.util.function.Consumer;
 import nl.tudelft.simulation.dsol.formalisms.eventscheduling.SimEventInterface;
 import org.jspecify.annotations.Nullable;
 
 /** One DSOL event: the timers that are due at one time. Ranks in lock step therefore share one entry of the heap. */
 final class Instant implements SimEventInterface<Long> {
     long time;
-    long id;
-    int heapIndex = -1;
+
+    /** Whether it is in the event queue's heap. */
+    boolean listed;
+
+    private final Consumer<Instant> executor;
     private @Nullable Timer first;
     private @Nullable Timer last;
+
+    Instant(Consumer<Instant> executor) {
+        this.executor = executor;
+    }
+
+    @Nullable
+    Timer first() {
+        return first;
+    }
 
     void add(Timer timer) {
         timer.instant = this;
@@ -46,6 +59,10 @@ final class Instant implements SimEventInterface<Long> {
 
     @Override
     public void execute() {
+        executor.accept(this);
+    }
+
+    void fireTimers() {
         for (Timer timer = first; timer != null; timer = first) {
             remove(timer);
             timer.fire();
@@ -62,8 +79,9 @@ final class Instant implements SimEventInterface<Long> {
         return NORMAL_PRIORITY;
     }
 
+    /** DSOL orders events of one time by this. The timers of an instant commute, so it may be any. */
     @Override
     public long getId() {
-        return id;
+        return time;
     }
 }

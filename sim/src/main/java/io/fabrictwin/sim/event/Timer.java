@@ -2,7 +2,7 @@ package io.fabrictwin.sim.event;
 
 import org.jspecify.annotations.Nullable;
 
-/** Something that happens at a set time. Timers are linked into the agenda and reused, so an event allocates nothing. */
+/** Something that happens at a set time. Timers are linked into the event queue and reused, so an event allocates nothing. */
 public abstract class Timer {
     @Nullable
     Instant instant;
@@ -13,15 +13,19 @@ public abstract class Timer {
     @Nullable
     Timer after;
 
+    public static Timer of(Runnable action) {
+        return new Timer() {
+            @Override
+            protected void fire() {
+                action.run();
+            }
+        };
+    }
+
     /** Timers of one instant fire in no particular order, so their effects must commute. */
     protected abstract void fire();
 
     public final boolean isPending() {
         return instant != null;
-    }
-
-    /** When it fires; -1 if it is not pending. */
-    public final long due() {
-        return instant == null ? -1 : instant.time;
     }
 }

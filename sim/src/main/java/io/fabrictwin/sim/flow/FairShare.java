@@ -1,152 +1,115 @@
 package io.fabrictwin.sim.flow;
 
 import io.fabrictwin.sim.event.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /**
- * Shares links max-min fairly among flows. A flow that meets no contended link runs at its ceiling without a solve, and
- * all other changes of an instant cost one.
- *
- * <p>On a crowded link every start and end moves every rate, so that the work would grow with the square of the flows.
- * There, a solve opens a window, and the starts and ends that fall in it wait for its close and share one solve.
+ * Shares links max-min fairly among flows. A flow that meets no full link runs at its ceiling without a solve, and all other
+ * changes of an instant cost one. Solves cross only links that bind a flow, and any other that turns out to be overloaded.
  */
 public final class FairShare {
-    /** So many flows on a contended link are a crowd. */
-    static final int CROWD = 64;
-
-    /** A crowd that meets no other is cheap to solve exactly up to this size. */
-    private static final int LONE_CROWD = 1024;
-
-    /** The most that a flow waits for a window to close, as a share of the time that its bytes take. */
-    static final double PATIENCE = 1.0 / 1024;
-
     final Clock clock;
+
     private final Solver solver = new Solver();
-    private long windowEnd;
+    private final DistantEnds distantEnds;
+    private final SharedSolves shared;
+    private final List<Flow> quickened = new ArrayList<>();
     private int running;
 
-    public FairShare(Clock clock) {
+    /** @param maySharedSolve whether changes on crowded links may wait for each other, once exact solves prove costly */
+    public FairShare(Clock clock, boolean maySharedSolve) {
         this.clock = clock;
-    }
-
-    /** When a flow that wants to start now does. */
-    long admission(Flow flow) {
-        long wait = windowEnd - clock.now();
-        for (int i = 0; wait > 0 && i < flow.hops.length; i++) {
-            Link link = flow.hops[i].link;
-            if (wait <= PATIENCE * flow.bytes * link.crowd / link.rate) {
-                return windowEnd;
-            }
-        }
-        return clock.now();
+        distantEnds = new DistantEnds(clock);
+        shared = new SharedSolves(clock, maySharedSolve);
     }
 
     void add(Flow flow) {
         running++;
-        boolean contended = false;
         for (Hop hop : flow.hops) {
             hop.link.add(hop);
-            if (hop.link.isContended()) {
+        }
+        if (shared.start(flow)) {
+            time(flow);
+            return;
+        }
+        flow.runAt(flow.ceiling, clock.now());
+        boolean alone = true;
+        for (Hop hop : flow.hops) {
+            if (hop.link.binds > 0 || hop.link.isOverloaded()) {
                 solver.drawIn(hop.link);
-                contended = true;
+                alone = false;
             }
         }
-        if (!contended) {
-            flow.runAt(flow.ceiling, clock.now());
+        if (alone) {
             clock.at(flow.finish, flow);
         }
     }
 
-    void remove(Flow flow) {
+    void remove(Flow flow, double moved) {
         running--;
+        boolean deferred = shared.end(flow);
         for (Hop hop : flow.hops) {
-            if (hop.link.isContended()) {
+            if (!deferred && hop.link.binds > (flow.bottleneck == hop ? 1 : 0)) {
                 solver.drawIn(hop.link);
             }
-            hop.link.remove(hop);
+            hop.link.remove(hop, moved);
         }
     }
 
-    /** Brings every rate up to date. */
+    /** Brings the rates up to date. */
     public void settle() {
-        if (solver.linkCount == 0) {
-            return;
+        if (solver.linkCount > 0) {
+            shared.solvedAtOnce(solve(clock.now()));
         }
-        solver.solve();
-        long now = clock.now();
-        for (int i = 0; i < solver.flowCount; i++) {
-            Flow flow = solver.flows[i];
-            if (flow.runAt(flow.share, now)) {
-                clock.cancel(flow);
-            }
-            if (flow.bottleneck == null && !flow.isPending()) {
-                clock.at(Math.max(now, flow.finish), flow);
-            }
+        if (shared.isDue()) {
+            long from = shared.release(solver::drawIn);
+            shared.solvedTogether(solve(from));
         }
-        countCrowds();
-        for (int i = 0; i < solver.linkCount; i++) {
-            assert solver.links[i].isWithinRate() : "a link carries more than its rate";
-            assert solver.links[i].binds == 0 || solver.links[i].isContended() : "an uncontended link binds a flow";
-            if (solver.links[i].binds > 0) {
-                timeFirstToEnd(solver.links[i]);
-            }
-        }
-        solver.clear();
     }
 
-    /** Opens a window if none is open and a crowd is costly to solve. */
-    private void countCrowds() {
-        for (int i = 0; i < solver.linkCount; i++) {
-            Link link = solver.links[i];
-            link.crowd = link.count >= CROWD && link.isContended() ? link.count : 0;
+    /** Returns how many flows it looked at. */
+    private int solve(long from) {
+        int looked = 0;
+        while (solver.linkCount > 0) {
+            solver.solve();
+            looked += solver.flowCount;
+            for (int i = 0; i < solver.flowCount; i++) {
+                Flow flow = solver.flows[i];
+                if (flow.share > flow.rate) {
+                    quickened.add(flow);
+                }
+                if (flow.runAt(flow.share, from) || !flow.isPending()) {
+                    time(flow);
+                }
+            }
+            assert shared.isOn()
+                            || Arrays.stream(solver.links, 0, solver.linkCount).noneMatch(Link::isOverloaded)
+                    : "a link carries more than its rate";
+            solver.clear();
+            drawInOverloaded();
         }
-        double shortest = Double.POSITIVE_INFINITY;
-        for (int i = 0; i < solver.linkCount && windowEnd <= clock.now(); i++) {
-            Link link = solver.links[i];
-            for (int j = 0; j < link.crowd && link.binds > 0; j++) {
-                Flow flow = link.hops[j].flow;
-                if (link.crowd >= LONE_CROWD || crowdsOnWay(flow) > 1) {
-                    shortest = Math.min(shortest, flow.bytes / flow.rate);
+        solver.forget();
+        return looked;
+    }
+
+    private void drawInOverloaded() {
+        for (Flow flow : quickened) {
+            for (Hop hop : flow.hops) {
+                if (hop.link.isOverloaded() && !solver.mayBind(hop.link)) {
+                    solver.drawIn(hop.link);
                 }
             }
         }
-        if (shortest != Double.POSITIVE_INFINITY) {
-            windowEnd = clock.later((long) (PATIENCE * shortest));
-        }
+        quickened.clear();
     }
 
-    private static int crowdsOnWay(Flow flow) {
-        int crowds = 0;
-        for (Hop hop : flow.hops) {
-            crowds += hop.link.crowd > 0 ? 1 : 0;
+    private void time(Flow flow) {
+        clock.cancel(flow);
+        if (flow.bottleneck == null || !flow.bottleneck.link.isCrowded() || !distantEnds.take(flow)) {
+            clock.at(flow.finish, flow);
         }
-        return crowds;
-    }
-
-    /** Of the flows that a link binds, only the first to end need a timer: their end solves the rest again. */
-    private void timeFirstToEnd(Link link) {
-        long first = Long.MAX_VALUE;
-        for (int i = 0; i < link.count; i++) {
-            first = Math.min(first, end(link.hops[i]));
-        }
-        for (int i = 0; i < link.count; i++) {
-            if (end(link.hops[i]) == first && !link.hops[i].flow.isPending()) {
-                clock.at(first, link.hops[i].flow);
-            }
-        }
-    }
-
-    private long end(Hop hop) {
-        Flow flow = hop.flow;
-        if (flow.bottleneck != hop) {
-            return Long.MAX_VALUE;
-        }
-        if (flow.isPending()) {
-            return flow.due();
-        }
-        long wait = windowEnd - flow.finish;
-        return wait > 0 && hop.link.crowd > 0 && wait <= PATIENCE * flow.bytes / flow.rate
-                ? windowEnd
-                : Math.max(clock.now(), flow.finish);
     }
 
     /** Whether every flow that started has ended. */
@@ -154,8 +117,8 @@ public final class FairShare {
         return running == 0;
     }
 
-    /** How long the open window has left. */
-    public long window() {
-        return Math.max(0, windowEnd - clock.now());
+    /** Whether some change has waited for a shared solve, so that the times are not exact. */
+    public boolean hasSharedSolves() {
+        return shared.hasWaited();
     }
 }

@@ -1,31 +1,40 @@
 package io.fabrictwin.sim.flow;
 
+import io.fabrictwin.model.units.Rate;
 import io.fabrictwin.model.units.Time;
 import io.fabrictwin.sim.event.Timer;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes on their way over a fixed set of links. A flow is started again for each transfer that takes that way. */
+/**
+ * Bytes on their way over a fixed set of links. A flow is started again for each transfer that takes that way.
+ *
+ * <p>A flow may stand for a bundle of alike ones. Its bytes and its rate are then one member's, and its weight on a link
+ * counts the members that cross it, so that it gets the share that they would get.
+ */
 public abstract class Flow extends Timer {
     /** A weight of 1. Weights are integers, so that their sums do not depend on their order. */
     static final long UNIT = 1L << 28;
 
-    private static final double HEAVIEST = 1 << 14;
+    private static final double HEAVIEST = 1 << 20;
 
     final Hop[] hops;
 
     /** The rate that it would have alone. Rates are in bytes a picosecond. */
     double ceiling;
 
-    /** 0 until it is first solved. */
+    /** 0 while it is not running. */
     double rate;
 
     /** Where it is held below its ceiling, if anywhere. */
     @Nullable
     Hop bottleneck;
 
-    long bytes;
+    double bytes;
+    long started;
     long finish;
+
+    /** Whether it is among the {@link DistantEnds}. */
+    boolean distant;
 
     // The solver's working state.
     long visit;
@@ -33,42 +42,57 @@ public abstract class Flow extends Timer {
     double boundAt;
     boolean unbound;
 
-    private final FairShare network;
-    private final double limit;
+    private final FairShare links;
     private final Cause limitCause;
+    private double limit = Rate.UNLIMITED;
     private Cause ceilingCause;
     private Cause cause;
     private boolean weighed;
     private double remaining;
     private long since;
 
-    /** @param limit the flow's own most, in bytes per second */
-    protected Flow(FairShare network, Link[] links, double limit, Cause limitCause) {
-        this.network = network;
-        this.limit = limit / Time.SECOND;
+    /** @param limitCause takes the blame while the flow runs at its own {@link #limit} */
+    protected Flow(FairShare links, Link[] way, Cause limitCause) {
+        this.links = links;
         this.limitCause = limitCause;
         ceilingCause = limitCause;
         cause = limitCause;
-        hops = new Hop[links.length];
+        hops = new Hop[way.length];
         for (int i = 0; i < hops.length; i++) {
-            hops[i] = new Hop(this, links[i], i);
+            hops[i] = new Hop(this, way[i], i);
         }
     }
 
-    /** The trail that the running transfer's time is added to. */
-    protected abstract Trail trail();
+    /** The path that the running transfer's time is added to. */
+    protected abstract CriticalPath criticalPath();
 
     /** The last byte has left. */
     protected abstract void ended();
 
+    protected final int hops() {
+        return hops.length;
+    }
+
+    protected final Link link(int hop) {
+        return hops[hop].link;
+    }
+
     /** Sets how much of a link's rate each byte uses up. Only between transfers. */
     public final void weigh(int hop, double weight) {
+        assert rate == 0 : "a running flow is weighed";
         hops[hop].weight = Math.max(1, Math.round(Math.min(weight, HEAVIEST) * UNIT));
         weighed = false;
     }
 
+    /** Sets the flow's own most, in bytes per second. Only between transfers. */
+    public final void limit(double bytesPerSecond) {
+        weighed &= limit == bytesPerSecond;
+        limit = bytesPerSecond;
+    }
+
     /** Returns false, and never calls {@link #ended}, if the bytes take no time. */
-    public final boolean start(long size) {
+    public final boolean start(double size) {
+        assert rate == 0 : "a flow is started twice";
         if (!weighed) {
             findCeiling();
         }
@@ -76,18 +100,20 @@ public abstract class Flow extends Timer {
             return false;
         }
         bytes = size;
-        remaining = (double) size;
-        long admission = network.admission(this);
-        if (admission > network.clock.now()) {
-            network.clock.at(admission, this);
-        } else {
-            network.add(this);
-        }
+        remaining = size;
+        since = links.clock.now();
+        links.add(this);
         return true;
     }
 
+    /** Ends a running transfer where it is, without a call of {@link #ended}. */
+    public final void abort() {
+        links.clock.cancel(this);
+        stop(moved(links.clock.now()));
+    }
+
     private void findCeiling() {
-        ceiling = limit;
+        ceiling = limit / Time.SECOND;
         ceilingCause = limitCause;
         for (Hop hop : hops) {
             double alone = hop.link.rate * UNIT / hop.weight;
@@ -95,9 +121,6 @@ public abstract class Flow extends Timer {
                 ceiling = alone;
                 ceilingCause = hop.link.cause;
             }
-        }
-        for (Hop hop : hops) {
-            hop.demand = Math.round(ceiling * hop.weight / UNIT / hop.link.rate * Link.FULL);
         }
         weighed = true;
     }
@@ -114,52 +137,56 @@ public abstract class Flow extends Timer {
         }
     }
 
-    /** Returns whether its finish may have moved. */
-    final boolean runAt(double newRate, long now) {
+    /**
+     * Returns whether its finish may have moved.
+     *
+     * @param from when the rate took effect, which for a shared solve is in the past
+     */
+    final boolean runAt(double newRate, long from) {
+        long now = links.clock.now();
         Cause newCause = bottleneck == null ? ceilingCause : bottleneck.link.cause;
         if (newCause != cause) {
             if (rate > 0) {
-                trail().reach(now, cause);
+                criticalPath().reach(now, cause);
             }
             cause = newCause;
         }
         if (newRate == rate) {
             return false;
         }
-        remaining -= rate * (now - since);
-        since = now;
+        for (Hop hop : hops) {
+            hop.link.load += hop.load(newRate) - hop.load(rate);
+        }
+        if (from > since) {
+            remaining -= rate * (from - since);
+            since = from;
+        }
         rate = newRate;
-        finish = network.clock.later(remaining > 0 ? (long) (remaining / rate + 0.5) : 0);
+        long left = remaining > 0 ? (long) (remaining / rate + 0.5) : 0;
+        finish = links.clock.later(Math.max(0, left - (now - since)));
         return true;
     }
 
     @Override
     protected final void fire() {
-        if (rate == 0) {
-            network.add(this);
-            return;
-        }
-        trail().reach(network.clock.now(), cause);
-        network.remove(this);
-        bindTo(null);
-        rate = 0;
+        stop(bytes);
         ended();
     }
 
-    /** In bytes per second; 0 when it is not running. */
-    public final double bytesPerSecond() {
-        return rate * Time.SECOND;
+    private void stop(double moved) {
+        criticalPath().reach(links.clock.now(), cause);
+        links.remove(this, moved);
+        bindTo(null);
+        rate = 0;
     }
 
-    /** Lists all that the running transfer's future depends on, with times taken from now. */
-    public final void describe(LongConsumer state) {
-        long now = network.clock.now();
-        state.accept(isPending() ? due() - now : -1);
-        state.accept(Double.doubleToLongBits(rate));
-        if (rate > 0) {
-            state.accept(bottleneck == null ? -1 : bottleneck.index);
-            state.accept(Double.doubleToLongBits(remaining));
-            state.accept(since - now);
-        }
+    /** The bytes of the running transfer that have left by now. */
+    public final double moved(long now) {
+        return Math.min(bytes, bytes - remaining + rate * (now - since));
+    }
+
+    /** 0 when it is not running. */
+    public final double bytesPerSecond() {
+        return rate * Time.SECOND;
     }
 }

@@ -8,11 +8,8 @@ final class Hop {
     /** Its place on the flow's way. */
     final int index;
 
-    /** How much of the link's rate each byte uses up, in {@link Flow#UNIT}s. */
+    /** How much of the link's rate each byte uses up, in {@link Flow#UNIT}s. A bundle's is the sum of its members'. */
     long weight = Flow.UNIT;
-
-    /** What the flow would use of the link at its ceiling, where {@link Link#FULL} is all of it. */
-    long demand;
 
     /** Its place among the link's hops, while the flow runs. */
     int place;
@@ -26,5 +23,10 @@ final class Hop {
     /** What the flow uses of the link at this rate, where {@link Link#WHOLE} is all of it. */
     long use(double rate) {
         return (long) (rate * weight * link.scale);
+    }
+
+    /** The same, where {@link Link#FULL} is all of it. */
+    long load(double rate) {
+        return use(rate) / (Link.WHOLE / Link.FULL);
     }
 }

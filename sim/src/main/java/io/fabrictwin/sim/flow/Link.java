@@ -1,15 +1,24 @@
 package io.fabrictwin.sim.flow;
 
+import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.model.units.Time;
 import java.util.Arrays;
 
 /** A resource of finite rate, with the flows that cross it now. Its sums are integers, so that order cannot change them. */
 public final class Link {
-    /** The whole rate, in the units of {@link #demand}, which may be many times that. */
-    static final long FULL = 1L << 40;
+    /** The whole rate, in the units of {@link #load}, which may be many times that until the next solve. */
+    static final long FULL = 1L << 38;
 
     /** The whole rate, in the finer units of {@link #spare}. */
     static final long WHOLE = 1L << 60;
+
+    /** Flows that fill a link exactly may pass its rate by this much through rounding. */
+    private static final long ROUNDING = FULL >> 30;
+
+    /** So many flows on a link that binds are a crowd: each start and end there moves many rates. */
+    private static final int CROWD = 32;
+
+    public final ResourceKind kind;
 
     /** Bytes a picosecond. */
     final double rate;
@@ -18,44 +27,61 @@ public final class Link {
     final Cause cause;
     Hop[] hops = new Hop[2];
     int count;
+    long totalWeight;
 
-    /** What the flows would use if each ran at its ceiling. */
-    long demand;
+    /** What the flows use at their present rates. */
+    long load;
 
-    /** How many flows have it as their bottleneck. */
+    /** How many flows have it as their bottleneck, and the rate that it last gave them. */
     int binds;
 
-    /** Its flows at the last solve, if they were a crowd; otherwise 0. */
-    int crowd;
+    double boundRate;
+
+    /** Whether it waits for a shared solve. */
+    boolean deferred;
 
     // The solver's working state.
     boolean queued;
+    long drawnIn;
     long visit;
     long spare;
     long weight;
 
-    public Link(double bytesPerSecond, Cause cause) {
+    /** Of the transfers that have ended: bytes times weight. */
+    private double carried;
+
+    public Link(double bytesPerSecond, ResourceKind kind) {
         rate = bytesPerSecond / Time.SECOND;
         scale = (double) WHOLE / Flow.UNIT / rate;
-        this.cause = cause;
+        this.kind = kind;
+        cause = Cause.of(kind);
     }
 
-    /** A link that could carry every flow at its ceiling slows nobody, and the solver never crosses it. */
-    boolean isContended() {
-        return demand > FULL;
+    boolean isOverloaded() {
+        return load > FULL + ROUNDING;
     }
 
-    boolean isWithinRate() {
-        double used = 0;
-        for (int i = 0; i < count; i++) {
-            used += hops[i].flow.rate * hops[i].weight / Flow.UNIT;
-        }
-        return used <= rate * (1 + 1e-6);
+    boolean isCrowded() {
+        return count >= CROWD && binds > 0;
     }
 
-    /** The rate that each flow which is not fixed yet would get here. */
+    /** The rate that each flow would get here if all got the same. No fair share is less. */
+    double equalShare() {
+        return rate * Flow.UNIT / totalWeight;
+    }
+
+    /** The rate that each flow which is not fixed yet would get here. The floor matters only where a solve is overdue. */
     double level() {
-        return (double) spare / WHOLE * rate * Flow.UNIT / weight;
+        return Math.max((double) spare / WHOLE * rate * Flow.UNIT / weight, equalShare() / 2);
+    }
+
+    /** How long it would have taken, at its whole rate, to carry all that it has carried by now. */
+    public double busyTime(long now) {
+        double total = carried;
+        for (int i = 0; i < count; i++) {
+            total += hops[i].flow.moved(now) * hops[i].weight;
+        }
+        return total / Flow.UNIT / rate;
     }
 
     void add(Hop hop) {
@@ -67,14 +93,16 @@ public final class Link {
             hops[count] = hop;
         }
         hop.place = count++;
-        demand += hop.demand;
+        totalWeight += hop.weight;
     }
 
-    void remove(Hop hop) {
+    void remove(Hop hop, double moved) {
         if (hop.place != --count) {
             hops[hop.place] = hops[count];
             hops[count].place = hop.place;
         }
-        demand -= hop.demand;
+        totalWeight -= hop.weight;
+        load -= hop.load(hop.flow.rate);
+        carried += moved * hop.weight;
     }
 }

@@ -39,8 +39,12 @@ final class Solver {
     private double level;
     private long visit = 1;
 
+    /** Counts the series of solves that each settle one set of changes. */
+    private long series = 1;
+
     /** Has the next solve, or the rest of this one, look at a link. */
     void drawIn(Link link) {
+        link.drawnIn = series;
         if (!link.queued) {
             if (linkCount == links.length) {
                 links = Arrays.copyOf(links, 2 * linkCount);
@@ -48,6 +52,16 @@ final class Solver {
             links[linkCount++] = link;
             link.queued = true;
         }
+    }
+
+    /** Any other link is taken to have room. The caller looks at that afterwards, and solves again if it has not. */
+    boolean mayBind(Link link) {
+        return link.binds > 0 || link.drawnIn == series;
+    }
+
+    /** The changes are settled. */
+    void forget() {
+        series++;
     }
 
     /** Gives each of {@link #flows} its share and its bottleneck. */
@@ -83,7 +97,7 @@ final class Solver {
             for (int i = 0; i < link.count; i++) {
                 Hop hop = link.hops[i];
                 Flow flow = hop.flow;
-                if (flow.visit != visit && (flow.rate == 0 || flow.rate >= level)) {
+                if (flow.visit != visit && flow.rate >= level) {
                     include(flow);
                 }
                 double rate = flow.visit == visit ? flow.share : flow.rate;
@@ -96,9 +110,7 @@ final class Solver {
             link.visit = visit;
             link.spare = spare;
             link.weight = weight;
-            // Rounding can put a link's level just under the ceilings of flows that fit it exactly. It must not bind
-            // them: a bound flow has no timer until the one before it ends, and only contended links are solved then.
-            if (weight > 0 && link.isContended()) {
+            if (weight > 0) {
                 heap.push(link.level(), opened);
             }
         }
@@ -182,7 +194,13 @@ final class Solver {
             return;
         }
         Hop rival = flow.bottleneck;
-        if (flow.share == UNFIXED) {
+        if (flow.share == UNFIXED && rate >= flow.ceiling * (1 - NOISE)) {
+            // It fills the link exactly, and only rounding has put the link's level first.
+            flow.boundAt = UNFIXED;
+            flow.bindTo(null);
+            fix(flow, flow.ceiling);
+        } else if (flow.share == UNFIXED) {
+            hop.link.boundRate = rate;
             flow.boundAt = rate;
             flow.bindTo(hop);
             fix(flow, rate);
@@ -221,7 +239,7 @@ final class Solver {
             if (link.visit == visit) {
                 link.spare -= hop.use(flow.share);
                 link.weight -= hop.weight;
-            } else if (!same && link.isContended()) {
+            } else if (!same && mayBind(link)) {
                 drawIn(link);
             }
         }
@@ -229,7 +247,7 @@ final class Solver {
 
     private void drawInWay(Flow flow) {
         for (Hop hop : flow.hops) {
-            if (hop.link.isContended()) {
+            if (mayBind(hop.link)) {
                 drawIn(hop.link);
             }
         }

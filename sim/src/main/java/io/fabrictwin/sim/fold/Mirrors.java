@@ -4,10 +4,12 @@ import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.ops.SteadyStretch;
 import io.fabrictwin.model.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The lanes of the ranks that are not simulated. A put that leaves the simulated nodes stands for its mirror image, which
@@ -24,7 +26,7 @@ public final class Mirrors {
         this.fold = fold;
     }
 
-    /** The lane's script, with the far end of each put and get moved to the peer's stand-in. */
+    /** The lane's script, with the far end of each put and get moved to the peer's image. */
     public Script script(int rank, int place, Lane lane) {
         return fold.copies() == 1
                 ? lane.script().cursor()
@@ -51,6 +53,11 @@ public final class Mirrors {
         }
 
         @Override
+        public @Nullable SteadyStretch nextSteady(long index, long leastTurns) {
+            return own.nextSteady(index, leastTurns);
+        }
+
+        @Override
         public void op(long index, Op op) {
             own.op(index, op);
             if (op.peer() < fold.ranks()) {
@@ -64,7 +71,7 @@ public final class Mirrors {
             if (image.kind() != op.kind()
                     || image.source().bytes() != op.source().bytes()
                     || image.signal() != op.signal()
-                    || image.peer() != fold.standIn(peer)) {
+                    || image.peer() != fold.image(peer)) {
                 throw new BrokenSymmetry();
             }
             if (op.kind() == OpKind.GET) {
@@ -79,7 +86,7 @@ public final class Mirrors {
             if (place >= theirs.size() || theirs.get(place).script().size() != own.size()) {
                 throw new BrokenSymmetry();
             }
-            return theirs.get(place).script();
+            return theirs.get(place).script().cursor();
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * The nodes that stand for all the others. What they send to another node arrives at its stand-in, and so takes the
+ * The nodes that stand for all the others. What they send to another node arrives at its image, and so takes the
  * place of what the rest of the cluster would have sent there.
  *
  * @param ranks how many ranks are simulated, from rank 0
@@ -72,23 +72,28 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
     }
 
     /** The simulated rank that stands for this one. */
-    public int standIn(int rank) {
+    public int image(int rank) {
         return rank < ranks ? rank : rank % ranks;
     }
 
-    /** The resource of the simulated nodes and leaves that stands for this one. */
-    public int standIn(Fabric fabric, int resource) {
+    /** How many resources the simulated nodes and leaves have. */
+    public int resources(Fabric fabric) {
+        return fabric.size() / copies;
+    }
+
+    /** The place among those of the one that stands for this resource. The nodes' own keep their ids. */
+    public int slot(Fabric fabric, int resource) {
         if (copies == 1) {
             return resource;
         }
-        if (resource < firstUplink) {
-            return resource % (firstUplink / copies);
-        }
-        return firstUplink + (resource - firstUplink) % ((fabric.size() - firstUplink) / copies);
+        int ofNodes = firstUplink / copies;
+        return resource < firstUplink
+                ? resource % ofNodes
+                : ofNodes + (resource - firstUplink) % (resources(fabric) - ofNodes);
     }
 
-    /** The rank that does to {@code peer}'s stand-in what {@code rank} does to {@code peer}. */
+    /** The rank that does to {@code peer}'s image what {@code rank} does to {@code peer}. */
     public int mirror(int rank, int peer) {
-        return Math.floorMod(rank - (peer - standIn(peer)), ranks * copies);
+        return Math.floorMod(rank - (peer - image(peer)), ranks * copies);
     }
 }

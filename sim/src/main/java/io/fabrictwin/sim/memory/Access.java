@@ -82,22 +82,6 @@ public final class Access {
         return this;
     }
 
-    /** Becomes the like access of an op so much later in its lane, whose bytes the rotation has moved. */
-    public void advance(long ops, Rotation rotation) {
-        index += ops;
-        if (buffer == Op.NONE) {
-            return;
-        }
-        AccessTree openIn = tree;
-        close();
-        long moved = rotation.apply(buffer, start) - start;
-        start += moved;
-        end += moved;
-        if (openIn != null) {
-            openIn.add(this);
-        }
-    }
-
     public void close() {
         if (tree != null) {
             tree.remove(this);

@@ -102,11 +102,6 @@ public final class Ledger {
         account.steps[2 * account.stepCount++ + 1] = account.used;
     }
 
-    /** Allocs and frees so far. */
-    public long changes() {
-        return changes;
-    }
-
     public long peak() {
         return accounts[worst()].peak;
     }

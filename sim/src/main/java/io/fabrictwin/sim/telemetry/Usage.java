@@ -42,16 +42,16 @@ public final class Usage {
         this.plan = plan;
         this.fabric = fabric;
         this.fold = fold;
-        byResource = new Tally[fabric.size()];
+        byResource = new Tally[fold.resources(fabric)];
     }
 
     /** The totals of a resource, to add to. */
     public Tally resource(int id) {
-        int standIn = fold.standIn(fabric, id);
-        Tally tally = byResource[standIn];
+        int slot = fold.slot(fabric, id);
+        Tally tally = byResource[slot];
         if (tally == null) {
             tally = new Tally();
-            byResource[standIn] = tally;
+            byResource[slot] = tally;
         }
         return tally;
     }
@@ -63,7 +63,7 @@ public final class Usage {
 
     public void traffic(int from, int to, long bytes) {
         if (bytes > 0 && from != to && hasFewPairs()) {
-            int shift = from - fold.standIn(from);
+            int shift = from - fold.image(from);
             byPair.merge(key(from - shift, Math.floorMod(to - shift, plan.ranks())), bytes, Long::sum);
         }
     }
@@ -153,7 +153,7 @@ public final class Usage {
 
     /** An idle pipeline beside a busy one is the point of the uDMA study, so it has a row. */
     private Optional<Row> resourceRow(int id, long rounds, long time) {
-        Tally tally = byResource[fold.standIn(fabric, id)];
+        Tally tally = byResource[fold.slot(fabric, id)];
         if (tally == null && (fabric.kind(id) != ResourceKind.PIPELINE || byContext.isEmpty())) {
             return Optional.empty();
         }
@@ -173,7 +173,7 @@ public final class Usage {
         }
         for (int i = 0; i < plan.contexts().size(); i++) {
             Context context = plan.contexts().get(i);
-            Tally tally = byContext.get(key(fold.standIn(rank), i));
+            Tally tally = byContext.get(key(fold.image(rank), i));
             if (tally != null) {
                 channels.computeIfAbsent(context.channelId(), id -> new Tally()).add(tally, 1);
                 contexts.add(row(

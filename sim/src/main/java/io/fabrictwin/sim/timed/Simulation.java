@@ -2,110 +2,160 @@ package io.fabrictwin.sim.timed;
 
 import io.fabrictwin.model.hardware.Fabric;
 import io.fabrictwin.model.ops.Lane;
-import io.fabrictwin.model.plan.Noise;
-import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Telemetry;
-import io.fabrictwin.sim.flow.Cause;
+import io.fabrictwin.sim.event.Clock;
 import io.fabrictwin.sim.fold.Mirrors;
 import io.fabrictwin.sim.fold.NodeFold;
+import io.fabrictwin.sim.lane.JoinBarrier;
+import io.fabrictwin.sim.lane.LanePlace;
+import io.fabrictwin.sim.lane.LaneRun;
+import io.fabrictwin.sim.network.FluidNetwork;
+import io.fabrictwin.sim.network.NetworkModel;
+import io.fabrictwin.sim.nic.NicState;
+import io.fabrictwin.sim.shortcut.ShortPlan;
+import io.fabrictwin.sim.shortcut.Weights;
+import io.fabrictwin.sim.state.ClusterState;
+import io.fabrictwin.sim.state.JobClock;
+import io.fabrictwin.sim.steady.SteadyStates;
 import io.fabrictwin.sim.telemetry.Excerpt;
 import io.fabrictwin.sim.telemetry.Tally;
 import io.fabrictwin.sim.telemetry.Tracer;
 import io.fabrictwin.sim.telemetry.Usage;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One pass through a plan, from empty queues until nothing more can happen. */
 public final class Simulation {
-    private final Machine machine;
+    private final ClusterState state;
+    private final NetworkModel network;
+    private final NicState nics;
+    private final Weights weights;
     private final Mirrors mirrors;
     private final Excerpt excerpt = new Excerpt();
+    private final List<LaneRun> lanes = new ArrayList<>();
+    private final Set<Approximation> allowed;
 
     /** @param tracer hears every span in place of the report's excerpt, if given */
-    public Simulation(Plan plan, Fabric fabric, NodeFold fold, SplittableRandom random, @Nullable Tracer tracer) {
-        machine = new Machine(plan, fabric, fold, tracer == null ? excerpt : tracer, random);
-        mirrors = new Mirrors(plan, fold);
-        Arrays.setAll(machine.ranks, id -> new Rank(machine, id));
+    public Simulation(
+            ShortPlan timed,
+            Fabric fabric,
+            NodeFold fold,
+            Set<Approximation> allowed,
+            SplittableRandom random,
+            @Nullable Tracer tracer) {
+        this.allowed = allowed;
+        weights = timed.weights();
+        state = new ClusterState(
+                timed.plan(),
+                fabric,
+                fold,
+                tracer == null ? excerpt : tracer,
+                random,
+                allowed.contains(Approximation.SHARED_SOLVES));
+        network = new FluidNetwork(state);
+        nics = new NicState(state, network, weights);
+        mirrors = new Mirrors(timed.plan(), fold);
     }
 
-    /** @param lanes those of each simulated rank */
-    public Timing run(List<List<Lane>> lanes, boolean foldSteps) {
-        for (Rank rank : machine.ranks) {
-            machine.clock.heedInterruptNow();
-            launch(rank, lanes.get(rank.id));
+    /**
+     * @param lanesByRank those of each simulated rank
+     * @param progress hears now and then how many ops have been run
+     */
+    public Timing run(List<List<Lane>> lanesByRank, LongConsumer progress) {
+        for (int rank = 0; rank < lanesByRank.size(); rank++) {
+            Clock.heedInterrupt();
+            launch(rank, lanesByRank.get(rank));
         }
-        Noise noise = machine.plan.noise();
-        boolean folds = foldSteps && noise.jitter() == 0 && noise.stragglerRank() < 0;
-        machine.clock.run(machine.network::settle, folds ? new StepFolder(machine, excerpt)::look : () -> {});
-        if (!machine.network.isIdle()) {
+        SteadyStates steady = new SteadyStates(state, allowed.contains(Approximation.STEADY_STATE) ? lanes : List.of());
+        int[] pulses = {0};
+        state.clock.run(state.fairShare::settle, () -> {
+            // Counting visits every lane, so it is done less often where there are many.
+            if (++pulses[0] > lanes.size() / 32) {
+                pulses[0] = 0;
+                progress.accept(opsRun());
+            }
+        });
+        if (!state.fairShare.isIdle()) {
             // Its lane would otherwise be reported as a hang of the user's protocol.
             throw new IllegalStateException("the simulator lost a flow");
         }
-        return timing();
+        Set<Approximation> used = EnumSet.noneOf(Approximation.class);
+        if (steady.hasSkipped()) {
+            used.add(Approximation.STEADY_STATE);
+        }
+        if (state.fairShare.hasSharedSolves()) {
+            used.add(Approximation.SHARED_SOLVES);
+        }
+        return timing(used);
     }
 
-    private void launch(Rank rank, List<Lane> lanes) {
-        Map<Integer, Barrier> barriers = new HashMap<>();
-        for (int place = 0; place < lanes.size(); place++) {
-            Lane lane = lanes.get(place);
-            Barrier barrier = barriers.computeIfAbsent(lane.job(), key -> new Barrier());
-            barrier.lanes++;
-            LaneRun run = new LaneRun(machine, rank, lane, mirrors.script(rank.id, place, lane), barrier);
-            machine.lanes.add(run);
-            if (run.spend(machine.jittered(machine.plan.jobs().get(lane.job()).launch()), Cause.LATENCY)) {
-                machine.clock.wake(run);
-            }
+    private void launch(int rank, List<Lane> own) {
+        Map<Integer, JoinBarrier> barriers = new HashMap<>();
+        for (int place = 0; place < own.size(); place++) {
+            Lane lane = own.get(place);
+            LaneRun run = new LaneRun(
+                    state,
+                    nics,
+                    new LanePlace(
+                            rank,
+                            lanes.size(),
+                            weights.lanes(rank, place),
+                            lane,
+                            mirrors.script(rank, place, lane),
+                            barriers.computeIfAbsent(lane.job(), job -> new JoinBarrier())));
+            lanes.add(run);
+            run.launch();
         }
     }
 
-    private Timing timing() {
-        Usage usage = new Usage(machine.plan, machine.fabric, machine.fold);
-        Tally[] totals = tally(usage);
-        Diagnosis diagnosis = new Diagnosis(machine);
-        boolean fits = machine.ledger.shortage().isEmpty();
+    private long opsRun() {
+        return lanes.stream().mapToLong(LaneRun::opsRun).sum();
+    }
+
+    private Timing timing(Set<Approximation> used) {
+        Usage usage = new Usage(state.plan, state.fabric, state.fold);
+        Tally[] totals = new Tally[state.jobs.length];
+        Arrays.setAll(totals, job -> new Tally());
+        lanes.forEach(lane -> lane.report(usage, totals));
+        network.report(usage, totals);
+        PassFindings findings = new PassFindings(state, nics, lanes);
+        boolean fits = state.ledger.shortage().isEmpty();
         List<Timing.OfJob> jobs = new ArrayList<>();
         int rounds = 1;
         long end = 0;
         for (int i = 0; i < totals.length; i++) {
-            JobClock job = machine.jobs[i];
-            int own = Math.max(1, job.rounds);
-            rounds = Math.max(rounds, own);
-            end = Math.max(end, job.end);
+            JobClock job = state.jobs[i];
+            List<Long> times = job.roundTimes();
+            rounds = Math.max(rounds, times.size());
+            end = Math.max(end, job.end());
             jobs.add(new Timing.OfJob(
-                    diagnosis.status(i),
-                    fits && diagnosis.finished(i)
-                            ? Arrays.stream(job.roundTimes()).boxed().toList()
-                            : List.of(),
-                    Arrays.stream(job.milestones).boxed().toList(),
-                    job.trail,
-                    Usage.perRound(totals[i].doorbells * machine.fold.copies(), own),
-                    Usage.perRound(totals[i].payload * machine.fold.copies(), own)));
+                    findings.status(i),
+                    fits && job.isFinished() ? times : List.of(),
+                    job.milestones(),
+                    job.criticalPath,
+                    Usage.perRound(totals[i].doorbells * state.fold.copies(), times.size()),
+                    Usage.perRound(totals[i].payload * state.fold.copies(), times.size())));
         }
         Telemetry telemetry = new Telemetry(
                 usage.counters(rounds, end),
-                excerpt.spans(machine.plan.ranks(), machine.fold.ranks()),
-                machine.ledger.history(end),
+                excerpt.spans(state.plan.ranks(), state.fold.ranks()),
+                state.ledger.history(end),
                 usage.traffic(rounds));
         return new Timing(
                 jobs,
-                machine.ledger.peak(),
-                diagnosis.findings(),
+                state.ledger.peak(),
+                findings.all(),
                 telemetry,
                 usage.note().stream().toList(),
-                machine.ops);
-    }
-
-    /** Fills in the usage, and returns each job's totals. */
-    private Tally[] tally(Usage usage) {
-        Tally[] jobs = new Tally[machine.jobs.length];
-        Arrays.setAll(jobs, job -> new Tally());
-        machine.directPaths.forEach(path -> path.report(usage, jobs));
-        machine.networkPaths.forEach(path -> path.report(usage, jobs));
-        return jobs;
+                opsRun(),
+                used);
     }
 }

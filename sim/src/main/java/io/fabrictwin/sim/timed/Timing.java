@@ -3,14 +3,15 @@ package io.fabrictwin.sim.timed;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.Telemetry;
-import io.fabrictwin.sim.flow.Trail;
+import io.fabrictwin.sim.flow.CriticalPath;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What one pass through a plan gave. Times are picoseconds.
  *
  * @param peakMemory the most that any GPU held
- * @param opsRun the ops that were really simulated, and not derived by folding
+ * @param opsRun the ops that were really simulated, and neither folded nor skipped
  */
 public record Timing(
         List<OfJob> jobs,
@@ -18,10 +19,11 @@ public record Timing(
         List<Finding> findings,
         Telemetry telemetry,
         List<String> notes,
-        long opsRun) {
+        long opsRun,
+        Set<Approximation> approximations) {
     /** Without what only a plan's first pass has to keep. */
     public Timing timesOnly() {
-        return new Timing(jobs, peakMemory, List.of(), Telemetry.NONE, List.of(), opsRun);
+        return new Timing(jobs, peakMemory, List.of(), Telemetry.NONE, List.of(), opsRun, approximations);
     }
 
     /**
@@ -31,5 +33,10 @@ public record Timing(
      * @param doorbells in one round, on all ranks, as is {@code wireBytes}
      */
     public record OfJob(
-            Status status, List<Long> rounds, List<Long> milestones, Trail path, long doorbells, long wireBytes) {}
+            Status status,
+            List<Long> rounds,
+            List<Long> milestones,
+            CriticalPath path,
+            long doorbells,
+            long wireBytes) {}
 }

@@ -1,6 +1,6 @@
 package io.fabrictwin.sim.flow;
 
-import io.fabrictwin.model.units.Rate;
+import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.sim.event.Clock;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -21,10 +21,10 @@ import org.openjdk.jmh.annotations.Warmup;
 public class FairShareBenchmark {
     private static final int TRANSFERS = 20_000;
 
-    @Param({"64", "1024"})
+    @Param({"64", "256"})
     public int ports;
 
-    @Param({"1", "4"})
+    @Param({"1", "4", "64"})
     public int flowsPerPort;
 
     @Benchmark
@@ -32,18 +32,18 @@ public class FairShareBenchmark {
     public long transfers() {
         SplittableRandom random = new SplittableRandom(1);
         Clock clock = new Clock();
-        FairShare network = new FairShare(clock);
-        Link[] links = Stream.generate(() -> new Link(50e9, Cause.PORT))
+        FairShare network = new FairShare(clock, true);
+        Link[] links = Stream.generate(() -> new Link(50e9, ResourceKind.PORT))
                 .limit(2L * ports)
                 .toArray(Link[]::new);
-        Trail trail = new Trail();
+        CriticalPath criticalPath = new CriticalPath();
         int[] left = {TRANSFERS - ports * flowsPerPort};
         for (int i = 0; i < ports * flowsPerPort; i++) {
             Link[] way = {links[i % ports], links[ports + random.nextInt(ports)]};
-            new Flow(network, way, Rate.UNLIMITED, Cause.CHANNEL) {
+            new Flow(network, way, Cause.CHANNEL) {
                 @Override
-                protected Trail trail() {
-                    return trail;
+                protected CriticalPath criticalPath() {
+                    return criticalPath;
                 }
 
                 @Override

@@ -2,6 +2,7 @@ package io.fabrictwin.sim.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.model.units.Rate;
 import io.fabrictwin.model.units.Time;
 import io.fabrictwin.sim.event.Clock;
@@ -24,7 +25,7 @@ import org.assertj.core.data.Percentage;
 
 class FairShareTest {
     private static final class Probe extends Flow {
-        final Trail trail = new Trail();
+        final CriticalPath criticalPath = new CriticalPath();
         final int[] route;
         final double[] costs;
         final double most;
@@ -33,7 +34,8 @@ class FairShareTest {
         boolean running;
 
         Probe(FairShare network, Link[] all, int[] route, double most, SplittableRandom random) {
-            super(network, Arrays.stream(route).mapToObj(id -> all[id]).toArray(Link[]::new), most, Cause.CHANNEL);
+            super(network, Arrays.stream(route).mapToObj(id -> all[id]).toArray(Link[]::new), Cause.CHANNEL);
+            limit(most);
             this.route = route;
             this.most = most;
             costs = random.ints(route.length, 4, 7)
@@ -43,8 +45,8 @@ class FairShareTest {
         }
 
         @Override
-        protected Trail trail() {
-            return trail;
+        protected CriticalPath criticalPath() {
+            return criticalPath;
         }
 
         @Override
@@ -58,15 +60,15 @@ class FairShareTest {
     void theIncrementalSolverEqualsAPlainOne(@ForAll long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         Clock clock = new Clock();
-        FairShare network = new FairShare(clock);
+        FairShare network = new FairShare(clock, false);
         double[] rates = random.ints(random.nextInt(1, 12), 1, 6)
                 .mapToDouble(n -> n * 1e10)
                 .toArray();
         Link[] links = Arrays.stream(rates)
-                .mapToObj(rate -> new Link(rate, Cause.PORT))
+                .mapToObj(rate -> new Link(rate, ResourceKind.PORT))
                 .toArray(Link[]::new);
         List<Probe> flows = new ArrayList<>();
-        int count = random.nextInt(50) == 0 ? 200 : random.nextInt(1, 40);
+        int count = random.nextInt(50) == 0 ? 120 : random.nextInt(1, 40);
         for (int i = 0; i < count; i++) {
             double most = random.nextInt(3) == 0 ? random.nextInt(1, 30) * 1e9 : Rate.UNLIMITED;
             Probe flow = new Probe(
@@ -77,7 +79,7 @@ class FairShareTest {
                     random);
             flow.bytes = random.nextInt(1, 9) * 100_000L;
             flows.add(flow);
-            clock.at(random.nextInt(8) * 10_000_000L + (count > FairShare.CROWD ? 1000 * i : 0), new Timer() {
+            clock.at(random.nextInt(8) * 10_000_000L + (count > 100 ? 1000 * i : 0), new Timer() {
                 @Override
                 protected void fire() {
                     flow.running = flow.start(flow.bytes);
@@ -94,18 +96,16 @@ class FairShareTest {
             flows.stream()
                     .filter(flow -> flow.bytesPerSecond() > 0)
                     .forEach(flow -> speeds.put(flow, flow.bytesPerSecond()));
-        };
-        clock.run(settle, () -> {
             plainSolve(speeds.keySet(), rates).forEach((flow, rate) -> assertThat(speeds.get(flow))
                     .isCloseTo(rate, Percentage.withPercentage(1e-6)));
             double[] used = use(speeds, rates.length);
             IntStream.range(0, rates.length)
                     .forEach(id -> assertThat(used[id]).isLessThanOrEqualTo(rates[id] * (1 + 1e-9)));
-        });
+        };
+        clock.run(settle, () -> {});
         for (Probe flow : flows) {
             assertThat(flow.running).isFalse();
-            double lingering = count > FairShare.CROWD ? 2 * FairShare.PATIENCE * flow.bytes : 0;
-            assertThat(flow.moved).isBetween(flow.bytes - 1.0, flow.bytes + 1 + lingering);
+            assertThat(flow.moved).isBetween(flow.bytes - 1.0, flow.bytes + 1.0);
         }
     }
 

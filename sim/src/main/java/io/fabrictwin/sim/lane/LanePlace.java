@@ -1,0 +1,13 @@
+package io.fabrictwin.sim.lane;
+
+import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.ops.Script;
+
+/**
+ * Which lane of a simulation a {@link LaneRun} is.
+ *
+ * @param number its place among all lanes
+ * @param weight how many alike lanes it stands for
+ * @param script the lane's own, for this one reader
+ */
+public record LanePlace(int rank, int number, int weight, Lane lane, Script script, JoinBarrier barrier) {}

@@ -1,0 +1,80 @@
+package io.fabrictwin.sim.nic;
+
+import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.hardware.Endpoint;
+import io.fabrictwin.model.plan.Explanations;
+import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.sim.network.NetworkModel;
+import io.fabrictwin.sim.shortcut.Weights;
+import io.fabrictwin.sim.state.ClusterState;
+import io.fabrictwin.sim.state.ObjectPool;
+import io.fabrictwin.sim.state.RankTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The NICs and proxy threads of every simulated rank. Each part is made when it is first used. */
+public final class NicState {
+    /** Each costs about a kilobyte. */
+    private static final int MOST_IN_FLIGHT = 1 << 22;
+
+    final ClusterState state;
+    final NetworkModel network;
+    final Weights weights;
+    final ObjectPool<WorkRequest> requests = new ObjectPool<>(this::newRequest);
+
+    private final RankTable<ContextQueues> contexts;
+    private final RankTable<ProxyThread> proxies;
+    private final Map<Integer, NicPipeline> pipelines = new HashMap<>();
+    private int queuePairs;
+
+    public NicState(ClusterState state, NetworkModel network, Weights weights) {
+        this.state = state;
+        this.network = network;
+        this.weights = weights;
+        contexts = new RankTable<>(
+                state.fold.ranks(),
+                state.plan.contexts().size(),
+                (rank, index) -> new ContextQueues(this, rank, index));
+        proxies = new RankTable<>(state.fold.ranks(), 1, (rank, index) -> new ProxyThread(state.clock));
+    }
+
+    ContextQueues context(int rank, int index) {
+        return contexts.get(rank, index);
+    }
+
+    ProxyThread proxy(int rank) {
+        return proxies.get(rank, 0);
+    }
+
+    NicPipeline pipeline(Endpoint end) {
+        return pipelines.computeIfAbsent(
+                state.fabric.pipeline(end),
+                id -> new NicPipeline(state.plan.cluster().nic().wqeCost()));
+    }
+
+    /** Returns how many were made before. */
+    int countQueuePair() {
+        return queuePairs++;
+    }
+
+    private WorkRequest newRequest() {
+        if (requests.made() + queuePairs >= MOST_IN_FLIGHT) {
+            throw new BadInputException("the plan needs more than " + Numbers.grouped(MOST_IN_FLIGHT)
+                    + " queue pairs and WQEs at once, which is the simulator's limit; use fewer ranks or puts, or limit"
+                    + " cluster.nic.send_queue_depth");
+        }
+        return new WorkRequest(this);
+    }
+
+    /** The WQEs that were posted and that no doorbell has covered, by rank and context. */
+    public List<Explanations.Unrung> unrung() {
+        return contexts.made()
+                .map(context -> new Explanations.Unrung(
+                        context.rank,
+                        context.index,
+                        context.queues.stream().mapToLong(SendQueue::unrung).sum()))
+                .filter(queue -> queue.wqes() > 0)
+                .toList();
+    }
+}

@@ -1,0 +1,84 @@
+package io.fabrictwin.sim.nic;
+
+import io.fabrictwin.model.hardware.Memory;
+import io.fabrictwin.model.plan.Posting;
+import io.fabrictwin.model.plan.QueuePair;
+import io.fabrictwin.model.protocol.PostingRules;
+import io.fabrictwin.sim.event.Clock;
+import io.fabrictwin.sim.network.ConnectionEnds;
+import io.fabrictwin.sim.network.NetworkConnection;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The NIC's side of one context's connection to one peer, or of a bundle of alike ones. */
+final class QueuePairState {
+    final ContextQueues context;
+    final int peer;
+
+    /** The simulated rank that stands for the peer. */
+    final int peerImage;
+
+    final int job;
+
+    /** Tells its accesses, which follow one another, from every lane's and every other queue pair's. */
+    final int order;
+
+    final NetworkConnection connection;
+
+    /** Null unless a proxy posts. */
+    final @Nullable DescriptorRing ring;
+
+    private final Clock clock;
+
+    /** The pipelines of its members, and how many members each has. */
+    private final NicPipeline[] pipelines;
+
+    private final int[] members;
+    private @Nullable SendQueue lastQueue;
+
+    QueuePairState(NicState nics, ContextQueues context, int peer, int job) {
+        this.context = context;
+        this.peer = peer;
+        this.job = job;
+        clock = nics.state.clock;
+        peerImage = nics.state.fold.image(peer);
+        order = ~nics.countQueuePair();
+        int[] contexts = nics.weights.queuePairs(context.rank, context.index, peer);
+        QueuePair[] pairs = new QueuePair[contexts.length];
+        Arrays.setAll(pairs, i -> nics.state.plan.wiring().queuePair(context.rank, contexts[i], peer));
+        ConnectionEnds ends = new ConnectionEnds(job, context.rank, peer, context.transport, contexts, pairs);
+        Map<NicPipeline, Integer> counts = new LinkedHashMap<>();
+        for (int i = 0; i < pairs.length; i++) {
+            counts.merge(nics.pipeline(ends.near(i, Memory.GPU)), 1, Integer::sum);
+        }
+        pipelines = counts.keySet().toArray(NicPipeline[]::new);
+        members = new int[pipelines.length];
+        Arrays.setAll(members, i -> counts.getOrDefault(pipelines[i], 0));
+        connection = nics.network.connect(ends);
+        ring = context.transport.posting() == Posting.PROXY
+                ? new DescriptorRing(clock, nics.proxy(context.rank), context.transport, pairs.length)
+                : null;
+    }
+
+    PostingRules rules() {
+        return context.transport.rules();
+    }
+
+    SendQueue queue(int id) {
+        if (lastQueue == null || lastQueue.id != id) {
+            lastQueue = context.queue(id);
+        }
+        return lastQueue;
+    }
+
+    /** When a WQE that is rung now will be ready to stream. */
+    long prepare() {
+        long ready = 0;
+        for (int i = 0; i < pipelines.length; i++) {
+            ready = Math.max(ready, pipelines[i].prepare(clock, members[i]));
+        }
+        return ready;
+    }
+}

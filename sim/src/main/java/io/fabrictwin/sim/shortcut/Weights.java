@@ -1,0 +1,26 @@
+package io.fabrictwin.sim.shortcut;
+
+/**
+ * What the lanes and queue pairs of a {@link ShortPlan} stand for. A bundle is one channel, with its ops as they are, that
+ * stands for others which run in step with it. It loads each link, pipeline and proxy thread as they all would.
+ */
+public interface Weights {
+    /** Everything stands for itself alone. */
+    Weights NONE = new Weights() {
+        @Override
+        public int lanes(int rank, int place) {
+            return 1;
+        }
+
+        @Override
+        public int[] queuePairs(int rank, int context, int peer) {
+            return new int[] {context};
+        }
+    };
+
+    /** How many lanes the one at this place among the rank's stands for, itself included. */
+    int lanes(int rank, int place);
+
+    /** The contexts whose queue pairs to the peer this context's stands for, itself included. Each keeps its own route. */
+    int[] queuePairs(int rank, int context, int peer);
+}
