@@ -2,6 +2,8 @@ package io.fabrictwin.model.workload.weightsync;
 
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.llm.ModelFiles;
+import io.fabrictwin.model.llm.tensors.Model;
 import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
@@ -14,8 +16,6 @@ import io.fabrictwin.model.workload.weightsync.layouts.Shards;
 import io.fabrictwin.model.workload.weightsync.methods.SyncKeys;
 import io.fabrictwin.model.workload.weightsync.methods.SyncMethod;
 import io.fabrictwin.model.workload.weightsync.methods.SyncMethods;
-import io.fabrictwin.model.workload.weightsync.tensors.Model;
-import io.fabrictwin.model.workload.weightsync.tensors.ModelFiles;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -40,12 +40,14 @@ public final class WeightSync implements Workload {
 
     @Override
     public void compile(Settings settings, PlanBuilder plan) {
-        Model model = ModelFiles.read(settings);
-        Roles roles = Roles.from(settings, plan.cluster(), model);
+        ModelFiles files = ModelFiles.read(settings);
+        Roles roles = Roles.from(settings, plan.cluster(), files);
+        Model model = roles.model();
         plan.note("The model has " + Numbers.grouped(model.parameters()) + " parameters in "
-                + Numbers.grouped(model.tensors()) + " tensors. Trainers are on " + ranks(roles.trainers())
+                + Numbers.grouped(model.tensors()) + " tensors, which travel as " + model.types() + ". Trainers are on "
+                + ranks(roles.trainers())
                 + ", inference workers on " + ranks(roles.workers()) + ".");
-        model.notes().forEach(plan::note);
+        files.notes().forEach(plan::note);
         SyncMethod method = SyncMethods.add(settings, plan, roles);
         int job = plan.job(Job.of(roles.gpus(), model.bytes())
                 .with(Columns.BACKEND, method.backend())

@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.llm.tensors.Model;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
-import io.fabrictwin.model.workload.weightsync.tensors.Model;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -139,7 +140,7 @@ class ConfigTensorsTest {
                 .with("moe_intermediate_size", 8)
                 .with("decoder_sparse_step", 2)
                 .with("mlp_only_layers", "[3]");
-        Map<String, List<Integer>> layers = config.in(folder).model().stacks().stream()
+        Map<String, List<Integer>> layers = config.in(folder).roles().stacks().stream()
                 .collect(Collectors.toMap(TensorStack::pattern, TensorStack::layers));
         assertThat(layers.get("model.layers.{layer}.mlp.experts.{expert}.up_proj.weight"))
                 .containsExactly(1, 5);
@@ -167,20 +168,87 @@ class ConfigTensorsTest {
 
     @Test
     void quantizesOnlyTheLayersThatAnFp8SchemeCovers() {
-        long usual = PROJECTIONS + 2 * (HEAD + OTHERS);
-        assertThat(quantizedBytes("\"quant_method\": \"fp8\", \"weight_block_size\": [128, 128]"))
-                .isEqualTo(usual);
+        long unscaled = PROJECTIONS + 2 * (HEAD + OTHERS);
+        long oneScaleEach = unscaled + 2 * 7 * 4;
+        assertThat(quantizedBytes("\"quant_method\": \"fp8\", \"weight_block_size\": [8, 8]"))
+                .isEqualTo(unscaled + PROJECTIONS / 64 * 4);
         assertThat(quantizedBytes(
                         "\"quant_method\": \"fbgemm_fp8\", \"modules_to_not_convert\": [\"model.layers.1.mlp\"]"))
-                .isEqualTo(usual + 3 * 512);
+                .as("a scale for each row")
+                .isEqualTo(unscaled + 3 * 512 + 4 * (2 * (16 + 8 + 8 + 16) + 32 + 32 + 16));
         String compressed = "\"quant_method\": \"compressed-tensors\", \"config_groups\": " + FP8_LINEAR;
-        assertThat(quantizedBytes(compressed)).isEqualTo(usual - HEAD);
         assertThat(quantizedBytes(compressed + ", \"ignore\": [\"lm_head\", \"re:.*[kv]_proj$\"]"))
-                .isEqualTo(usual + 4 * 128);
+                .isEqualTo(oneScaleEach + 4 * (128 - 4));
         assertThat(
                         quantizedBytes(
-                                "\"quant_method\": \"quark\", \"global_quant_config\": {\"weight\": {\"dtype\": \"fp8_e4m3\"}}, \"exclude\": [\"*lm_head\"]"))
-                .isEqualTo(usual);
+                                "\"quant_method\": \"quark\", \"global_quant_config\": {\"weight\": {\"dtype\": \"fp8_e4m3\"}}"))
+                .isEqualTo(oneScaleEach);
+        assertThat(quantizedBytes(
+                        compressed.replace("8, \"type\": \"float\"", "4, \"strategy\": \"group\", \"group_size\": 8")))
+                .as("half a byte each, a 16-bit scale for 8, and the shapes")
+                .isEqualTo(unscaled - PROJECTIONS / 2 + PROJECTIONS / 8 * 2 + 2 * 7 * 8);
+    }
+
+    @Test
+    void readsModelOptFromTheFileBesideTheConfig() throws IOException {
+        Path file = folder.resolve("hf_quant_config.json");
+        long rest = 2 * (HEAD + OTHERS);
+        Files.writeString(file, "{\"quantization\": {\"quant_algo\": \"FP8\", \"exclude_modules\": [\"lm_head\"]}}");
+        assertThat(Config.tiny("llama").in(folder).model().bytes()).isEqualTo(PROJECTIONS + 14 * 8 + rest);
+        Files.writeString(file, "{\"quantization\": {\"quant_algo\": \"NVFP4\", \"group_size\": 16}}");
+        assertThat(Config.tiny("llama").in(folder).model().bytes()).isEqualTo(PROJECTIONS * 9 / 16 + 14 * 8 + rest);
+        Files.writeString(file, "{\"quantization\": {\"quant_algo\": \"W4A8_AWQ\"}}");
+        assertThatThrownBy(Config.tiny("llama").in(folder)::model)
+                .hasMessageContainingAll("hf_quant_config.json", "W4A8_AWQ");
+    }
+
+    @Test
+    void refusesAnEnginesSliceThatCutsABlockButNeverATrainers() {
+        SyncStudy study = qwen3Moe(2, 4096, 64, 1536)
+                .with("quantization_config", "{\"quant_method\": \"fp8\", \"weight_block_size\": [128, 128]}")
+                .in(folder);
+        assertThatThrownBy(study.with("workload.inference.tp=8")::roles)
+                .hasMessageContainingAll("= 192 is not divisible by weight quantization block_n = 128", "ep: 8");
+        Shards workers = study.with("workload.trainer.tp=8", "workload.inference={tp: 8, ep: 8}")
+                .roles()
+                .workers();
+        assertThat(workers.count()).isEqualTo(8);
+    }
+
+    @Test
+    void readsAnArchitectureThatTheUserDescribes() throws IOException {
+        Files.writeString(folder.resolve("fused.yaml"), """
+                extends: llama
+                modules:
+                  mlp:
+                    - {linear: gate_up_proj, shape: [2 * width, hidden_size], split: column, parts: [width, width]}
+                    - {linear: down_proj, shape: [hidden_size, width], split: row, bias: layer == 1}
+                """);
+        SyncStudy study = Config.tiny("new").in(folder).with("workload.architecture=fused.yaml");
+        assertThat(study.model().parameters()).isEqualTo(PROJECTIONS + HEAD + OTHERS + 16);
+        assertThat(study.with("workload.inference.tp=2").transfersOf("model.layers.0.mlp.gate_up_proj.weight"))
+                .contains("0 [48:64, 0:16] to 1 [16:32, 0:16]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            extends: lama                                           | did you mean
+            extends: mine.yaml                                      | goes round in a circle
+            let: {a: 1}                                             | no module named root
+            modules: {root: [{use: root}]}                          | uses itself
+            modules: {root: [{use: rot}]}                           | there is no module 'rot'
+            modules: {root: [{tensor: t}]}                          | shape is missing
+            modules: {root: [{tensor: t, shape: [2], spilt: row}]}  | 'spilt' is not one of
+            modules: {root: [{tensor: t, shape: [2 +]}]}            | put a name or a number at its end
+            modules: {root: [{tensor: t, shape: [2 / 0]}]}          | divides by zero
+            modules: {root: [{tensor: t, shape: [depth]}]}          | depth is missing
+            modules: {root: [{tensor: t, shape: [2], split: row}]}  | no dimension 1
+            """)
+    void saysWhatIsWrongWithADescription(String yaml, String message) throws IOException {
+        Files.writeString(folder.resolve("mine.yaml"), yaml);
+        assertThatThrownBy(Config.tiny("new").in(folder).with("workload.architecture=mine.yaml")::model)
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
@@ -194,7 +262,7 @@ class ConfigTensorsTest {
                     Config.tiny("llama").with("quantization_config", scheme).in(folder);
             assertThatThrownBy(study::model)
                     .isInstanceOf(BadInputException.class)
-                    .hasMessageContainingAll("not plain fp8", "workload.dtype");
+                    .hasMessageContainingAll("not a known quantization", "workload.dtype");
             assertThat(study.with("workload.dtype=bf16").model().bytes()).isEqualTo(2 * (PROJECTIONS + HEAD + OTHERS));
         }
     }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -51,7 +51,7 @@ class LayoutsTest {
                 .in(folder)
                 .with("workload.trainer.pp=4")
                 .roles();
-        TensorStack norms = roles.model().stacks().stream()
+        TensorStack norms = roles.stacks().stream()
                 .filter(stack -> stack.pattern().contains("input_layernorm"))
                 .findFirst()
                 .orElseThrow();
@@ -64,7 +64,7 @@ class LayoutsTest {
     @Test
     void sendsATensorLargerThanTheBucketAlone() {
         Roles roles = LLAMA_70B.in(folder).with("workload.trainer.pp=2").roles();
-        List<Bucket> buckets = Bucket.fill(roles.model(), roles.trainers().layout(), Size.GIB);
+        List<Bucket> buckets = Bucket.fill(roles.stacks(), roles.trainers().layout(), Size.GIB);
         assertThat(buckets.stream().mapToLong(Bucket::bytes).sum())
                 .isEqualTo(roles.model().bytes());
         assertThat(buckets.stream().filter(bucket -> bucket.bytes() > Size.GIB))
@@ -132,7 +132,13 @@ class LayoutsTest {
             trainer={pp: 5}                  | 5 stages are more than the 4 layers
             trainer={dp: 3, ep: 3}           | 3 does not divide the 8 experts
             inference={tp: 2, ep: 8}         | ep 8 does not divide the 2 GPUs of a stage (tp 2 × replicas 1)
-            trainer={fsdp: 4, tp: 2}         | cannot be combined with tp 2
+            trainer={fsdp: 2, dp: 4, ep: 4}  | ep 4 does not divide the 2 GPUs of a stage (tp 1 × fsdp 2)
+            trainer={pp: 2, stage_layers: [3, 2]}    | adds up to 5, but
+            trainer={pp: 2, stage_layers: [2, 1, 1]} | has 3 entries for pp 2
+            trainer={pp: 2, vpp: 3}          | 2 stages of 3 chunks are more than the 4 layers
+            inference={replicate: [nothing]} | 'nothing' matches no tensor
+            inference={tp: 2, ep: 2, redundant_experts: 3} | 2 does not divide the 8 experts and 3 redundant ones
+            inference={redundant_experts: 2} | a rank would hold an expert twice
             trainer={fsdp: true, dp: 4}      | give the number of GPUs that share each tensor
             trainer={tp: 2, pp: 4, dp: 8}    | need 65 GPUs, but 64 nodes of 1 have 64
             trainer={fsdp: 1048576, dp: 4096}| 4294967296 trainers

@@ -2,17 +2,16 @@ package io.fabrictwin.model.workload.weightsync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabrictwin.model.llm.tensors.TensorBox;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Range;
 import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.Buffer;
 import io.fabrictwin.model.plan.Plan;
-import io.fabrictwin.model.workload.weightsync.layouts.Block;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
-import io.fabrictwin.model.workload.weightsync.tensors.Form;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,24 +82,25 @@ final class Rehearsal {
     private static int[] contents(Roles roles, Shards shards, int rank) {
         IntStream.Builder bytes = IntStream.builder();
         long start = 1;
-        for (TensorStack stack : roles.model().stacks()) {
-            Form form = stack.form();
-            Block shard = shards.shard(stack, rank);
+        for (TensorStack stack : roles.stacks()) {
+            TensorBox whole = stack.whole();
+            long columns = whole.columns().to();
+            long tensorBytes = whole.rows().to() * columns * stack.elementBytes();
+            TensorBox shard = shards.shard(stack, rank);
             for (long layer = shard.layers().from(); layer < shard.layers().to(); layer++) {
                 for (long expert = shard.experts().from();
                         expert < shard.experts().to();
                         expert++) {
-                    long tensor = start + (layer * stack.experts() + expert) * form.bytes();
+                    long tensor = start + (layer * whole.experts().to() + expert) * tensorBytes;
                     for (long row = shard.rows().from(); row < shard.rows().to(); row++) {
-                        long first =
-                                tensor + (row * form.columns() + shard.columns().from()) * form.elementBytes();
+                        long first = tensor + (row * columns + shard.columns().from()) * stack.elementBytes();
                         IntStream.range((int) first, (int)
-                                        (first + shard.columns().length() * form.elementBytes()))
+                                        (first + shard.columns().length() * stack.elementBytes()))
                                 .forEach(bytes);
                     }
                 }
             }
-            start += stack.tensors() * form.bytes();
+            start += whole.layers().to() * whole.experts().to() * tensorBytes;
         }
         return bytes.build().toArray();
     }

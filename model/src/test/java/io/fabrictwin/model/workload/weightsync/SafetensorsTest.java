@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.model.BadInputException;
-import io.fabrictwin.model.workload.weightsync.tensors.Model;
+import io.fabrictwin.model.llm.tensors.Model;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -36,7 +36,7 @@ class SafetensorsTest {
                 .array();
     }
 
-    private static String entry(String name, String dtype, int... shape) {
+    static String entry(String name, String dtype, long... shape) {
         return "\"%s\":{\"dtype\":\"%s\",\"shape\":%s,\"data_offsets\":[0,0]}"
                 .formatted(name, dtype, Arrays.toString(shape));
     }

@@ -2,13 +2,15 @@ package io.fabrictwin.model.workload.weightsync;
 
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.llm.ModelDimensions;
+import io.fabrictwin.model.llm.ModelFiles;
+import io.fabrictwin.model.llm.WeightType;
+import io.fabrictwin.model.llm.tensors.Model;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
-import io.fabrictwin.model.workload.weightsync.tensors.Model;
-import io.fabrictwin.model.workload.weightsync.tensors.ModelFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -46,12 +48,16 @@ record SyncStudy(Study study) {
     }
 
     Model model() {
-        return ModelFiles.read(point().settings());
+        return ModelFiles.read(point().settings()).as(WeightType.CHECKPOINT);
+    }
+
+    ModelDimensions dimensions() {
+        return ModelFiles.dimensions(point().settings());
     }
 
     Roles roles() {
         Settings settings = point().settings();
-        return Roles.from(settings, Cluster.from(settings), model());
+        return Roles.from(settings, Cluster.from(settings), ModelFiles.read(settings));
     }
 
     /** The rows of transfers.csv. */

@@ -1,7 +1,9 @@
 package io.fabrictwin.model.workload.weightsync.layouts;
 
-import io.fabrictwin.model.workload.weightsync.tensors.Model;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
+import io.fabrictwin.model.llm.layout.ParallelLayout;
+import io.fabrictwin.model.llm.tensors.IndexRange;
+import io.fabrictwin.model.llm.tensors.TensorBox;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,22 +15,23 @@ import java.util.List;
  */
 public record Bucket(int stage, int ordinal, List<Part> parts, long bytes) {
     /** Whole tensors of one stack, at this offset in the bucket. */
-    public record Part(TensorStack stack, Block block, long offset) {}
+    public record Part(TensorStack stack, TensorBox box, long offset) {}
 
     /**
      * Fills each stage's buckets, experts first and alike tensors together. A bucket closes when the next tensor would
      * overflow it, so one that is larger than the limit travels alone. The stages take turns in the result.
      */
-    public static List<Bucket> fill(Model model, Layout trainers, long limit) {
-        List<TensorStack> order = model.stacks().stream()
-                .sorted(Comparator.comparing((TensorStack stack) -> !stack.isExpert())
+    public static List<Bucket> fill(List<TensorStack> stacks, ParallelLayout trainers, long limit) {
+        List<TensorStack> order = stacks.stream()
+                .sorted(Comparator.comparing(
+                                (TensorStack stack) -> !stack.weight().isExpert())
                         .thenComparing(TensorStack::pattern))
                 .toList();
         List<Bucket> buckets = new ArrayList<>();
         for (int stage = 0; stage < trainers.stages(); stage++) {
             Filler filler = new Filler(stage, limit);
             for (TensorStack stack : order) {
-                filler.add(stack, trainers.layersSentBy(stack, stage));
+                filler.add(stack, trainers.pipeline().sent(stack, stage));
             }
             filler.close();
             buckets.addAll(filler.closed);
@@ -38,7 +41,7 @@ public record Bucket(int stage, int ordinal, List<Part> parts, long bytes) {
     }
 
     public long tensors() {
-        return parts.stream().mapToLong(part -> part.block().tensors()).sum();
+        return parts.stream().mapToLong(part -> part.box().tensors()).sum();
     }
 
     private static final class Filler {
@@ -53,9 +56,13 @@ public record Bucket(int stage, int ordinal, List<Part> parts, long bytes) {
             this.limit = limit;
         }
 
-        void add(TensorStack stack, Interval layers) {
-            int experts = stack.experts();
-            long size = stack.form().bytes();
+        void add(TensorStack stack, IndexRange layers) {
+            TensorBox whole = stack.whole();
+            if (whole.elements() == 0) {
+                return;
+            }
+            long experts = whole.experts().length();
+            long size = whole.bytes(stack) / whole.tensors();
             long next = layers.from() * experts;
             while (next < layers.to() * experts) {
                 if (bytes + size > limit) {
@@ -65,13 +72,15 @@ public record Bucket(int stage, int ordinal, List<Part> parts, long bytes) {
                 long layer = next / experts;
                 long expert = next % experts;
                 // A part is a box: whole layers, or some experts of one.
-                Block block = expert == 0 && room >= experts
-                        ? Block.whole(stack).with(new Interval(layer, layer + room / experts), Interval.upTo(experts))
-                        : Block.whole(stack)
-                                .with(Interval.only(layer), new Interval(expert, Math.min(experts, expert + room)));
-                parts.add(new Part(stack, block, bytes));
-                bytes += block.bytes(stack);
-                next += block.tensors();
+                TensorBox box = expert == 0 && room >= experts
+                        ? whole.with(new IndexRange(layer, layer + room / experts), whole.experts())
+                        : whole.with(
+                                IndexRange.only(layer),
+                                new IndexRange(expert, Math.min(experts, expert + room))
+                                        .shift(whole.experts().from()));
+                parts.add(new Part(stack, box, bytes));
+                bytes += box.bytes(stack);
+                next += box.tensors();
             }
         }
 

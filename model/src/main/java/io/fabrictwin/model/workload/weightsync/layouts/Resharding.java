@@ -1,7 +1,8 @@
 package io.fabrictwin.model.workload.weightsync.layouts;
 
+import io.fabrictwin.model.llm.tensors.TensorBox;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.units.Size;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -22,12 +23,12 @@ public final class Resharding {
     /** Below this, a read's latency would show. */
     private static final long LEAST_GRAIN = 8 * Size.MIB;
 
-    private record Wanted(int stack, Block shard) {}
+    private record Wanted(int stack, TensorBox shard) {}
 
     private final Roles roles;
     private final long grain;
     private final Map<Wanted, List<Shards.Piece>> covers = new HashMap<>();
-    private final List<List<Transfer>> inNode = new ArrayList<>();
+    private final List<List<ShardTransfer>> inNode = new ArrayList<>();
     private final List<List<Visit>> visits = new ArrayList<>();
 
     private Resharding(Roles roles) {
@@ -48,7 +49,7 @@ public final class Resharding {
     private boolean isPastLimit() {
         long count = 0;
         for (int worker : roles.workers().ranks().toArray()) {
-            for (TensorStack stack : roles.model().stacks()) {
+            for (TensorStack stack : roles.stacks()) {
                 count += pieces(stack, worker).size();
             }
             if (count > Roles.MAX_PIECES) {
@@ -62,15 +63,15 @@ public final class Resharding {
         long[] load = new long[roles.trainers().count()];
         Timetable timetable = new Timetable(grain);
         for (int worker : roles.workers().ranks().toArray()) {
-            List<Transfer> near = new ArrayList<>();
-            List<Transfer> far = new ArrayList<>();
-            for (TensorStack stack : roles.model().stacks()) {
+            List<ShardTransfer> near = new ArrayList<>();
+            List<ShardTransfer> far = new ArrayList<>();
+            for (TensorStack stack : roles.stacks()) {
                 for (Shards.Piece piece : pieces(stack, worker)) {
                     int source = Collections.min(
                             roles.nearest(piece.holders(), worker), Comparator.comparingLong(holder -> load[holder]));
                     // What a GPU keeps for itself takes nothing from the others.
-                    load[source] += source == worker ? 0 : piece.block().bytes(stack);
-                    (roles.sameNode(source, worker) ? near : far).add(new Transfer(stack, piece.block(), source));
+                    load[source] += source == worker ? 0 : piece.box().bytes(stack);
+                    (roles.sameNode(source, worker) ? near : far).add(new ShardTransfer(stack, piece.box(), source));
                 }
             }
             inNode.add(List.copyOf(near));
@@ -83,10 +84,10 @@ public final class Resharding {
         return covers.computeIfAbsent(new Wanted(stack.index(), roles.workers().shard(stack, worker)), wanted -> {
             List<Shards.Piece> pieces = new ArrayList<>();
             for (Shards.Piece piece : roles.trainers().cover(stack, wanted.shard())) {
-                long sliceBytes = piece.block().bytes(stack) / piece.block().tensors();
-                piece.block()
+                long sliceBytes = piece.box().bytes(stack) / piece.box().tensors();
+                piece.box()
                         .cut(Math.max(1, grain / sliceBytes))
-                        .forEach(block -> pieces.add(new Shards.Piece(block, piece.holders())));
+                        .forEach(box -> pieces.add(new Shards.Piece(box, piece.holders())));
             }
             return pieces;
         });
@@ -97,7 +98,7 @@ public final class Resharding {
     }
 
     /** What a worker reads from its own GPU and the others in its node. */
-    public List<Transfer> inNode(int worker) {
+    public List<ShardTransfer> inNode(int worker) {
         return inNode.get(worker - roles.workers().first());
     }
 
@@ -106,7 +107,7 @@ public final class Resharding {
         return visits.get(worker - roles.workers().first());
     }
 
-    public Stream<Transfer> to(int worker) {
+    public Stream<ShardTransfer> to(int worker) {
         return Stream.concat(
                 inNode(worker).stream(), visits(worker).stream().flatMap(visit -> visit.transfers().stream()));
     }
@@ -126,7 +127,7 @@ public final class Resharding {
                 .ranks()
                 .boxed()
                 .flatMap(this::to)
-                .mapToLong(transfer -> transfer.block().tensors())
+                .mapToLong(transfer -> transfer.box().tensors())
                 .sum();
     }
 }

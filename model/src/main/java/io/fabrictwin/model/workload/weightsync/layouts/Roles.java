@@ -3,22 +3,26 @@ package io.fabrictwin.model.workload.weightsync.layouts;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
-import io.fabrictwin.model.config.ValueType;
 import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.llm.ModelFiles;
+import io.fabrictwin.model.llm.WeightType;
+import io.fabrictwin.model.llm.layout.Divisors;
+import io.fabrictwin.model.llm.layout.LayoutCheck;
+import io.fabrictwin.model.llm.layout.LayoutKeys;
+import io.fabrictwin.model.llm.layout.ParallelLayout;
+import io.fabrictwin.model.llm.tensors.IndexRange;
+import io.fabrictwin.model.llm.tensors.Model;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.units.Numbers;
-import io.fabrictwin.model.workload.weightsync.tensors.Model;
-import io.fabrictwin.model.workload.weightsync.tensors.ModelFiles;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * The trainers and the inference workers of one model, on the cluster's ranks. Trainers start at rank 0.
- *
- * @param engineSize how many consecutive workers share one inference engine's calls: a tensor-parallel group
  */
-public record Roles(Model model, Shards trainers, Shards workers, int engineSize, int gpusPerNode) {
+public record Roles(Model model, Shards trainers, Shards workers, int gpusPerNode) {
     /** Whether workers have GPUs of their own. */
     public enum Placement {
         SEPARATED,
@@ -28,90 +32,70 @@ public record Roles(Model model, Shards trainers, Shards workers, int engineSize
     /** Of shards to place, or of transfers in a plan. */
     public static final long MAX_PIECES = 20_000_000;
 
-    private static final LayoutKeys TRAINER =
-            LayoutKeys.of("trainer", "dp", "Data-parallel replicas of the trainer; with `fsdp`, of its shards (HSDP).");
-    private static final LayoutKeys INFERENCE =
-            LayoutKeys.of("inference", "replicas", "Inference engines, each with a copy of the model.");
-    private static final Key<Integer> FSDP = Key.of(
-            "workload.trainer.fsdp",
-            countOfShards(),
-            "GPUs that FSDP shards every tensor over, in place of `tp`, `pp` and `ep`.");
+    private static final LayoutKeys TRAINER = LayoutKeys.ofTrainer("workload.trainer.");
+    private static final LayoutKeys INFERENCE = LayoutKeys.ofEngine("workload.inference.");
+
     private static final Key<Placement> PLACEMENT = Key.of(
             "workload.placement",
             Types.choice(Placement.class),
             "separated",
             "Whether inference workers have their own GPUs, from the next free node on, or share the trainers' from rank 0.");
 
-    public static final List<Key<?>> KEYS = Stream.of(List.<Key<?>>of(PLACEMENT, FSDP), TRAINER.all(), INFERENCE.all())
+    public static final List<Key<?>> KEYS = Stream.of(List.<Key<?>>of(PLACEMENT), TRAINER.all(), INFERENCE.all())
             .flatMap(List::stream)
             .toList();
 
-    public static Roles from(Settings settings, Cluster cluster, Model model) {
-        Optional<Integer> fsdp = settings.find(FSDP);
-        fsdp.ifPresent(shards -> requireOnlyFsdp(settings));
-        Layout training = fsdp.isPresent()
-                ? new FsdpLayout(fsdp.get(), settings.get(TRAINER.dp()))
-                : TRAINER.read(settings, model);
-        Layout inference = INFERENCE.read(settings, model);
-        long trainers = TRAINER.ranks(settings) * fsdp.orElse(1);
+    public static Roles from(Settings settings, Cluster cluster, ModelFiles files) {
+        Model served = files.as(WeightType.CHECKPOINT);
+        ParallelLayout training = TRAINER.read(settings, served, 1);
+        ParallelLayout inference = INFERENCE.read(settings, served, 1);
+        new LayoutCheck(settings, INFERENCE, served, inference).requireWholeBlocks();
+        int firstWorker = firstWorker(settings, cluster);
+        Function<Model, List<TensorStack>> stacksOf = model -> {
+            List<TensorStack> stacks = model.stacks(training.pipeline().passStarts(), inference::expertCuts);
+            long gpus = (long) training.ranks() + inference.ranks();
+            if (gpus * stacks.size() > MAX_PIECES) {
+                throw settings.error(
+                        ModelFiles.MODEL,
+                        stacks.size() + " kinds of tensor on " + gpus + " GPUs are past the limit of "
+                                + Numbers.grouped(MAX_PIECES) + " shards; use a smaller layout");
+            }
+            return stacks;
+        };
+        List<TensorStack> stacks = stacksOf.apply(served);
+        return new Roles(
+                served,
+                new Shards(stacks, training, 0),
+                new Shards(stacks, inference, firstWorker),
+                cluster.gpusPerNode());
+    }
+
+    private static int firstWorker(Settings settings, Cluster cluster) {
+        long trainers = TRAINER.ranks(settings);
         long workers = INFERENCE.ranks(settings);
         boolean separated = settings.get(PLACEMENT) == Placement.SEPARATED;
         long needed = separated ? trainers + workers : Math.max(trainers, workers);
         int perNode = cluster.gpusPerNode();
-        if (needed > cluster.ranks()) {
-            String trainerProduct = fsdp.map(shards -> "fsdp " + shards + " × dp " + settings.get(TRAINER.dp()))
-                    .orElseGet(() -> TRAINER.product(settings));
+        if (needed < 0 || needed > cluster.ranks()) {
             throw settings.error(
                     Cluster.NODES,
-                    trainers + " trainers (" + trainerProduct + ") and " + workers + " inference workers ("
+                    trainers + " trainers (" + TRAINER.product(settings) + ") and " + workers + " inference workers ("
                             + INFERENCE.product(settings) + "), " + Types.word(settings.get(PLACEMENT)) + ", need "
-                            + needed + " GPUs, but "
-                            + cluster.nodes() + " nodes of " + perNode + " have " + cluster.ranks() + "; use "
-                            + (needed + perNode - 1) / perNode + " nodes, or a smaller layout");
+                            + needed + " GPUs, but " + cluster.nodes() + " nodes of " + perNode + " have "
+                            + cluster.ranks() + "; use " + IndexRange.ceilDiv(needed, perNode)
+                            + " nodes, or a smaller layout");
         }
-        if (needed * model.stacks().size() > MAX_PIECES) {
-            throw settings.error(
-                    ModelFiles.MODEL,
-                    model.stacks().size() + " kinds of tensor on " + needed + " GPUs are past the limit of "
-                            + Numbers.grouped(MAX_PIECES) + " shards; use a smaller layout");
-        }
-
-        long nextNode = (trainers + perNode - 1) / perNode * perNode;
-        long firstWorker = !separated ? 0 : nextNode + workers <= cluster.ranks() ? nextNode : trainers;
-        return new Roles(
-                model,
-                new Shards(model, training, 0),
-                new Shards(model, inference, (int) firstWorker),
-                settings.get(INFERENCE.tp()),
-                perNode);
+        long nextNode = IndexRange.ceilDiv(trainers, perNode) * perNode;
+        return (int) (!separated ? 0 : nextNode + workers <= cluster.ranks() ? nextNode : trainers);
     }
 
-    /** Trainers' own settings often have {@code fsdp: true}, which here would leave the number open. */
-    private static ValueType<Integer> countOfShards() {
-        ValueType<Integer> ways = LayoutKeys.WAYS;
-        return new ValueType<>(
-                ways.shape(),
-                ways.description(),
-                ways.choices(),
-                (node, what) -> {
-                    if (node.scalar(what).equalsIgnoreCase("true")) {
-                        throw new IllegalArgumentException(
-                                "give the number of GPUs that share each tensor, as in {fsdp: 32}; dp then counts copies of them");
-                    }
-                    return ways.reader().apply(node, what);
-                },
-                ways.writer());
+    public List<TensorStack> stacks() {
+        return trainers.stacks();
     }
 
-    private static void requireOnlyFsdp(Settings settings) {
-        for (Key<Integer> key : List.of(TRAINER.tp(), TRAINER.pp(), TRAINER.ep(), TRAINER.expertTp())) {
-            if (settings.find(key).orElse(1) > 1) {
-                throw settings.error(
-                        FSDP,
-                        "cannot be combined with " + LayoutKeys.word(key) + " " + settings.get(key)
-                                + "; set one of them to 1, or remove fsdp");
-            }
-        }
+    /** How many consecutive workers share one inference engine's calls: a tensor-parallel group. */
+    public int engineSize() {
+        return workers.layout().tp();
     }
 
     public boolean collocated() {

@@ -1,7 +1,10 @@
 package io.fabrictwin.model.workload.weightsync.layouts;
 
-import io.fabrictwin.model.workload.weightsync.tensors.Model;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
+import io.fabrictwin.model.llm.layout.ParallelLayout;
+import io.fabrictwin.model.llm.tensors.IndexRange;
+import io.fabrictwin.model.llm.tensors.TensorBox;
+import io.fabrictwin.model.llm.tensors.TensorStack;
+import io.fabrictwin.model.llm.tensors.Weight;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -14,38 +17,44 @@ import java.util.stream.IntStream;
  * cluster's. A buffer holds the rank's shard of each stack in turn, packed.
  */
 public final class Shards {
-    /** A block, and the ranks that each hold all of it, ascending. */
-    public record Piece(Block block, List<Integer> holders) {}
+    /** A box, and the ranks that each hold all of it, ascending. */
+    public record Piece(TensorBox box, List<Integer> holders) {}
 
-    private final Model model;
-    private final Layout layout;
+    private final List<TensorStack> stacks;
+    private final ParallelLayout layout;
     private final int first;
     private final List<List<Piece>> distinct = new ArrayList<>();
-    private final Block[][] shards;
+    private final TensorBox[][] shards;
     private final long[][] offsets;
 
-    Shards(Model model, Layout layout, int first) {
-        this.model = model;
+    Shards(List<TensorStack> stacks, ParallelLayout layout, int first) {
+        this.stacks = stacks;
         this.layout = layout;
         this.first = first;
-        shards = new Block[model.stacks().size()][layout.ranks()];
+        shards = new TensorBox[stacks.size()][layout.ranks()];
         offsets = new long[shards.length + 1][layout.ranks()];
-        model.stacks().forEach(this::add);
+        stacks.forEach(this::add);
     }
 
     private void add(TensorStack stack) {
         int index = stack.index();
-        Map<Block, Piece> pieces = new LinkedHashMap<>();
+        Map<TensorBox, Piece> pieces = new LinkedHashMap<>();
         for (int i = 0; i < count(); i++) {
-            Piece piece = pieces.computeIfAbsent(layout.shard(stack, i), block -> new Piece(block, new ArrayList<>()));
-            piece.holders().add(first + i);
-            shards[index][i] = piece.block();
-            offsets[index + 1][i] = offsets[index][i] + piece.block().bytes(stack);
+            TensorBox slice = layout.slice(stack, i);
+            pieces.computeIfAbsent(stack.given(slice), box -> new Piece(box, new ArrayList<>()))
+                    .holders()
+                    .add(first + i);
+            shards[index][i] = stack.needed(slice);
+            offsets[index + 1][i] = offsets[index][i] + shards[index][i].bytes(stack);
         }
         distinct.add(List.copyOf(pieces.values()));
     }
 
-    public Layout layout() {
+    public List<TensorStack> stacks() {
+        return stacks;
+    }
+
+    public ParallelLayout layout() {
         return layout;
     }
 
@@ -65,7 +74,7 @@ public final class Shards {
         return rank >= first && rank < first + count();
     }
 
-    public Block shard(TensorStack stack, int rank) {
+    public TensorBox shard(TensorStack stack, int rank) {
         return shards[stack.index()][rank - first];
     }
 
@@ -84,36 +93,41 @@ public final class Shards {
 
     /** How many tensors a rank holds a slice of. */
     public long tensors(int rank) {
-        return model.stacks().stream()
+        return stacks.stream()
                 .map(stack -> shard(stack, rank))
-                .filter(block -> block.elements() > 0)
-                .mapToLong(Block::tensors)
+                .filter(box -> box.elements() > 0)
+                .mapToLong(TensorBox::tensors)
                 .sum();
     }
 
-    /** Cuts a block along the borders of these ranks' shards. */
-    public List<Piece> cover(TensorStack stack, Block wanted) {
+    /** Cuts a box along the borders of what these ranks give. */
+    public List<Piece> cover(TensorStack stack, TensorBox wanted) {
         List<Piece> pieces = new ArrayList<>();
         for (Piece piece : distinct.get(stack.index())) {
-            if (piece.block().overlaps(wanted)) {
-                pieces.add(new Piece(piece.block().intersect(wanted), piece.holders()));
+            if (piece.box().overlaps(wanted)) {
+                pieces.add(new Piece(piece.box().intersect(wanted), piece.holders()));
             }
         }
         return pieces;
     }
 
-    /** Where a block of a rank's shard lies in the rank's own tensor, which has its slice of each fused part in turn. */
-    Block local(TensorStack stack, int rank, Block block) {
-        Block shard = shard(stack, rank);
-        long earlierParts = 0;
-        for (int part = 0; part < stack.form().part(); part++) {
-            earlierParts += layout.rows(stack.form().sibling(part), stack.isExpert(), rank - first)
-                    .length();
+    /** Where a box of a rank's shard lies in the rank's own tensor, which has its slice of each fused part in turn. */
+    TensorBox local(TensorStack stack, int rank, TensorBox box) {
+        TensorBox shard = shard(stack, rank);
+        Weight weight = stack.weight();
+        boolean alongColumns = weight.transposed() && stack.dimensions() == 2;
+        long earlier = 0;
+        for (int back = 1; back <= stack.segment(); back++) {
+            TensorBox part = shard(stacks.get(stack.index() - back), rank);
+            earlier += (alongColumns ? part.columns() : part.rows()).length();
         }
-        return new Block(
-                block.layers(),
-                block.experts(),
-                block.rows().shift(earlierParts - shard.rows().from()),
-                block.columns().shift(-shard.columns().from()));
+        long slot = Math.floorMod(
+                box.experts().from() - layout.slots(weight, rank - first).from(), Math.max(1, weight.experts()));
+        return new TensorBox(
+                box.layers(),
+                IndexRange.upTo(box.experts().length()).shift(slot),
+                box.rows().shift((alongColumns ? 0 : earlier) - shard.rows().from()),
+                box.columns()
+                        .shift((alongColumns ? earlier : 0) - shard.columns().from()));
     }
 }

@@ -43,7 +43,7 @@ final class Timetable {
     }
 
     /** What one trainer still owes one worker. */
-    private record Debt(Trainer trainer, int place, Deque<Transfer> transfers) {}
+    private record Debt(Trainer trainer, int place, Deque<ShardTransfer> transfers) {}
 
     private final Map<Integer, Trainer> trainers = new HashMap<>();
     private final List<Worker> workers = new ArrayList<>();
@@ -54,14 +54,15 @@ final class Timetable {
         this.grain = grain;
     }
 
-    void add(int rank, List<Transfer> transfers) {
+    void add(int rank, List<ShardTransfer> transfers) {
         Worker worker = new Worker(rank);
         transfers.stream()
-                .collect(
-                        Collectors.groupingBy(Transfer::source, TreeMap::new, Collectors.toCollection(ArrayDeque::new)))
+                .collect(Collectors.groupingBy(
+                        ShardTransfer::source, TreeMap::new, Collectors.toCollection(ArrayDeque::new)))
                 .forEach((source, owed) -> {
                     Trainer trainer = trainers.computeIfAbsent(source, unused -> new Trainer());
-                    trainer.owed += owed.stream().mapToLong(Transfer::bytes).sum();
+                    trainer.owed +=
+                            owed.stream().mapToLong(ShardTransfer::bytes).sum();
                     worker.debts.add(new Debt(trainer, worker.debts.size(), owed));
                 });
         workers.add(worker);
@@ -95,7 +96,7 @@ final class Timetable {
     }
 
     private void visit(Worker worker, Debt debt) {
-        List<Transfer> taken = new ArrayList<>();
+        List<ShardTransfer> taken = new ArrayList<>();
         long bytes = 0;
         do {
             bytes += debt.transfers().element().bytes();

@@ -1,8 +1,9 @@
 package io.fabrictwin.model.workload.weightsync.layouts;
 
+import io.fabrictwin.model.llm.tensors.IndexRange;
+import io.fabrictwin.model.llm.tensors.TensorBox;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.result.Row;
-import io.fabrictwin.model.workload.weightsync.tensors.Form;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,51 +27,53 @@ public record TransferTable(Resharding plan, boolean ranges) {
                         plan.visits(worker).stream().flatMap(visit -> rows(visit.transfers(), worker, visit.step()))));
     }
 
-    private Stream<Row> rows(List<Transfer> transfers, int worker, int step) {
-        return transfers.stream().flatMap(transfer -> transfer.block().cut(ranges ? Long.MAX_VALUE : 1).stream()
-                .map(block -> row(transfer.stack(), block, transfer.source(), worker, step)));
+    private Stream<Row> rows(List<ShardTransfer> transfers, int worker, int step) {
+        return transfers.stream().flatMap(transfer -> transfer.box().cut(tensorsInARow(transfer)).stream()
+                .map(box -> row(transfer.stack(), box, transfer.source(), worker, step)));
     }
 
-    private Row row(TensorStack stack, Block block, int source, int worker, int step) {
+    private long tensorsInARow(ShardTransfer transfer) {
+        boolean stacked = transfer.stack().weight().isStacked();
+        return ranges ? Long.MAX_VALUE : stacked ? transfer.box().experts().length() : 1;
+    }
+
+    private Row row(TensorStack stack, TensorBox box, int source, int worker, int step) {
         Roles roles = plan.roles();
-        Form form = stack.form();
         Map<String, String> cells = new LinkedHashMap<>();
-        cells.put("tensor", stack.name(layers(stack, block.layers()), range(block.experts())));
+        cells.put("tensor", stack.name(layers(stack, box.layers()), range(box.experts())));
         cells.put("source_rank", String.valueOf(source));
         cells.put("destination_rank", String.valueOf(worker));
         cells.put("inference_rank", String.valueOf(worker - roles.workers().first()));
-        cells.put("slice", slice(form, block.rows().shift(form.firstRow()), block.columns()));
-        Block there = roles.trainers().local(stack, source, block);
-        cells.put("source_slice", slice(form, there.rows(), there.columns()));
-        Block here = roles.workers().local(stack, worker, block);
-        cells.put("destination_slice", slice(form, here.rows(), here.columns()));
-        cells.put("bytes", String.valueOf(block.bytes(stack)));
+        cells.put("slice", slice(stack, box));
+        cells.put("source_slice", slice(stack, roles.trainers().local(stack, source, box)));
+        cells.put("destination_slice", slice(stack, roles.workers().local(stack, worker, box)));
+        cells.put("bytes", String.valueOf(box.bytes(stack)));
         cells.put("step", String.valueOf(step));
         return Row.ofCells(cells);
     }
 
-    private static String layers(TensorStack stack, Interval places) {
+    private static String layers(TensorStack stack, IndexRange places) {
         List<Integer> layers = stack.layers().subList((int) places.from(), (int) places.to());
-        Interval hull = new Interval(layers.get(0), layers.get(layers.size() - 1) + 1L);
+        IndexRange hull = new IndexRange(layers.get(0), layers.get(layers.size() - 1) + 1L);
         return hull.length() == layers.size()
                 ? range(hull)
                 : layers.stream().map(String::valueOf).collect(Collectors.joining(",", "{", "}"));
     }
 
-    private static String range(Interval numbers) {
+    private static String range(IndexRange numbers) {
         return numbers.length() == 1
                 ? String.valueOf(numbers.from())
                 : "{" + numbers.from() + ".." + (numbers.to() - 1) + "}";
     }
 
-    /** Dimensions after the second are never cut. */
-    private static String slice(Form form, Interval rows, Interval columns) {
-        long step = form.columnsPerIndex();
-        return switch (form.shape().size()) {
-            case 0 -> "[...]";
-            case 1 -> "[" + rows.from() + ":" + rows.to() + "]";
-            default ->
-                "[" + rows.from() + ":" + rows.to() + ", " + columns.from() / step + ":" + columns.to() / step + "]";
-        };
+    /** Stacked experts add a first dimension. Those after the weight's second are never cut. */
+    private static String slice(TensorStack stack, TensorBox box) {
+        List<IndexRange> dimensions = List.of(box.experts(), box.rows(), box.columns())
+                .subList(stack.weight().isStacked() ? 0 : 1, 1 + stack.dimensions());
+        return dimensions.isEmpty()
+                ? "[...]"
+                : dimensions.stream()
+                        .map(range -> range.from() + ":" + range.to())
+                        .collect(Collectors.joining(", ", "[", "]"));
     }
 }

@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param queued whether another worker visits the trainer just before
  * @param next the worker that visits the trainer just after, if that is another
  */
-public record Visit(int step, int place, List<Transfer> transfers, boolean queued, Optional<Successor> next) {
+public record Visit(int step, int place, List<ShardTransfer> transfers, boolean queued, Optional<Successor> next) {
     /** @param place the trainer's place among those that this worker visits */
     public record Successor(int worker, int place) {}
 

@@ -131,7 +131,7 @@ final class Broadcast implements SyncMethod {
     }
 
     private void deliver(int turn, Ops ops) {
-        Extent bucket = buckets.gathered(turn, ops.rank(), gathered);
+        ByteRange bucket = buckets.gathered(turn, ops.rank(), gathered);
         handover.filter(local -> local.contains(ops.rank())).ifPresent(local -> local.give(ops, turn, bucket));
         if (ring.isEmpty() || ops.rank() != buckets.sender(turn)) {
             return;

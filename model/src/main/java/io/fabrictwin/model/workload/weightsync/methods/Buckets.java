@@ -1,10 +1,10 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
 import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.llm.layout.ParallelLayout;
 import io.fabrictwin.model.plan.Buffer;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
-import io.fabrictwin.model.workload.weightsync.layouts.Layout;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +25,8 @@ final class Buckets {
 
     /** With {@code oneSender}, rank 0 sends every stage's buckets. */
     Buckets(Settings settings, Roles roles, boolean oneSender) {
-        Layout trainers = roles.trainers().layout();
-        all = Bucket.fill(roles.model(), trainers, settings.get(SyncKeys.BUCKET));
+        ParallelLayout trainers = roles.trainers().layout();
+        all = Bucket.fill(roles.stacks(), trainers, settings.get(SyncKeys.BUCKET));
         if ((long) all.size() * roles.gpus() > Roles.MAX_PIECES) {
             throw settings.error(
                     SyncKeys.BUCKET,
@@ -104,13 +104,13 @@ final class Buckets {
     }
 
     /** Where a bucket lies in a {@link #gatheredBuffer}. */
-    Extent gathered(int turn, int rank, int buffer) {
-        return Extent.of(
+    ByteRange gathered(int turn, int rank, int buffer) {
+        return ByteRange.of(
                 rank, buffer, wholeModel ? bytesBefore[turn] : 0, get(turn).bytes());
     }
 
     /** A bucket alone in a buffer. */
-    Extent alone(int turn, int rank, int buffer) {
-        return Extent.of(rank, buffer, 0, get(turn).bytes());
+    ByteRange alone(int turn, int rank, int buffer) {
+        return ByteRange.of(rank, buffer, 0, get(turn).bytes());
     }
 }

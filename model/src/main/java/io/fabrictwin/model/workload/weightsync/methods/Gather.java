@@ -1,12 +1,12 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
+import io.fabrictwin.model.llm.layout.ParallelLayout;
+import io.fabrictwin.model.llm.tensors.TensorBox;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.workload.PlanBuilder;
-import io.fabrictwin.model.workload.weightsync.layouts.Block;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
-import io.fabrictwin.model.workload.weightsync.layouts.Layout;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ import java.util.OptionalInt;
  */
 final class Gather {
     /** Adjacent slices that one member brings. */
-    private record Share(Bucket.Part part, Block block, List<Shards.Piece> pieces) {}
+    private record Share(Bucket.Part part, TensorBox box, List<Shards.Piece> pieces) {}
 
     private static final long MOST_LISTED_SLICES = 10_000;
 
@@ -40,7 +40,7 @@ final class Gather {
         this.sync = sync;
         toAll = receivers > 0;
         size = sync.roles().teamSize();
-        Layout layout = sync.trainers().layout();
+        ParallelLayout layout = sync.trainers().layout();
         long slices = (long) Math.max(1, receivers / size) * buckets.count() * layout.gatherWidth();
         streamed = sync.mayStream() && layout.gatherWidth() > size && slices > MOST_LISTED_SLICES;
         if (streamed) {
@@ -64,7 +64,7 @@ final class Gather {
      * @param earlier how many gathers the team has done
      * @param target where the bucket goes, on the leader
      */
-    void write(Ops ops, Bucket bucket, int earlier, Extent target) {
+    void write(Ops ops, Bucket bucket, int earlier, ByteRange target) {
         int rank = ops.rank();
         int receivers = toAll ? size : 1;
         OptionalInt neighbour = streamed ? neighbour(bucket, rank) : OptionalInt.empty();
@@ -77,26 +77,26 @@ final class Gather {
             TensorStack stack = share.part().stack();
             Region whole = Region.of(share.part(), target);
             Region own = Region.of(sync.trainers(), stack, rank, sync.trainerWeights());
-            if (own.held().overlaps(share.block())) {
-                pushes.addAll(own.moves(share.block(), whole));
+            if (share.pieces().get(0).holders().contains(rank)) {
+                pushes.addAll(own.moves(share.box(), whole));
                 continue;
             }
-            Region stop = inPlace ? whole : new Region(stack, share.block(), rank, staging, staged);
+            Region stop = inPlace ? whole : new Region(stack, share.box(), rank, staging, staged);
             for (Shards.Piece piece : share.pieces()) {
                 Region source =
                         Region.of(sync.trainers(), stack, counterpart(piece.holders(), rank), sync.trainerWeights());
-                fetches.addAll(source.moves(piece.block(), stop));
+                fetches.addAll(source.moves(piece.box(), stop));
             }
             if (!inPlace) {
-                pushes.addAll(stop.moves(share.block(), whole));
-                staged += share.block().bytes(stack);
+                pushes.addAll(stop.moves(share.box(), whole));
+                staged += share.box().bytes(stack);
             }
         }
         meet(ops, started, earlier);
         if (staged > 0) {
             ops.alloc(staging, staged);
         }
-        Extent landing = inPlace ? target : Extent.of(rank, staging, 0, staged);
+        ByteRange landing = inPlace ? target : ByteRange.of(rank, staging, 0, staged);
         reads.read(
                 ops,
                 neighbour.isPresent() && !fetches.isEmpty()
@@ -120,9 +120,9 @@ final class Gather {
                 : OptionalInt.of(neighbour);
     }
 
-    private Move standIn(List<Move> fetches, int neighbour, Extent landing) {
+    private Move standIn(List<Move> fetches, int neighbour, ByteRange landing) {
         long bytes = fetches.stream().mapToLong(Move::bytes).sum();
-        return new Move(Extent.repeating(neighbour, sync.trainerWeights(), 1, bytes), landing.part(0, bytes));
+        return new Move(ByteRange.repeating(neighbour, sync.trainerWeights(), 1, bytes), landing.part(0, bytes));
     }
 
     private int stageRanks() {
@@ -141,12 +141,12 @@ final class Gather {
         List<Share> shares = new ArrayList<>();
         for (Bucket.Part part : bucket.parts()) {
             List<Shards.Piece> elsewhere = new ArrayList<>();
-            for (Shards.Piece piece : sync.trainers().cover(part.stack(), part.block())) {
+            for (Shards.Piece piece : sync.trainers().cover(part.stack(), part.box())) {
                 List<Integer> inTeam = Roles.between(piece.holders(), leader, leader + size);
                 if (inTeam.isEmpty()) {
                     elsewhere.add(piece);
                 } else if (inTeam.get(0) == rank) {
-                    shares.add(new Share(part, piece.block(), List.of(piece)));
+                    shares.add(new Share(part, piece.box(), List.of(piece)));
                 }
             }
             int member = rank - leader;
@@ -161,16 +161,16 @@ final class Gather {
         int next = 0;
         while (next < pieces.size()) {
             int first = next;
-            Block block = pieces.get(next++).block();
+            TensorBox box = pieces.get(next++).box();
             while (next < pieces.size()) {
-                Optional<Block> longer = block.join(pieces.get(next).block());
+                Optional<TensorBox> longer = box.join(pieces.get(next).box());
                 if (longer.isEmpty()) {
                     break;
                 }
-                block = longer.get();
+                box = longer.get();
                 next++;
             }
-            shares.add(new Share(part, block, pieces.subList(first, next)));
+            shares.add(new Share(part, box, pieces.subList(first, next)));
         }
     }
 

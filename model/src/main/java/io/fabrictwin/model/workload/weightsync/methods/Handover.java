@@ -36,7 +36,7 @@ final class Handover {
     }
 
     /** The trainer's part. */
-    void give(Ops ops, int turn, Extent gathered) {
+    void give(Ops ops, int turn, ByteRange gathered) {
         ops.await(loaded, turn);
         ops.alloc(flat, gathered.bytes());
         ops.copy(new Move(gathered, buckets.alone(turn, ops.rank(), flat)));

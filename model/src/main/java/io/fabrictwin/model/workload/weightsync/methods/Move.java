@@ -3,7 +3,7 @@ package io.fabrictwin.model.workload.weightsync.methods;
 import io.fabrictwin.model.ops.Op;
 
 /** The source and target of one copy, put or get. Their rows may differ, but of two row sizes one divides the other. */
-record Move(Extent from, Extent to) {
+record Move(ByteRange from, ByteRange to) {
     long bytes() {
         return from.bytes();
     }

@@ -101,7 +101,7 @@ final class Pull implements SyncMethod {
         return buckets.wholeModel() ? 0 : buckets.ordinal(turn);
     }
 
-    private Extent source(int turn) {
+    private ByteRange source(int turn) {
         return buckets.gathered(turn, buckets.sender(turn), gathered[publication(turn) % SLOTS]);
     }
 

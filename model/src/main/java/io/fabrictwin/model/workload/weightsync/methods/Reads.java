@@ -85,7 +85,7 @@ final class Reads {
 
     /** Returns once the bytes are here. */
     void read(Ops ops, List<Move> moves) {
-        // Copies block the lane, so the gets go first.
+        // Copies box the lane, so the gets go first.
         List<Move> remote = moves.stream().filter(this::isRemote).toList();
         start(ops, remote, 0);
         moves.stream().filter(move -> !isRemote(move)).forEach(ops::copy);

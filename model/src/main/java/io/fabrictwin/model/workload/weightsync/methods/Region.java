@@ -1,39 +1,39 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
-import io.fabrictwin.model.workload.weightsync.layouts.Block;
+import io.fabrictwin.model.llm.tensors.IndexRange;
+import io.fabrictwin.model.llm.tensors.TensorBox;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
-import io.fabrictwin.model.workload.weightsync.layouts.Interval;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.util.List;
 import java.util.Optional;
 
-/** A block of a stack, packed into a rank's buffer from an offset. */
-record Region(TensorStack stack, Block held, int rank, int buffer, long offset) {
+/** A box of a stack, packed into a rank's buffer from an offset. */
+record Region(TensorStack stack, TensorBox held, int rank, int buffer, long offset) {
     static Region of(Shards shards, TensorStack stack, int rank, int buffer) {
         return new Region(stack, shards.shard(stack, rank), rank, buffer, shards.offset(stack, rank));
     }
 
     /** {@code bucket} is where the part's bucket lies. */
-    static Region of(Bucket.Part part, Extent bucket) {
-        return new Region(part.stack(), part.block(), bucket.rank(), bucket.buffer(), bucket.offset() + part.offset());
+    static Region of(Bucket.Part part, ByteRange bucket) {
+        return new Region(part.stack(), part.box(), bucket.rank(), bucket.buffer(), bucket.offset() + part.offset());
     }
 
-    /** Moves a block that both regions hold: in one move, unless that would take a second stride. */
-    List<Move> moves(Block block, Region target) {
-        Optional<Move> move = extent(block).flatMap(from -> target.extent(block).map(to -> new Move(from, to)));
+    /** Moves a box that both regions hold: in one move, unless that would take a second stride. */
+    List<Move> moves(TensorBox box, Region target) {
+        Optional<Move> move = extent(box).flatMap(from -> target.extent(box).map(to -> new Move(from, to)));
         if (move.isPresent()) {
             return List.of(move.get());
         }
-        return block.cut(block.layers().length() > 1 ? block.experts().length() : 1).stream()
+        return box.cut(box.layers().length() > 1 ? box.experts().length() : 1).stream()
                 .flatMap(smaller -> moves(smaller, target).stream())
                 .toList();
     }
 
-    private Optional<Extent> extent(Block block) {
-        Interval[] wanted = {block.columns(), block.rows(), block.experts(), block.layers()};
-        Interval[] present = {held.columns(), held.rows(), held.experts(), held.layers()};
-        long step = stack.form().elementBytes();
+    private Optional<ByteRange> extent(TensorBox box) {
+        IndexRange[] wanted = {box.columns(), box.rows(), box.experts(), box.layers()};
+        IndexRange[] present = {held.columns(), held.rows(), held.experts(), held.layers()};
+        long step = stack.elementBytes();
         long start = offset;
         long rowBytes = step;
         long rows = 1;
@@ -53,6 +53,6 @@ record Region(TensorStack stack, Block held, int rank, int buffer, long offset) 
             }
             step *= present[axis].length();
         }
-        return Optional.of(new Extent(rank, buffer, start, rowBytes, rows, rows == 1 ? rowBytes : stride));
+        return Optional.of(new ByteRange(rank, buffer, start, rowBytes, rows, rows == 1 ? rowBytes : stride));
     }
 }

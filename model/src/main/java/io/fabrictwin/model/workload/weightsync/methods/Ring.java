@@ -113,8 +113,8 @@ final class Ring {
     }
 
     /** The sender's part. It returns once the bucket has left. */
-    void send(Ops ops, int turn, Extent bucket) {
-        Extent there = buckets.alone(turn, first, buffer);
+    void send(Ops ops, int turn, ByteRange bucket) {
+        ByteRange there = buckets.alone(turn, first, buffer);
         for (int piece = 0; piece < pieces(turn); piece++) {
             pass(ops, new Move(piece(bucket, piece, turn), piece(there, piece, turn)));
         }
@@ -128,13 +128,13 @@ final class Ring {
             awaitPieces(ops, turn, pieces(turn));
             return;
         }
-        Extent here = buckets.alone(turn, ops.rank(), buffer);
-        Extent there = buckets.alone(turn, next, buffer);
+        ByteRange here = buckets.alone(turn, ops.rank(), buffer);
+        ByteRange there = buckets.alone(turn, next, buffer);
         for (int piece = 0; piece < pieces(turn); piece++) {
-            Extent target = piece(there, piece, turn);
+            ByteRange target = piece(there, piece, turn);
             if (streamed && piece == 1) {
                 long slice = here.bytes() / slices(turn);
-                pass(ops, new Move(Extent.repeating(ops.rank(), buffer, slice, target.bytes()), target));
+                pass(ops, new Move(ByteRange.repeating(ops.rank(), buffer, slice, target.bytes()), target));
                 awaitPieces(ops, turn, 2);
             } else {
                 awaitPieces(ops, turn, piece + 1);
@@ -154,7 +154,7 @@ final class Ring {
     }
 
     /** Slices are equal, but for the few bytes left over, which the first takes. */
-    private Extent piece(Extent bucket, int piece, int turn) {
+    private ByteRange piece(ByteRange bucket, int piece, int turn) {
         long slice = bucket.bytes() / slices(turn);
         long leftover = bucket.bytes() % slices(turn);
         return bucket.part(

@@ -127,7 +127,8 @@ final class ShardPull implements SyncMethod {
         long bytes = sync.trainers().bytes(rank);
         if (guard == SyncKeys.Guard.SNAPSHOT && bytes > 0) {
             ops.alloc(source, bytes);
-            ops.copy(new Move(Extent.of(rank, sync.trainerWeights(), 0, bytes), Extent.of(rank, source, 0, bytes)));
+            ops.copy(new Move(
+                    ByteRange.of(rank, sync.trainerWeights(), 0, bytes), ByteRange.of(rank, source, 0, bytes)));
         }
         ops.overhead(costs.publishing(sync.trainers().tensors(rank), bytes));
         sync.signal(ops, 0, registered);

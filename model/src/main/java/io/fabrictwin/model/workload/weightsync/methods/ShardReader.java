@@ -1,10 +1,10 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
+import io.fabrictwin.model.llm.tensors.TensorBox;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Script;
-import io.fabrictwin.model.workload.weightsync.layouts.Block;
 import io.fabrictwin.model.workload.weightsync.layouts.Resharding;
-import io.fabrictwin.model.workload.weightsync.layouts.Transfer;
+import io.fabrictwin.model.workload.weightsync.layouts.ShardTransfer;
 import io.fabrictwin.model.workload.weightsync.layouts.Visit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +39,7 @@ final class ShardReader {
     private final Common common;
     private final Sync sync;
     private final int rank;
-    private final List<Transfer> inNode;
+    private final List<ShardTransfer> inNode;
     private final List<Visit> visits;
 
     ShardReader(Common common, Resharding plan, int rank) {
@@ -88,20 +88,21 @@ final class ShardReader {
     private void prepare(int index, Ops ops) {
         boolean remote = index >= inNode.size();
         double time = 0;
-        for (Transfer transfer : remote ? visits.get(index - inNode.size()).transfers() : List.of(inNode.get(index))) {
-            time += common.costs().beforeReading(transfer.block().tensors(), transfer.bytes());
+        for (ShardTransfer transfer :
+                remote ? visits.get(index - inNode.size()).transfers() : List.of(inNode.get(index))) {
+            time += common.costs().beforeReading(transfer.box().tensors(), transfer.bytes());
             time += remote ? common.costs().posting(reads(transfer)) : 0;
         }
         ops.overhead(time);
         ops.raise(common.prepared());
     }
 
-    private long reads(Transfer transfer) {
-        Block block = transfer.block();
-        boolean strided = !block.columns().equals(from(transfer).held().columns())
-                || !block.columns()
+    private long reads(ShardTransfer transfer) {
+        TensorBox box = transfer.box();
+        boolean strided = !box.columns().equals(from(transfer).held().columns())
+                || !box.columns()
                         .equals(sync.workerShard(transfer.stack(), rank).held().columns());
-        return block.tensors() * (common.rowByRow() && strided ? block.rows().length() : 1);
+        return box.tensors() * (common.rowByRow() && strided ? box.rows().length() : 1);
     }
 
     private void copy(int index, Ops ops) {
@@ -122,11 +123,11 @@ final class ShardReader {
         visit.next().ifPresent(next -> sync.signal(ops, next.worker(), common.turns() + next.place()));
     }
 
-    private List<Move> moves(Transfer transfer) {
-        return from(transfer).moves(transfer.block(), sync.workerShard(transfer.stack(), rank));
+    private List<Move> moves(ShardTransfer transfer) {
+        return from(transfer).moves(transfer.box(), sync.workerShard(transfer.stack(), rank));
     }
 
-    private Region from(Transfer transfer) {
+    private Region from(ShardTransfer transfer) {
         return Region.of(sync.trainers(), transfer.stack(), transfer.source(), common.source());
     }
 }

@@ -3,6 +3,7 @@ package io.fabrictwin.model.workload.weightsync.methods;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Memory;
+import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
@@ -17,7 +18,6 @@ import io.fabrictwin.model.workload.WorkloadKeys;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
-import io.fabrictwin.model.workload.weightsync.tensors.TensorStack;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 
@@ -107,12 +107,12 @@ final class Sync {
     }
 
     /** Copies the worker's own slices out of a bucket of whole tensors. */
-    void trim(Ops ops, Bucket bucket, Extent at) {
+    void trim(Ops ops, Bucket bucket, ByteRange at) {
         for (Bucket.Part part : bucket.parts()) {
             Region shard = workerShard(part.stack(), ops.rank());
-            if (shard.held().overlaps(part.block())) {
+            if (shard.held().overlaps(part.box())) {
                 Region.of(part, at)
-                        .moves(shard.held().intersect(part.block()), shard)
+                        .moves(shard.held().intersect(part.box()), shard)
                         .forEach(ops::copy);
             }
         }

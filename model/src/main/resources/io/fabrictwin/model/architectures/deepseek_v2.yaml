@@ -1,0 +1,3 @@
+extends: deepseek_v3
+let:
+  router_bias: false

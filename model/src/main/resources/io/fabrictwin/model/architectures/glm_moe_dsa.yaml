@@ -1,0 +1,3 @@
+extends: deepseek_v32
+let:
+  mtp_copies: false

@@ -1,0 +1,3 @@
+extends: decoder
+let:
+  window: sliding_window ?? 0

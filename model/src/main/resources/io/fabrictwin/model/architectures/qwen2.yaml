@@ -1,0 +1,3 @@
+extends: decoder
+let:
+  qkv_bias: true

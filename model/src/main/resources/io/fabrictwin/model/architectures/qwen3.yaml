@@ -1,0 +1,5 @@
+extends: decoder
+let:
+  qkv_bias: attention_bias
+  o_bias: attention_bias
+  qk_norm: true
