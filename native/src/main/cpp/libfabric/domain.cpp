@@ -2,12 +2,16 @@
 
 #include <rdma/fi_cm.h>
 #include <rdma/fi_endpoint.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "bridge/signal_keeper.h"
 
 namespace twin {
 namespace {
+
+// The provider's other fabric, `efa`, is a software protocol: its doorbells are not ours, and it uses shm within a host.
+constexpr char kEfaDirect[] = "efa-direct";
 
 char* copy_or_null(const std::string& text) { return text.empty() ? nullptr : strdup(text.c_str()); }
 
@@ -16,13 +20,13 @@ std::string gpu_memory(const ProviderChoice& choice) {
   return "GPU memory (use a libfabric built with FI_HMEM for " + choice.gpu + ", or --set workload.memory=host)";
 }
 
-Owned<fi_info> hints_for(const ProviderChoice& choice, const std::string& fabric, const std::string& nic) {
+Owned<fi_info> hints_for(const ProviderChoice& choice, const std::string& nic) {
   Owned<fi_info> hints(fi_allocinfo());
   hints->caps = FI_MSG | FI_RMA | (choice.gpu.empty() ? 0 : FI_HMEM);
   hints->mode = FI_CONTEXT | FI_CONTEXT2 | FI_RX_CQ_DATA;
   hints->ep_attr->type = FI_EP_RDM;
   hints->fabric_attr->prov_name = copy_or_null(choice.provider);
-  hints->fabric_attr->name = copy_or_null(fabric);
+  if (choice.provider == "efa") hints->fabric_attr->name = strdup(kEfaDirect);
   hints->domain_attr->name = copy_or_null(nic);
   hints->domain_attr->threading = FI_THREAD_DOMAIN;
   hints->domain_attr->cq_data_size = sizeof(uint32_t);
@@ -41,12 +45,15 @@ void fabric_call(ssize_t result, const std::string& what) {
 }
 
 ProviderChoice::ProviderChoice(Request& settings)
-    : provider(settings.text()), wanted(settings.text()), fabrics(settings.word()) {
-  for (std::string& fabric : fabrics) fabric = settings.text();
-  source = settings.text();
-  defers = settings.word();
-  ordered = settings.word();
-  gpu = settings.text();
+    : provider(settings.text()),
+      wanted(settings.text()),
+      source(settings.text()),
+      defers(settings.word()),
+      ordered(settings.word()),
+      gpu(settings.text()) {}
+
+std::string fabric_version() {
+  return std::to_string(FI_MAJOR(fi_version())) + "." + std::to_string(FI_MINOR(fi_version()));
 }
 
 Owned<fi_info> find_provider(const ProviderChoice& choice, const std::string& nic) {
@@ -58,22 +65,33 @@ Owned<fi_info> find_provider(const ProviderChoice& choice, const std::string& ni
   setenv("FI_OFI_RXM_MSG_RX_SIZE", "128", 0);
   uint32_t version = std::min<uint32_t>(fi_version(), FI_VERSION(FI_MAJOR_VERSION, FI_MINOR_VERSION));
   const char* source = choice.source.empty() ? nullptr : choice.source.c_str();
-  for (const std::string& fabric : choice.fabrics) {
-    fi_info* found = nullptr;
-    Owned<fi_info> hints = hints_for(choice, fabric, nic);
-    if (fi_getinfo(version, source, nullptr, source ? FI_SOURCE : 0, hints.get(), &found) == 0)
-      return Owned<fi_info>(found);
+  fi_info* found = nullptr;
+  int result = fi_getinfo(version, source, nullptr, source ? FI_SOURCE : 0, hints_for(choice, nic).get(), &found);
+  Owned<fi_info> info(result == 0 ? found : nullptr);
+  // A release that has only one fabric ignores the name.
+  if (info && choice.provider == "efa" && strcmp(info->fabric_attr->name, kEfaDirect) != 0) info.reset();
+  return info;
+}
+
+std::string missing_provider(const ProviderChoice& choice, const std::string& nic) {
+  bool efa = choice.provider == "efa";
+  std::string lack = "libfabric " + fabric_version() + " has no " +
+                     (efa ? "efa-direct fabric" : choice.provider + " provider") + " for one-sided writes" +
+                     (nic.empty() ? "" : " on " + nic);
+  ProviderChoice on_host = choice;
+  on_host.gpu.clear();
+  if (find_provider(on_host, nic)) return lack + " from " + gpu_memory(choice);
+  if (!efa) return lack + ". Install one that has (sudo apt install libfabric-dev), then run `twin build-native`";
+  if (fi_version() >= FI_VERSION(2, 4)) {
+    return lack + ". It must be built with efa, as AWS's is, and the instance's EFA must have RDMA write, as p5's has";
   }
-  return nullptr;
+  return lack + ". Install libfabric 2.4 or later (AWS's efa_installer.sh), then run " +
+         "`LIBFABRIC_HOME=/opt/amazon/efa twin build-native`";
 }
 
 Domain::Domain(const ProviderChoice& choice, const std::string& nic, const Memory& memory, size_t endpoints)
     : memory_(memory), info_(find_provider(choice, nic)) {
-  if (!info_) {
-    throw std::runtime_error(
-        "libfabric has no " + choice.provider + " provider for one-sided writes" + (nic.empty() ? "" : " on " + nic) +
-        (choice.gpu.empty() ? "; `twin doctor` lists what it has" : " from " + gpu_memory(choice)));
-  }
+  if (!info_) throw std::runtime_error(missing_provider(choice, nic));
   SignalKeeper keeper;
   fid_fabric* fabric = nullptr;
   fabric_call(fi_fabric(info_->fabric_attr, &fabric, nullptr), "open the fabric");
@@ -90,12 +108,6 @@ Domain::Domain(const ProviderChoice& choice, const std::string& nic, const Memor
   fid_cq* completions = nullptr;
   fabric_call(fi_cq_open(domain, &queue, &completions, nullptr), "open a completion queue");
   completions_.reset(completions);
-
-  fi_av_attr table{};
-  table.type = FI_AV_TABLE;
-  fid_av* addresses = nullptr;
-  fabric_call(fi_av_open(domain, &table, &addresses, nullptr), "open an address vector");
-  addresses_.reset(addresses);
 
   for (Arena arena : {kHost, kGpu, kControl}) {
     if (memory.own(arena)) register_arena(arena, choice);
@@ -129,24 +141,41 @@ void Domain::register_arena(Arena arena, const ProviderChoice& choice) {
   descriptors_[arena] = fi_mr_desc(registered);
 }
 
-Owned<fid_ep> Domain::open_endpoint() {
+bool Domain::has_direct_data_path() const {
+  const char* wanted = getenv("FI_EFA_USE_DATA_PATH_DIRECT");
+  for (const char* off : {"0", "false", "no", "off"}) {
+    if (wanted && strcasecmp(wanted, off) == 0) return false;
+  }
+  // The first EFA splits a completion queue into several rings, which that path cannot read.
+  const fi_device_attr* device = info_->nic ? info_->nic->device_attr : nullptr;
+  if (!device || !device->device_id || strcmp(device->device_id, "0xefa0") == 0) return false;
+  // It is built only against an rdma-core that can show its queues.
+  EfaCompletionQueue queue{};
+  return gda() && gda()->query_cq(completions_.get(), &queue) == 0;
+}
+
+FabricEndpoint::FabricEndpoint(fid_domain* domain, fi_info* info, fid_cq* completions) {
   SignalKeeper keeper;
+  fi_av_attr table{};
+  table.type = FI_AV_TABLE;
+  fid_av* addresses = nullptr;
+  fabric_call(fi_av_open(domain, &table, &addresses, nullptr), "open an address vector");
+  addresses_.reset(addresses);
   fid_ep* opened = nullptr;
-  fabric_call(fi_endpoint(domain_.get(), info_.get(), &opened, nullptr), "open an endpoint");
-  Owned<fid_ep> endpoint(opened);
-  if (std::string(info_->fabric_attr->prov_name) == "shm") {
+  fabric_call(fi_endpoint(domain, info, &opened, nullptr), "open an endpoint");
+  endpoint_.reset(opened);
+  if (std::string(info->fabric_attr->prov_name) == "shm") {
     // The name is a file in /dev/shm, which can then be found and removed if this rank is killed.
     static int opened_so_far = 0;
     std::string name = "fabric-twin-" + std::to_string(getpid()) + "-" + std::to_string(opened_so_far++);
     fabric_call(fi_setname(&opened->fid, name.data(), name.size() + 1), "name an endpoint");
   }
   fabric_call(fi_ep_bind(opened, &addresses_->fid, 0), "bind an address vector");
-  fabric_call(fi_ep_bind(opened, &completions_->fid, FI_TRANSMIT | FI_RECV), "bind a completion queue");
+  fabric_call(fi_ep_bind(opened, &completions->fid, FI_TRANSMIT | FI_RECV), "bind a completion queue");
   fabric_call(fi_enable(opened), "enable an endpoint");
-  return endpoint;
 }
 
-fi_addr_t Domain::address_of(const std::vector<uint8_t>& name) {
+fi_addr_t FabricEndpoint::address_of(const std::vector<uint8_t>& name) {
   auto [entry, fresh] = known_.try_emplace(name, FI_ADDR_NOTAVAIL);
   if (fresh) {
     int inserted = fi_av_insert(addresses_.get(), name.data(), 1, &entry->second, 0, nullptr);

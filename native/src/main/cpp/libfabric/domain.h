@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "libfabric/efa_gda.h"
 #include "nic/memory.h"
 
 namespace twin {
@@ -33,8 +34,6 @@ struct ProviderChoice {
   std::string provider;
   // All that this process will ask for, with commas between.
   std::string wanted;
-  // Fabric names, best first. An empty one takes any.
-  std::vector<std::string> fabrics;
   // The address to bind to; empty where the provider needs none.
   std::string source;
   bool defers;
@@ -46,14 +45,36 @@ struct ProviderChoice {
 // What the provider offers on a NIC, or null. An empty `nic` takes any.
 Owned<fi_info> find_provider(const ProviderChoice& choice, const std::string& nic);
 
+// As in "2.6".
+std::string fabric_version();
+// Why find_provider finds nothing, with the mend.
+std::string missing_provider(const ProviderChoice& choice, const std::string& nic);
+
+// Before libfabric 2.2, efa allows one endpoint for each address vector, so each has its own.
+class FabricEndpoint {
+ public:
+  FabricEndpoint(fid_domain* domain, fi_info* info, fid_cq* completions);
+
+  fid_ep* get() const { return endpoint_.get(); }
+  // Adds a peer's endpoint to the address vector, unless it is there.
+  fi_addr_t address_of(const std::vector<uint8_t>& name);
+
+ private:
+  Owned<fid_av> addresses_;
+  Owned<fid_ep> endpoint_;
+  std::map<std::vector<uint8_t>, fi_addr_t> known_;
+};
+
 // One NIC, with the rank's arenas registered and one completion queue for all its endpoints.
 class Domain {
  public:
   Domain(const ProviderChoice& choice, const std::string& nic, const Memory& memory, size_t endpoints);
 
-  Owned<fid_ep> open_endpoint();
-  // Adds a peer's endpoint to the address vector, unless it is there.
-  fi_addr_t address_of(const std::vector<uint8_t>& name);
+  FabricEndpoint open_endpoint() { return {domain_.get(), info_.get(), completions_.get()}; }
+  // Whether efa writes WQEs itself. Otherwise it posts through libibverbs, which holds the send queue's lock from the
+  // first FI_MORE until the doorbell, and takes it again to read a completion.
+  bool has_direct_data_path() const;
+  const EfaGdaOps* gda() const { return EfaGdaOps::of(domain_.get()); }
 
   const fi_info& info() const { return *info_; }
   fid_cq* completions() const { return completions_.get(); }
@@ -71,10 +92,8 @@ class Domain {
   Owned<fid_fabric> fabric_;
   Owned<fid_domain> domain_;
   Owned<fid_cq> completions_;
-  Owned<fid_av> addresses_;
   std::array<Owned<fid_mr>, kArenas> regions_;
   std::array<void*, kArenas> descriptors_{};
-  std::map<std::vector<uint8_t>, fi_addr_t> known_;
   bool used_dmabuf_ = false;
 };
 

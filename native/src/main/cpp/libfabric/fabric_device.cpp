@@ -14,7 +14,10 @@ namespace {
 
 constexpr size_t kCompletionsAtOnce = 64;
 
-std::string version() { return std::to_string(FI_MAJOR(fi_version())) + "." + std::to_string(FI_MINOR(fi_version())); }
+std::string name_of(const fi_info& info) {
+  std::string provider = info.fabric_attr->prov_name;
+  return "libfabric " + fabric_version() + " " + (provider == "efa" ? info.fabric_attr->name : provider);
+}
 
 struct Endpoint;
 
@@ -32,7 +35,7 @@ struct Endpoint {
   std::vector<Context> sends, receives;
   std::vector<Context*> unused;
   // Last, so that it closes before the contexts go.
-  Owned<fid_ep> handle;
+  FabricEndpoint handle;
 };
 
 struct Link {
@@ -52,6 +55,7 @@ class FabricDevice final : public Device {
           std::count_if(endpoints.begin(), endpoints.end(), [&](auto& entry) { return entry.first.first == nic; });
       domains_.emplace_back(choice_, settings.text(), memory, std::max<size_t>(on_nic, 1));
     }
+    defers_ = choice_.defers && (choice_.provider != "efa" || domains_[0].has_direct_data_path());
     for (auto& [place, endpoint] : endpoints) endpoint = &open_endpoint(place.first);
     for (const LinkSpec& link : program.links) {
       links_.push_back({endpoints[{link.nic, link.endpoint}], static_cast<int>(link.peer)});
@@ -61,13 +65,12 @@ class FabricDevice final : public Device {
   Traits traits() const override {
     // efa-direct refuses a larger write, and the size that it reports may be that of a send.
     constexpr size_t kEfaMaxRma = 1 << 30;
-    return {choice_.defers, choice_.ordered,
+    return {defers_, choice_.ordered,
             choice_.provider == "efa" ? kEfaMaxRma : domains_[0].info().ep_attr->max_msg_size};
   }
 
   std::string summary() const override {
-    const fi_fabric_attr& fabric = *domains_[0].info().fabric_attr;
-    std::string text = "libfabric " + version() + " " + (choice_.provider == "efa" ? fabric.name : fabric.prov_name);
+    std::string text = name_of(domains_[0].info());
     if (memory_.own(kGpu)) text += domains_[0].used_dmabuf() ? " with dma-buf" : " with FI_HMEM";
     return text;
   }
@@ -78,7 +81,7 @@ class FabricDevice final : public Device {
     const Endpoint& endpoint = *links_[link].endpoint;
     char name[FI_NAME_MAX * 4];
     size_t length = sizeof name;
-    fabric_call(fi_getname(&endpoint.handle->fid, name, &length), "read an endpoint's name");
+    fabric_call(fi_getname(&endpoint.handle.get()->fid, name, &length), "read an endpoint's name");
     card.bytes(name, length);
     for (Arena arena : {kHost, kGpu, kControl}) {
       card.word(domains_[endpoint.nic].base(arena));
@@ -89,7 +92,7 @@ class FabricDevice final : public Device {
   // Receiving ends learn their peer's address too, since efa-direct drops writes from strangers.
   void meet(size_t index, Request& card) override {
     Link& link = links_[index];
-    link.address = domains_[link.endpoint->nic].address_of(card.bytes());
+    link.address = link.endpoint->handle.address_of(card.bytes());
     for (Arena arena : {kHost, kGpu, kControl}) {
       link.base[arena] = card.word();
       link.key[arena] = card.word();
@@ -112,7 +115,7 @@ class FabricDevice final : public Device {
     fi_rma_iov remote{link.base[there] + post.remote.offset(), bytes, link.key[there]};
     fi_msg_rma message{&local, &descriptor, 1, link.address, &remote, 1, context, post.immediate.value_or(0)};
     // With the last context in use, no later post could ring.
-    uint64_t flags = FI_COMPLETION | (choice_.defers && post.more && endpoint.unused.size() > 1 ? FI_MORE : 0);
+    uint64_t flags = FI_COMPLETION | (defers_ && post.more && endpoint.unused.size() > 1 ? FI_MORE : 0);
     ssize_t result = post.verb == Post::kRead
                          ? fi_readmsg(endpoint.handle.get(), &message, flags)
                          : fi_writemsg(endpoint.handle.get(), &message,
@@ -140,9 +143,7 @@ class FabricDevice final : public Device {
  private:
   Endpoint& open_endpoint(size_t nic) {
     const fi_info& info = domains_.at(nic).info();
-    Endpoint& endpoint = endpoints_.emplace_back();
-    endpoint.nic = nic;
-    endpoint.handle = domains_[nic].open_endpoint();
+    Endpoint& endpoint = endpoints_.emplace_back(Endpoint{nic, {}, {}, {}, domains_[nic].open_endpoint()});
     endpoint.sends.assign(std::min(info.tx_attr->size, kMostInFlight), {{}, &endpoint, 0, {}});
     for (Context& context : endpoint.sends) endpoint.unused.push_back(&context);
     // In this mode each write with immediate data uses up a receive.
@@ -161,7 +162,8 @@ class FabricDevice final : public Device {
 
   void handle(const fi_cq_data_entry& entry, const Domain& domain, Listener& listener) {
     auto context = static_cast<Context*>(entry.op_context);
-    if (entry.flags & FI_REMOTE_WRITE) {
+    // From libfabric 2.0 to 2.3, shm marks an incoming write with FI_REMOTE_CQ_DATA alone.
+    if (!context || (entry.flags & FI_REMOTE_WRITE)) {
       if (entry.flags & FI_REMOTE_CQ_DATA) listener.arrived(entry.data);
       if (context && (domain.info().mode & FI_RX_CQ_DATA)) receive(*context);
     } else {
@@ -184,6 +186,8 @@ class FabricDevice final : public Device {
 
   const ProviderChoice choice_;
   const Memory& memory_;
+  // Where FI_MORE would deadlock the provider, SendQueues holds deferred posts instead.
+  bool defers_;
   std::deque<Domain> domains_;
   std::deque<Endpoint> endpoints_;
   std::vector<Link> links_;
@@ -195,11 +199,12 @@ std::unique_ptr<Device> open_device(Request& settings, const Program& program, c
   return std::make_unique<FabricDevice>(settings, program, memory);
 }
 
-// The library's version, and the provider's full name if it is there. No device is opened.
+// The library's version and its name for the provider. No device is opened.
 TWIN_ENTRY(fabric_probe, request, reply) {
-  Owned<fi_info> info = find_provider(ProviderChoice(request), "");
-  reply.text(version());
-  reply.text(info ? info->fabric_attr->prov_name : "");
+  ProviderChoice choice(request);
+  Owned<fi_info> info = find_provider(choice, "");
+  if (!info) throw std::runtime_error(missing_provider(choice, ""));
+  reply.text(name_of(*info));
 }
 
 }  // namespace twin

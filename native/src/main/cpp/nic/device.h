@@ -51,10 +51,16 @@ class Device {
     // Whether a link's posts land in order.
     bool ordered;
     size_t max_bytes;
+    // A power of two. A post must not cross a multiple of it in either arena, since each such piece has its own key.
+    size_t region_bytes = size_t{1} << 62;
+
+    // How many bytes one post may move from this place on.
+    size_t room(Place place) const { return std::min(max_bytes, region_bytes - (place.offset() & (region_bytes - 1))); }
   };
 
   virtual ~Device() = default;
 
+  // Final once every link has met its far end.
   virtual Traits traits() const = 0;
   // For the user: which provider or driver this is, and how memory was registered.
   virtual std::string summary() const = 0;

@@ -58,6 +58,7 @@ TWIN_ENTRY(nic_open, request, reply) {
   watch.set_stopped(false);
   rank = new Rank(request);
   reply.text(rank->device->summary());
+  reply.word(rank->device->traits().defers);
   reply.words(rank->device->pipelines());
   Reply memory_card;
   rank->memory->describe(memory_card);

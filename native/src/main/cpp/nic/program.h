@@ -111,6 +111,8 @@ struct LinkSpec {
   // The pipeline that a policy chose, or kNone.
   int64_t pipeline;
   int64_t creation_order;
+  // Whether RCCL's IB-CAST backend would make it.
+  int64_t ib_cast;
 };
 
 // What a sequenced write's immediate data stands for.

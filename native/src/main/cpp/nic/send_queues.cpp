@@ -108,8 +108,8 @@ bool SendQueues::issue_next(size_t index) {
     post.verb = get ? Post::kRead : Post::kWrite;
     post.local = (get ? wqe.target : wqe.source).at(packed);
     post.remote = (get ? wqe.source : wqe.target).at(packed);
-    post.bytes =
-        std::min({wqe.value - queue.issued_bytes, wqe.source.run(packed), wqe.target.run(packed), traits_.max_bytes});
+    post.bytes = std::min({wqe.value - queue.issued_bytes, wqe.source.run(packed), wqe.target.run(packed),
+                           traits_.room(post.local), traits_.room(post.remote)});
   }
   bool last = queue.issued_bytes + post.bytes == wqe.value;
   if (last && queue.in_flight > 0 && needs_fence(queue, wqe)) {

@@ -15,15 +15,15 @@ namespace twin {
 class Ionic {
  public:
   Ionic() {
-    void* library = dlopen("libionic.so.1", RTLD_NOW);
-    if (!library) {
+    if (!dlopen("libionic.so.1", RTLD_NOW | RTLD_GLOBAL)) {
       problem_ = dlerror();
       return;
     }
-    count_ = reinterpret_cast<decltype(count_)>(dlsym(library, "ionic_dv_ctx_get_udma_count"));
-    set_mask_ = reinterpret_cast<decltype(set_mask_)>(dlsym(library, "ionic_dv_pd_set_udma_mask"));
-    // Only AMD's own builds have this one.
-    index_ = reinterpret_cast<decltype(index_)>(dlsym(library, "ionic_dv_qp_get_udma_idx"));
+    find(count_, "ionic_dv_ctx_get_udma_count");
+    find(set_mask_, "ionic_dv_pd_set_udma_mask");
+    // Only AMD's own builds have these two.
+    find(index_, "ionic_dv_qp_get_udma_idx");
+    find(set_gda_, "ionic_dv_qp_set_gda");
     if (!count_ || !set_mask_) problem_ = "libionic.so.1 has no ionic_dv_pd_set_udma_mask";
   }
 
@@ -41,13 +41,34 @@ class Ionic {
     }
   }
 
-  // The driver's word where it gives one, or else what was asked for.
+  // Whether the library knows the options with which RCCL's IB-CAST makes its queue pairs.
+  bool has_rccl_options() const { return set_gda_; }
+
+  // RCCL passes them in sq_sig_all: bits 16 and 18, and 17 for a data pair. rdma-core's libionic would take any of them
+  // to mean that every request is signalled.
+  static int rccl_options(bool sends) { return 1 << 16 | sends << 17 | 1 << 18; }
+
+  // RCCL's next step, for the receive side only.
+  void enable_gda_receive(ibv_qp* queue_pair) const {
+    if (int error = set_gda_(queue_pair, false, true)) {
+      throw std::runtime_error(std::string("libionic refuses ionic_dv_qp_set_gda, which IB-CAST calls: ") +
+                               strerror(std::abs(error)) + ". Install the libionic that came with the NIC's driver");
+    }
+  }
+
+  // The driver's word where it gives one. Otherwise what was asked for, since the driver refuses a mask that it cannot meet.
   int64_t pipeline_of(ibv_qp* queue_pair, int64_t asked) const { return index_ ? index_(queue_pair) : asked; }
 
  private:
+  template <typename Function>
+  static void find(Function& function, const char* name) {
+    function = reinterpret_cast<Function>(dlsym(RTLD_DEFAULT, name));
+  }
+
   uint8_t (*count_)(ibv_context*) = nullptr;
   int (*set_mask_)(ibv_pd*, uint8_t) = nullptr;
   uint8_t (*index_)(ibv_qp*) = nullptr;
+  int (*set_gda_)(ibv_qp*, bool send, bool receive) = nullptr;
   std::string problem_;
 };
 

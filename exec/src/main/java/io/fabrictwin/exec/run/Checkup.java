@@ -81,12 +81,7 @@ public final class Checkup {
         if (transport == NicTransport.VERBS) {
             return "libibverbs, " + ports + " active ports";
         }
-        return DeviceSettings.provider(transport)
-                .orElseThrow(() -> new HostException("libfabric has no " + transport + " provider that suits. "
-                        + (transport == NicTransport.EFA
-                                ? "Install AWS's: sudo ./efa_installer.sh -y"
-                                : "Install one that has: sudo apt install libfabric-dev")
-                        + ", then run `twin build-native`"));
+        return DeviceSettings.provider(transport);
     }
 
     /** Without a driver the kernels are not built, which would take a minute. */

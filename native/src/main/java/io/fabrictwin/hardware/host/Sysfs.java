@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 
 /** The host's NICs and GPUs, each in the order of their PCI addresses. */
 public record Sysfs(Path root) {
-    public static final Sysfs HOST = new Sysfs(Path.of("/sys"));
+    /** SYSFS_PATH moves it, as it does for libibverbs and libfabric. */
+    public static final Sysfs HOST = new Sysfs(Path.of(System.getenv().getOrDefault("SYSFS_PATH", "/sys")));
 
     private static final Set<String> GPU_VENDORS = Set.of("0x10de", "0x1002");
     /** Display controllers and processing accelerators. */

@@ -13,7 +13,7 @@ import java.util.Optional;
  */
 public record DeviceRequirements(Optional<BackEnd> gpu, IbVariables variables, int rail) {
     public static final DeviceRequirements NONE =
-            new DeviceRequirements(Optional.empty(), new IbVariables("", "", ""), NicRequirements.NEAREST);
+            new DeviceRequirements(Optional.empty(), IbVariables.NONE, NicRequirements.NEAREST);
 
     public DeviceRequirements onRail(int index) {
         return new DeviceRequirements(gpu, variables, index);

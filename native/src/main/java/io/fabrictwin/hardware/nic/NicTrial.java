@@ -60,7 +60,8 @@ final class NicTrial {
             close();
             throw e;
         }
-        Provenance provenance = new Provenance(procedure.transport(), survey, placement, opened, close());
+        Provenance provenance =
+                new Provenance(procedure.transport(), requirements.variables(), survey, placement, opened, close());
         return new NicOutcome(survey, reports, procedure.timeout()).outcome(provenance);
     }
 

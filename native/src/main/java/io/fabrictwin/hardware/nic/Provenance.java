@@ -1,5 +1,6 @@
 package io.fabrictwin.hardware.nic;
 
+import io.fabrictwin.hardware.host.IbVariables;
 import io.fabrictwin.hardware.host.RdmaPort;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.program.Connections;
@@ -9,6 +10,7 @@ import io.fabrictwin.hardware.rank.Opened;
 import io.fabrictwin.hardware.rank.PortCounter;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.hardware.Memory;
+import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Row;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -24,6 +27,7 @@ import java.util.stream.LongStream;
 /** Says what a measurement ran on, and so how far it can be trusted: in cells, notes and telemetry. */
 record Provenance(
         NicTransport transport,
+        IbVariables variables,
         Survey survey,
         RankPlacement placement,
         SortedMap<Integer, Opened> opened,
@@ -57,9 +61,11 @@ record Provenance(
                 .with(HOSTS, (long) placement.hosts())
                 .with(
                         DOORBELL_MODE,
-                        transport.isSoftware() ? "emulated" : transport == NicTransport.EFA ? "provider" : "chained");
+                        emulatesDoorbells() ? "emulated" : transport == NicTransport.EFA ? "provider" : "chained");
         if (transport.isSoftware()) {
             row = row.with(CAVEAT, "emulated on " + transport + ", so no evidence for the model of a NIC");
+        } else if (emulatesDoorbells()) {
+            row = row.with(CAVEAT, "doorbells were emulated, so no evidence for their cost or for a hang");
         }
         if (survey.bindsPipelines()) {
             row = row.with(PIPELINE_POLICY, hasPipelines() ? "applied" : "not-applied");
@@ -72,6 +78,11 @@ record Provenance(
                 : row.with(
                         Repeats.RETRANSMITS,
                         resent.stream().mapToLong(PortCounter::rise).sum());
+    }
+
+    private boolean emulatesDoorbells() {
+        return transport.isSoftware()
+                || (transport == NicTransport.EFA && !opened.values().stream().allMatch(Opened::defers));
     }
 
     private boolean hasPipelines() {
@@ -92,6 +103,16 @@ record Provenance(
         } else if (opened.values().stream().anyMatch(rank -> !rank.pinned())) {
             notes.add(
                     "Some ranks were not pinned, as none of their cores is near their NIC. Let the launcher bind none: srun --cpu-bind=none, mpirun --bind-to none.");
+        }
+        if (!transport.isSoftware() && emulatesDoorbells()) {
+            notes.add("Doorbells are emulated: without its direct data path, the efa provider deadlocks under FI_MORE."
+                    + " Use libfabric 2.4 or later, and leave FI_EFA_USE_DATA_PATH_DIRECT unset.");
+        }
+        if (transport == NicTransport.VERBS
+                && !variables.orEnvironment().choosesQueue()
+                && Set.of(Nic.Family.IONIC, Nic.Family.GENERIC)
+                        .contains(survey.plan().cluster().nic().family())) {
+            notes.add(IbVariables.DEFAULT_QUEUE_WARNING);
         }
         if (survey.bindsPipelines() && !hasPipelines()) {
             notes.add("The pipeline policy did not apply: this device has no pipelines to bind queue pairs to.");

@@ -2,6 +2,7 @@ package io.fabrictwin.hardware.program;
 
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.plan.Backend;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.plan.QueuePair;
 import java.util.ArrayList;
@@ -71,6 +72,7 @@ public final class Connections {
         private final int endpoint;
         private final boolean sends;
         private final QueuePair.End end;
+        private boolean ibCast;
         private Link far = this;
         private int index;
         private long posts;
@@ -169,6 +171,9 @@ public final class Connections {
             Link near = new Link(context, peer.rank, nic, endpoint, true, pair.sender());
             near.far = new Link(context, rank, nic, 0, false, pair.receiver());
             near.far.far = near;
+            near.ibCast = context != BARRIER
+                    && plan.contexts().get(context).transport().backend() == Backend.IB_CAST;
+            near.far.ibCast = near.ibCast;
             links.add(near);
             peer.links.add(near.far);
             return near;
@@ -199,7 +204,8 @@ public final class Connections {
                         link.sends ? 1 : 0,
                         link.posts + link.far.posts,
                         link.end.bound() ? link.end.pipeline() : Op.NONE,
-                        link.end.creationOrder()))
+                        link.end.creationOrder(),
+                        link.ibCast ? 1 : 0))
                 .toArray());
         out.words(queues().stream()
                 .flatMapToLong(queue -> LongStream.of(

@@ -70,7 +70,10 @@ public record DeviceSettings(
                 out.text(port.device())
                         .word(port.number())
                         .word(nics.variables().gidIndexOf(port))
-                        .word(nics.variables().trafficClassOrDefault());
+                        .word(nics.variables().trafficClass())
+                        .word(nics.variables().serviceLevel())
+                        .word(nics.variables().ackTimeout())
+                        .word(nics.variables().retries());
                 out.word(port.family() == Nic.Family.IONIC ? nics.pipelines() : 1);
             });
             return;
@@ -91,24 +94,20 @@ public record DeviceSettings(
             Request out, NicTransport transport, List<NicTransport> wanted, boolean loopback) {
         out.text(transport.toString())
                 .text(wanted.stream().map(NicTransport::toString).collect(Collectors.joining(",")));
-        out.list(transport == NicTransport.EFA ? List.of("efa-direct", "") : List.of(""), out::text);
         return out.text(transport == NicTransport.TCP && loopback ? "127.0.0.1" : "");
     }
 
-    /** libfabric's version and its name for the transport's provider; empty if it has none that suits. */
-    public static Optional<String> provider(NicTransport transport) {
+    /**
+     * libfabric's version and its name for the transport's provider.
+     *
+     * @throws HostException with the mend, if it has none that suits
+     */
+    public static String provider(NicTransport transport) {
         Request choice = writeProvider(
                 new Request(), transport, List.of(NicTransport.EFA, NicTransport.TCP, NicTransport.SHM), true);
-        Reply reply = BackEnd.LIBFABRIC
-                .load()
-                .call(
-                        "fabric_probe",
-                        choice.flag(transport.traits().defers())
-                                .flag(transport.traits().ordered())
-                                .text(""));
-        String version = reply.text();
-        return Optional.of(reply.text())
-                .filter(name -> !name.isEmpty())
-                .map(name -> "libfabric " + version + " " + name);
+        choice.flag(transport.traits().defers())
+                .flag(transport.traits().ordered())
+                .text("");
+        return BackEnd.LIBFABRIC.load().call("fabric_probe", choice).text();
     }
 }

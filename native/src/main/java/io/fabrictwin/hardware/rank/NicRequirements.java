@@ -13,6 +13,7 @@ import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.units.Numbers;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -51,7 +52,7 @@ public record NicRequirements(
                 in.word(),
                 in.flag(),
                 in.integer(),
-                new IbVariables(in.text(), in.text(), in.text()).orEnvironment());
+                IbVariables.from(name -> Optional.of(in.text())).orEnvironment());
     }
 
     Request write(Request out) {
@@ -63,11 +64,9 @@ public record NicRequirements(
                 .word(portRate)
                 .word(pipelines)
                 .word(mtu);
-        return out.flag(binds)
-                .word(rail)
-                .text(variables.hca())
-                .text(variables.trafficClass())
-                .text(variables.gidIndex());
+        out.flag(binds).word(rail);
+        IbVariables.NAMES.forEach(name -> out.text(variables.values().getOrDefault(name, "")));
+        return out;
     }
 
     /** @throws HostException if the host contradicts the profile */

@@ -9,16 +9,19 @@ import java.util.List;
  * @param ports its NICs' names, by slot; none on a software transport
  * @param pinned whether its thread keeps to cores near them
  * @param summary the library and provider, in a user's words
+ * @param defers whether the device itself holds back doorbells
  * @param pipelines each link's, or -1 where there is none or the driver does not tell
  */
 public record Opened(
         List<String> ports,
         boolean pinned,
         String summary,
+        boolean defers,
         long[] pipelines,
         long[] memoryCard,
         List<long[]> linkCards) {
     public static Opened read(Reply in) {
-        return new Opened(in.list(Reply::text), in.flag(), in.text(), in.words(), in.words(), in.list(Reply::words));
+        return new Opened(
+                in.list(Reply::text), in.flag(), in.text(), in.flag(), in.words(), in.words(), in.list(Reply::words));
     }
 }

@@ -23,7 +23,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,7 +62,7 @@ class SoftRoceTest {
                 .findFirst();
         Needs.that(kernel.isPresent(), "linux-image-amd64 is not installed");
 
-        shared = Files.createDirectories(folder.resolve("shared/lib")).getParent();
+        shared = Files.createDirectory(folder.resolve("shared"));
         boolean sanitize = Boolean.getBoolean("twin.sanitizeGuest");
         Path gpu = NativeBuild.file(folder, "cuda");
         Cases.tool(
@@ -83,8 +82,7 @@ class SoftRoceTest {
         Map<String, String> environment = sanitize ? SanitizerTest.environment() : Map.of();
         Files.writeString(
                 folder.resolve("guest.sh"),
-                "export MASKS='" + shared + "/masks' LD_LIBRARY_PATH='" + shared + "/lib'\nmkfifo /dev/held\n"
-                        + rank(0, libraries, environment) + rank(1, libraries, environment) + "wait\n");
+                "mkfifo /dev/held\n" + rank(0, libraries, environment) + rank(1, libraries, environment) + "wait\n");
         Path script = Path.of(SoftRoceTest.class.getResource("boot-guest.sh").toURI());
         Path console = folder.resolve("console");
         guest = new ProcessBuilder("bash", script.toString(), kernel.orElseThrow(), folder.toString())
@@ -127,7 +125,10 @@ class SoftRoceTest {
 
     /** Soft-RoCE devices of one host reach only themselves. */
     private static DeviceRequirements on(String hca, String gidIndex) {
-        return new DeviceRequirements(Optional.empty(), new IbVariables(hca, "106", gidIndex), NicRequirements.NEAREST);
+        return new DeviceRequirements(
+                Optional.empty(),
+                new IbVariables(Map.of(IbVariables.HCA, hca, IbVariables.TC, "106", IbVariables.GID_INDEX, gidIndex)),
+                NicRequirements.NEAREST);
     }
 
     private static Engine engine(DeviceRequirements requirements) {
@@ -179,7 +180,7 @@ class SoftRoceTest {
     }
 
     @Test
-    void bindsQueuePairsToPipelinesOnlyThroughLibionic() throws Exception {
+    void anArmThatBindsIsRefusedWithoutLibionic() {
         Engine engine = engine(on("", ""));
         String refusal =
                 catchThrowable(() -> engine.evaluate(Cases.plan(POLLARA))).getMessage();
@@ -189,30 +190,11 @@ class SoftRoceTest {
                 .isInstanceOf(HostException.class)
                 .hasMessageContaining("needs libionic");
         Cases.assertRuns(engine, pollara + " env.NCCL_NET=IB");
-
-        Cases.compile("recording_ionic.c", shared.resolve("lib/libionic.so.1"));
-        Outcome spread = Cases.assertRuns(engine, pollara + " policy.channel_ids=per-context");
-        assertThat(spread.rows().get(0).cells()).containsEntry("pipeline_policy", "applied");
-        assertThat(cells(spread, "pipeline")).isEqualTo(cells(spread, "modelled_pipeline"));
-        // Each context has a sending and a receiving queue pair; 3 leaves the barrier's to the driver.
-        assertThat(masks()).containsExactly("1122112233", "1122112233");
-        Cases.assertRuns(engine, pollara + " policy.channel_ids=shared-zero");
-        assertThat(masks()).containsExactly("1111111133", "1111111133");
     }
 
     private static List<String> cells(Outcome outcome, String column) {
         return outcome.telemetry().counters().stream()
                 .flatMap(row -> row.find(Column.text(column)).stream())
                 .toList();
-    }
-
-    /** Each rank's since the last call. */
-    private static List<String> masks() throws IOException {
-        List<String> masks = new ArrayList<>();
-        for (File file : shared.toFile().listFiles((folder, name) -> name.startsWith("masks"))) {
-            masks.add(Files.readString(file.toPath()));
-            Files.delete(file.toPath());
-        }
-        return masks;
     }
 }

@@ -74,7 +74,7 @@ class NicRequirementsTest {
                 4096,
                 true,
                 NicRequirements.NEAREST,
-                new IbVariables(hca, "", ""));
+                new IbVariables(Map.of(IbVariables.HCA, hca)));
     }
 
     private List<String> chosen(NicTransport transport, NicRequirements nics) {
@@ -121,7 +121,7 @@ class NicRequirementsTest {
         pollaraHost();
         assertThat(new Sysfs(root)
                         .ports().stream()
-                                .filter(new IbVariables(hca, "", "")::allows)
+                                .filter(new IbVariables(Map.of(IbVariables.HCA, hca))::allows)
                                 .map(RdmaPort::device))
                 .containsExactly(names == null ? new String[0] : names.split(" "));
     }
@@ -131,9 +131,9 @@ class NicRequirementsTest {
         Path port = pollaraHost();
         NicRequirements pollara = nics(0, 1, 2, Nic.Family.IONIC, 400, "");
         RdmaPort first = pollara.choose(NicTransport.VERBS, new Sysfs(root)).get(0);
-        assertThatThrownBy(() -> pollara.check(first, new VerbsFacts("", 2, 1024)))
+        assertThatThrownBy(() -> pollara.check(first, new VerbsFacts("", false, 2, 1024)))
                 .hasMessageContaining("--set cluster.nic.mtu=1024");
-        assertThatThrownBy(() -> pollara.check(first, new VerbsFacts("", 1, 4096)))
+        assertThatThrownBy(() -> pollara.check(first, new VerbsFacts("", false, 1, 4096)))
                 .hasMessageContaining("--set cluster.nic.pipelines=1");
         assertThatThrownBy(() -> chosen(NicTransport.VERBS, nics(0, 1, 2, Nic.Family.INFINIBAND, 400, "")))
                 .hasMessageContaining("cluster.nic.family is infiniband");
@@ -160,9 +160,11 @@ class NicRequirementsTest {
         write(folder.resolve("hw_counters/tx_rdma_retx_pkts"), "7");
         write(folder.resolve("hw_counters/tx_rdma_ucast_bytes"), "9");
         RdmaPort port = new Sysfs(root).ports().get(0);
-        assertThat(new IbVariables("", "", "-1").gidIndexOf(port)).isEqualTo(3);
-        assertThat(new IbVariables("", "", "1").gidIndexOf(port)).isEqualTo(1);
-        assertThatThrownBy(new IbVariables("", "300", "")::trafficClassOrDefault)
+        assertThat(new IbVariables(Map.of(IbVariables.GID_INDEX, "-1")).gidIndexOf(port))
+                .isEqualTo(3);
+        assertThat(new IbVariables(Map.of(IbVariables.GID_INDEX, "1")).gidIndexOf(port))
+                .isEqualTo(1);
+        assertThatThrownBy(new IbVariables(Map.of(IbVariables.TC, "300"))::trafficClass)
                 .hasMessageContaining("NCCL_IB_TC");
         assertThat(port.lossCounters()).isEqualTo(Map.of("tx_rdma_retx_pkts", 7L));
     }
