@@ -1,9 +1,10 @@
 package io.fabrictwin.exec.run;
 
+import io.fabrictwin.hardware.bootstrap.Bootstrap;
 import io.fabrictwin.hardware.bootstrap.Launch;
 import io.fabrictwin.hardware.bootstrap.RankAgent;
 import io.fabrictwin.hardware.bootstrap.RankGroup;
-import io.fabrictwin.hardware.rank.NativeRank;
+import io.fabrictwin.hardware.bootstrap.RankService;
 import java.nio.file.Path;
 import java.util.function.ToIntFunction;
 
@@ -14,15 +15,17 @@ public final class Launched {
     /**
      * The first process leads, and every process serves as a rank.
      *
+     * @param folder where the lead publishes its address
      * @return the lead's exit status in the first process, and 0 in the others
      * @throws HostException in every process, if the lead fails
      */
-    public static int run(Launch launch, Path meeting, String digest, ToIntFunction<RankGroup> lead) {
+    public static int run(Launch launch, Path folder, String digest, RankService rank, ToIntFunction<RankGroup> lead) {
+        Bootstrap bootstrap = Bootstrap.of(launch, folder, System.getenv());
         if (!launch.leads()) {
-            new RankAgent(meeting, launch.index(), digest, new NativeRank()).attend();
+            new RankAgent(launch.index(), digest, rank).attend(bootstrap);
             return 0;
         }
-        try (RankGroup group = RankGroup.lead(meeting, launch.size(), digest, new NativeRank())) {
+        try (RankGroup group = RankGroup.lead(bootstrap, launch.size(), digest, rank)) {
             try {
                 return lead.applyAsInt(group);
             } catch (RuntimeException | OutOfMemoryError e) {

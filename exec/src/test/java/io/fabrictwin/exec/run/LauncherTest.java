@@ -50,7 +50,7 @@ class LauncherTest {
                         .containsEntry("status", "ok")
                         .containsEntry("repeats", repeats)
                         .containsEntry("wrong_bytes", "0"));
-        assertThat(folder.resolve("out").toFile().list()).noneMatch(name -> name.contains("meeting"));
+        assertThat(folder.resolve("out").toFile().list()).noneMatch(name -> name.contains("bootstrap"));
     }
 
     /** mpirun listens on every address whatever it is told, so it gets a network that has only loopback. */
@@ -118,7 +118,12 @@ class LauncherTest {
         for (ProcessBuilder rank : ranks) {
             rank.environment()
                     .putAll(Map.of(
-                            "PMI_RANK", String.valueOf(running.size()), "PMI_SIZE", String.valueOf(ranks.length)));
+                            "PMI_RANK",
+                            String.valueOf(running.size()),
+                            "PMI_SIZE",
+                            String.valueOf(ranks.length),
+                            "NCCL_SOCKET_IFNAME",
+                            "=lo"));
             running.add(CompletableFuture.supplyAsync(() -> Cli.finish(rank), task -> new Thread(task).start()));
         }
         return running.stream().map(CompletableFuture::join).toList();

@@ -9,4 +9,10 @@ final class Daemons {
         thread.setDaemon(true);
         return thread;
     }
+
+    static Thread start(String name, Runnable task) {
+        Thread thread = of(name, task);
+        thread.start();
+        return thread;
+    }
 }

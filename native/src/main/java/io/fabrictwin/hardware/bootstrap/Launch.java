@@ -1,9 +1,9 @@
 package io.fabrictwin.hardware.bootstrap;
 
 import io.fabrictwin.model.HostException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -11,19 +11,26 @@ import java.util.stream.Collectors;
  * This process's place among those that srun or mpirun started.
  *
  * @param job the same for all of them, and safe in a file's name
+ * @param oneHost whether the launcher says that all are on this host
  */
-public record Launch(int index, int size, String job) {
+public record Launch(int index, int size, String job, boolean oneHost) {
     /** mpirun comes first, since inside an allocation its ranks also inherit Slurm's variables. */
-    private static final List<Launcher> LAUNCHERS = List.of(
-            new Launcher(
+    private static final List<LauncherVariables> LAUNCHERS = List.of(
+            new LauncherVariables(
                     "OMPI_COMM_WORLD_RANK",
                     "OMPI_COMM_WORLD_SIZE",
+                    "OMPI_COMM_WORLD_LOCAL_SIZE",
                     List.of("PMIX_NAMESPACE", "OMPI_MCA_ess_base_jobid")),
-            new Launcher("PMI_RANK", "PMI_SIZE", List.of("SLURM_JOB_ID", "SLURM_STEP_ID")),
+            new LauncherVariables("PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS", List.of("SLURM_JOB_ID", "SLURM_STEP_ID")),
             // A batch script has SLURM_PROCID too, but only a step has this size.
-            new Launcher("SLURM_PROCID", "SLURM_STEP_NUM_TASKS", List.of("SLURM_JOB_ID", "SLURM_STEP_ID")));
+            new LauncherVariables(
+                    "SLURM_PROCID",
+                    "SLURM_STEP_NUM_TASKS",
+                    "SLURM_STEP_TASKS_PER_NODE",
+                    List.of("SLURM_JOB_ID", "SLURM_STEP_ID")));
 
-    private record Launcher(String index, String size, List<String> job) {}
+    /** @param sizeOnHost equals the size only if all ranks are on one host */
+    private record LauncherVariables(String index, String size, String sizeOnHost, List<String> job) {}
 
     /** Empty for a process that is alone. */
     public static Optional<Launch> of(Map<String, String> environment) {
@@ -36,7 +43,8 @@ public record Launch(int index, int size, String job) {
                         number(environment, launcher.size()),
                         launcher.job().stream()
                                 .map(name -> environment.getOrDefault(name, "").replaceAll("\\W", ""))
-                                .collect(Collectors.joining("-"))))
+                                .collect(Collectors.joining("-")),
+                        Objects.equals(environment.get(launcher.size()), environment.get(launcher.sizeOnHost()))))
                 .filter(launch -> launch.size() > 1);
     }
 
@@ -51,9 +59,5 @@ public record Launch(int index, int size, String job) {
 
     public boolean leads() {
         return index == 0;
-    }
-
-    public Path meetingIn(Path folder) {
-        return folder.resolve(".twin-meeting-" + job);
     }
 }

@@ -37,9 +37,8 @@ public record ProcessIdentity(String host, String space, long pid) {
         return out.text(host).text(space).word(pid);
     }
 
-    /** False for a process on another host, which only its silence gives away. */
-    boolean isGone() {
-        return space.equals(SELF.space) && ProcessHandle.of(pid).isEmpty();
+    boolean isLocal() {
+        return space.equals(SELF.space) && host.equals(SELF.host);
     }
 
     /** Removes the files of the shm provider's endpoints, which a process that is killed leaves behind. */

@@ -3,36 +3,47 @@ package io.fabrictwin.hardware.bootstrap;
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.model.HostException;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
-/** A member's side of the meeting: it greets the lead, passes orders to its service, and beats while that works. */
+/** A rank's side of the bootstrap: it joins the lead, runs each order on one worker thread, and reports progress. */
 public final class RankAgent {
-    private static final Duration TO_STOP = Duration.ofSeconds(3);
+    /** The index of a rank that the lead has started. */
+    public static final String INDEX = "TWIN_RANK";
 
-    private final Meeting meeting;
+    static final Duration REPORT_INTERVAL = Duration.ofMillis(250);
+
+    private static final Duration TO_STOP = Duration.ofSeconds(3);
+    /** Longer than a rank is allowed, since the lead holds whole plans and may pause to collect garbage. */
+    private static final Duration LEADS_SILENCE = Duration.ofSeconds(60);
+
     private final RankProcess self;
     private final RankService service;
-    private final Patience patience = new Patience();
     private final ExecutorService worker = Executors.newSingleThreadExecutor(task -> Daemons.of("rank", task));
     private final AtomicInteger unanswered = new AtomicInteger();
-    private Optional<Meeting.Pulse> pulse = Optional.empty();
-    private long pulseChanged;
-    private long checked;
-    private long order;
-    private boolean welcomed;
+    /** The order that the worker began last. */
+    private volatile long working;
 
-    public RankAgent(Path folder, int index, String digest, RankService service) {
-        this.meeting = new Meeting(folder);
+    public RankAgent(int index, String digest, RankService service) {
         this.self = RankProcess.self(index, digest);
         this.service = service;
+    }
+
+    /** The whole life of a rank that {@link RankGroup#start} began. */
+    public static void serveParent(RankService service) {
+        int status = 0;
+        try {
+            new RankAgent(Integer.parseInt(System.getenv(INDEX)), "", service).attend(Bootstrap.inherited());
+        } catch (HostException e) {
+            System.err.println(e.getMessage());
+            status = 1;
+        }
+        // A library's own clean-up could wait for a thread that is stuck in it.
+        Runtime.getRuntime().halt(status);
     }
 
     /**
@@ -40,110 +51,65 @@ public final class RankAgent {
      *
      * @throws HostException with the cause, if the run failed or the lead died
      */
-    public void attend() {
-        try {
-            String failure = serve();
+    public void attend(Bootstrap bootstrap) {
+        try (RankSocket lead = bootstrap.connect()) {
+            String failure = serve(lead);
             finishWork();
-            tell(Letter.Kind.BYE, order, new Request());
             if (!failure.isEmpty()) {
                 throw new HostException(failure);
             }
-        } finally {
-            finishWork();
         }
     }
 
-    private String serve() {
-        for (checkLead(); ; patience.pause()) {
-            for (Letter letter : letters()) {
-                welcomed = true;
-                patience.hurry();
-                if (letter.kind() == Letter.Kind.END) {
-                    return letter.body().text();
-                }
-                if (letter.kind() == Letter.Kind.ORDER) {
-                    begin(letter);
-                } else {
-                    service.stop();
-                }
-            }
-            if (patience.passed(Patience.BEAT, checked) || pulse.isEmpty()) {
-                checked = patience.now();
-                checkLead();
-                if (unanswered.get() > 0) {
-                    tell(Letter.Kind.BEAT, order, new Request().word(service.ticks()));
-                }
-            }
-        }
-    }
-
-    private List<Letter> letters() {
+    private String serve(RankSocket lead) {
+        lead.allowSilence(LEADS_SILENCE);
+        lead.send(new Message(Message.Kind.HELLO, 0, self.write()));
+        Daemons.start("progress", () -> reportProgress(lead));
         try {
-            return meeting.take(self.mailbox());
+            while (true) {
+                Message message = lead.receive();
+                switch (message.kind()) {
+                    case END -> {
+                        return message.body().text();
+                    }
+                    case ORDER -> begin(message, lead);
+                    default -> service.stop();
+                }
+            }
         } catch (IOException e) {
-            return List.of(); // The lead has yet to come, or has gone: its pulse tells which.
+            return "rank 0, which leads, " + lead.fate(e) + "; run the same command again to resume";
         }
     }
 
-    private void begin(Letter letter) {
-        order = letter.order();
+    private void begin(Message order, RankSocket lead) {
         unanswered.incrementAndGet();
         worker.execute(() -> {
+            working = order.order();
             try {
-                tell(Letter.Kind.DONE, letter.order(), service.serve(letter.body()));
+                lead.send(new Message(Message.Kind.DONE, order.order(), service.serve(order.body())));
             } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
-                tell(
-                        Letter.Kind.FAILED,
-                        letter.order(),
-                        new Request().text(e instanceof HostException ? String.valueOf(e.getMessage()) : e.toString()));
+                String cause = e instanceof HostException ? String.valueOf(e.getMessage()) : e.toString();
+                lead.send(new Message(Message.Kind.FAILED, order.order(), new Request().text(cause)));
             }
             unanswered.decrementAndGet();
             service.linger();
         });
     }
 
-    /** Until it is welcomed, the pulse may be a killed job's, so each new lead is greeted. */
-    private void checkLead() {
-        Optional<Meeting.Pulse> latest = meeting.pulse();
-        if (latest.isPresent() && !latest.equals(pulse)) {
-            if (!welcomed && !latest.map(Meeting.Pulse::lead).equals(pulse.map(Meeting.Pulse::lead))) {
-                greet();
+    private void reportProgress(RankSocket lead) {
+        while (!worker.isShutdown()) {
+            LockSupport.parkNanos(REPORT_INTERVAL.toNanos());
+            if (unanswered.get() > 0) {
+                lead.send(new Message(Message.Kind.PROGRESS, working, new Request().word(service.ticks())));
             }
-            pulse = latest;
-            pulseChanged = patience.now();
-        }
-        if (welcomed && (pulse.orElseThrow().lead().isGone() || patience.passed(Patience.SILENCE, pulseChanged))) {
-            throw new HostException(
-                    "the lead (" + pulse.orElseThrow().lead() + ") has died; run the same command again to resume");
-        }
-        if (patience.passed(Patience.TO_JOIN, pulseChanged)) {
-            throw new HostException("rank 0 never came to " + meeting.folder()
-                    + "; give every rank the same --out, on a shared file system");
         }
     }
 
-    private void greet() {
-        try {
-            meeting.addMailbox(self.mailbox());
-        } catch (IOException e) {
-            return; // A new lead is clearing the folder, and will be greeted in its turn.
-        }
-        tell(Letter.Kind.HELLO, 0, self.write());
-    }
-
-    private void tell(Letter.Kind kind, long number, Request body) {
-        try {
-            meeting.send(Meeting.LEAD, new Letter(kind, self.index(), number, body));
-        } catch (IOException e) {
-            // The lead takes the silence for a failure, and ends the run.
-        }
-    }
-
-    /** A thread that is stuck inside a provider is left to the process's exit. */
-    private synchronized void finishWork() {
-        if (worker.isShutdown()) {
-            return;
-        }
+    /**
+     * The work ends first, or it could open an endpoint after the others have been removed. A thread that is stuck
+     * inside a library is left to the process's exit.
+     */
+    private void finishWork() {
         service.stop();
         worker.shutdown();
         try {
@@ -152,28 +118,5 @@ public final class RankAgent {
             Thread.currentThread().interrupt();
         }
         self.identity().removeEndpoints();
-    }
-
-    /** For a rank that the lead started itself: its input ends only when the lead dies, and then so does it. */
-    public void dieWithParent() {
-        Daemons.of("parent", () -> {
-                    try {
-                        System.in.transferTo(OutputStream.nullOutputStream());
-                    } catch (IOException e) {
-                        // A broken pipe means the same.
-                    }
-                    die();
-                })
-                .start();
-    }
-
-    /** The work ends first, or it could open an endpoint after the others have been removed. */
-    private synchronized void die() {
-        try {
-            finishWork();
-            meeting.remove();
-        } finally {
-            Runtime.getRuntime().halt(1);
-        }
     }
 }

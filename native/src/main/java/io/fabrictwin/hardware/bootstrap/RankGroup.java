@@ -3,99 +3,117 @@ package io.fabrictwin.hardware.bootstrap;
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.model.HostException;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** The processes that run ranks, as the lead sees them. Closing it, or the lead's exit, ends them all. */
+/**
+ * The processes that run ranks, as the lead sees them. Closing it, or the lead's exit, ends them all.
+ *
+ * <p>A thread for each rank reads its socket into one queue of events, which the lead's own thread takes.
+ */
 public final class RankGroup implements AutoCloseable {
     private static final Duration TO_LEAVE = Duration.ofSeconds(5);
+    /** A process that dies closes its socket at once, so silence only gives away a dead host or network. */
+    private static final Duration SILENCE = Duration.ofSeconds(10);
+    /** On the lead's own host, silence is more likely a machine that is overloaded. */
+    private static final Duration LOCAL_SILENCE = Duration.ofSeconds(60);
 
-    private final Meeting meeting;
-    private final LocalRanks children;
-    private final SortedMap<Integer, RankProcess> members = new ConcurrentSkipListMap<>();
-    private final ScheduledExecutorService pulse =
-            Executors.newSingleThreadScheduledExecutor(task -> Daemons.of("pulse", task));
+    private final Bootstrap bootstrap;
+    private final ServerSocket server;
+    private final LocalRanks children = new LocalRanks();
+    private final SortedMap<Integer, Joined> joined = new ConcurrentSkipListMap<>();
+    private final Map<Integer, String> fates = new ConcurrentHashMap<>();
+    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+    private final AtomicInteger wrongSecrets = new AtomicInteger();
     private final Thread atExit =
             new Thread(() -> dismiss("the run was interrupted; run the same command again to resume"));
     private long orders;
-    private boolean dismissed;
+    private volatile Optional<String> ending = Optional.empty();
 
-    /** Gives the command of the member with this index, which must attend the meeting in that folder. */
-    @FunctionalInterface
-    public interface Starter {
-        ProcessBuilder command(Path folder, int index);
+    /** @param message empty if the rank has been lost */
+    record Event(int index, Optional<Message> message) {}
+
+    private record Joined(RankProcess process, RankSocket socket, Thread reader) {}
+
+    private RankGroup(Bootstrap bootstrap, int size) {
+        this.bootstrap = bootstrap;
+        server = bootstrap.listen(size);
+        Runtime.getRuntime().addShutdownHook(atExit);
+        Daemons.start("bootstrap", this::acceptAll);
     }
 
-    private RankGroup(Path folder) {
-        meeting = new Meeting(folder);
-        children = new LocalRanks(folder);
+    /**
+     * Starts processes on this host, each of which must call {@link RankAgent#serveParent}. They take every order from
+     * this one, so they have no study to differ in.
+     */
+    public static RankGroup start(int size, Supplier<ProcessBuilder> command) {
+        RankGroup group = new RankGroup(Bootstrap.onLoopback(), size);
+        return group.assemble(
+                size, "", () -> IntStream.range(0, size).forEach(index -> group.launch(command.get(), index)));
     }
 
-    /** Starts processes on this host. They take every order from this one, so they have no study to differ in. */
-    public static RankGroup start(int size, Starter starter) {
-        Path folder = Path.of(System.getProperty("java.io.tmpdir"), "fabric-twin-" + UUID.randomUUID());
-        return new RankGroup(folder)
-                .assemble(
-                        size,
-                        "",
-                        IntStream.range(0, size)
-                                .mapToObj(index -> starter.command(folder, index))
-                                .toList());
+    /**
+     * Waits for the processes that a launcher started, and refuses any whose digest is not this one.
+     *
+     * @param listening called once they can join
+     */
+    public static RankGroup gather(Bootstrap bootstrap, int size, String digest, Runnable listening) {
+        return new RankGroup(bootstrap, size).assemble(size, digest, listening);
     }
 
-    /** Waits for the processes that a launcher started, and refuses any whose digest is not this one. */
-    public static RankGroup gather(Path folder, int size, String digest) {
-        return new RankGroup(folder).assemble(size, digest, List.of());
-    }
-
-    /** As {@link #gather}, in a process that is itself the first member. */
-    public static RankGroup lead(Path folder, int size, String digest, RankService own) {
-        Daemons.of("agent", () -> {
+    /** As {@link #gather}, in a process that is itself the first rank. */
+    public static RankGroup lead(Bootstrap bootstrap, int size, String digest, RankService own) {
+        return gather(
+                bootstrap,
+                size,
+                digest,
+                () -> Daemons.start("agent", () -> {
                     try {
-                        new RankAgent(folder, 0, digest, own).attend();
+                        new RankAgent(0, digest, own).attend(bootstrap);
                     } catch (HostException e) {
                         // The lead's own thread reports it.
                     }
-                })
-                .start();
-        return gather(folder, size, digest);
+                }));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private RankGroup assemble(int size, String digest, List<ProcessBuilder> commands) {
-        Runtime.getRuntime().addShutdownHook(atExit);
+    private void launch(ProcessBuilder command, int index) {
+        command.environment().putAll(bootstrap.variables());
+        command.environment().put(RankAgent.INDEX, String.valueOf(index));
         try {
-            try {
-                meeting.create();
-                pulse.scheduleWithFixedDelay(this::beat, 0, 1, TimeUnit.SECONDS);
-                for (ProcessBuilder command : commands) {
-                    children.start(command);
+            children.start(command).thenAccept(fate -> lose(index, fate));
+        } catch (IOException e) {
+            throw new HostException("cannot start rank " + index + ": " + e.getMessage(), e);
+        }
+    }
+
+    private RankGroup assemble(int size, String digest, Runnable listening) {
+        try {
+            listening.run();
+            awaitAll(size);
+            stopListening();
+            for (RankProcess member : members()) {
+                if (!member.digest().equals(digest)) {
+                    throw new HostException("rank " + member.index() + " (" + member.identity()
+                            + ") has another study, other options or another version than rank 0;"
+                            + " give every rank the same command and files");
                 }
-            } catch (IOException e) {
-                throw meeting.failure(e);
             }
-            welcome(size);
-            members().stream()
-                    .filter(member -> !member.digest().equals(digest))
-                    .findFirst()
-                    .ifPresent(stranger -> {
-                        throw new HostException(
-                                "rank " + stranger.index() + " (" + stranger.identity()
-                                        + ") has another study, other options or another version than rank 0; give every rank the same command and files");
-                    });
             return this;
         } catch (RuntimeException e) {
             fail(e);
@@ -103,43 +121,82 @@ public final class RankGroup implements AutoCloseable {
         }
     }
 
-    private void beat() {
-        try {
-            meeting.beat();
-        } catch (IOException e) {
-            // The next letter meets the same fault, and reports it.
+    private void awaitAll(int size) {
+        long end = System.nanoTime() + bootstrap.toJoin().toNanos();
+        for (int count = 0; count < size; count++) {
+            Event event = next(Duration.ofNanos(end - System.nanoTime())).orElseThrow(() -> absent(size));
+            if (event.message().isEmpty()) {
+                throw new HostException("rank " + event.index() + " " + fates.get(event.index()));
+            }
+            if (event.index() >= size) {
+                throw new HostException("rank " + event.index() + " has joined, but rank 0 was told of only " + size);
+            }
         }
     }
 
-    private void welcome(int size) {
-        for (Patience patience = new Patience(); members.size() < size; patience.pause()) {
-            for (Letter letter : letters()) {
-                if (letter.kind() == Letter.Kind.HELLO) {
-                    RankProcess member = RankProcess.read(letter.member(), letter.body());
-                    members.put(member.index(), member);
-                    // Any letter tells a member that this lead is the living one.
-                    send(member, Letter.Kind.STOP, 0, new Request());
-                }
+    private HostException absent(int size) {
+        int[] missing = IntStream.range(0, size)
+                .filter(index -> !joined.containsKey(index))
+                .toArray();
+        return new HostException(missing.length + " of " + size + " ranks"
+                + (missing.length > 0 ? ", rank " + missing[0] + " first," : "") + " did not join in "
+                + bootstrap.toJoin().toSeconds() + " s"
+                + (wrongSecrets.get() > 0 ? ", and a process with the wrong secret was turned away" : "") + "; "
+                + bootstrap.advice() + ". " + Bootstrap.JOIN_SECONDS + " allows longer");
+    }
+
+    private void acceptAll() {
+        try {
+            while (true) {
+                Socket socket = server.accept();
+                Daemons.start("rank-reader", () -> admit(socket));
             }
-            int[] missing = IntStream.range(0, size)
-                    .filter(index -> !members.containsKey(index))
-                    .toArray();
-            for (int index : children.exist() ? missing : new int[0]) {
-                children.fate(index).ifPresent(fate -> {
-                    throw new HostException("rank " + index + " " + fate);
-                });
-            }
-            if (missing.length > 0 && patience.passed(Patience.TO_JOIN, 0)) {
-                throw new HostException(
-                        missing.length + " of " + size + " ranks, rank " + missing[0] + " first, never came to "
-                                + meeting.folder() + "; give every rank the same --out, on a shared file system");
-            }
+        } catch (IOException e) {
+            // All have come, or the run is over.
         }
+    }
+
+    /** A stranger is dropped and cannot end the run. */
+    private void admit(Socket connection) {
+        try (connection) {
+            RankSocket socket = RankSocket.accept(connection, bootstrap.secret());
+            Message hello = socket.receive();
+            Joined rank = new Joined(RankProcess.read(hello.body()), socket, Thread.currentThread());
+            int index = rank.process().index();
+            if (joined.putIfAbsent(index, rank) != null) {
+                socket.send(
+                        end("another process has already joined as rank " + index + "; give each job its own --out"));
+                socket.receive();
+                return;
+            }
+            ending.ifPresent(failure -> socket.send(end(failure)));
+            socket.allowSilence(rank.process().identity().isLocal() ? LOCAL_SILENCE : SILENCE);
+            read(index, socket, hello);
+        } catch (RankSocket.WrongSecret e) {
+            wrongSecrets.incrementAndGet();
+        } catch (IOException e) {
+            // It never became a rank.
+        }
+    }
+
+    private void read(int index, RankSocket socket, Message first) {
+        try {
+            for (Message message = first; ; message = socket.receive()) {
+                events.add(new Event(index, Optional.of(message)));
+            }
+        } catch (IOException e) {
+            lose(index, children.fate(index).orElse(socket.fate(e)));
+        }
+    }
+
+    private void lose(int index, String fate) {
+        fates.putIfAbsent(index, fate);
+        events.add(new Event(index, Optional.empty()));
     }
 
     /** In the launcher's order. */
     public List<RankProcess> members() {
-        return List.copyOf(members.values());
+        return joined.values().stream().map(Joined::process).toList();
     }
 
     /** @param seats the member that runs each rank */
@@ -151,41 +208,36 @@ public final class RankGroup implements AutoCloseable {
         return ++orders;
     }
 
-    void send(RankProcess member, Letter.Kind kind, long order, Request body) {
+    void send(RankProcess member, Message message) {
+        Objects.requireNonNull(joined.get(member.index())).socket().send(message);
+    }
+
+    /** Empty if nothing happens in that time. */
+    Optional<Event> next(Duration wait) {
         try {
-            meeting.send(member.mailbox(), new Letter(kind, member.index(), order, body));
-        } catch (IOException e) {
-            throw meeting.failure(e);
+            return Optional.ofNullable(events.poll(wait.toNanos(), TimeUnit.NANOSECONDS));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("the run was cancelled");
         }
     }
 
-    List<Letter> letters() {
-        try {
-            return meeting.take(Meeting.LEAD);
-        } catch (IOException e) {
-            throw meeting.failure(e);
-        }
-    }
-
-    /** How a member ended, if it is known to have. */
+    /** How a member ended, if it has. */
     Optional<String> fate(RankProcess member) {
-        if (children.exist()) {
-            return children.fate(member.index());
-        }
-        return member.identity().isGone() ? Optional.of("has died") : Optional.empty();
+        return Optional.ofNullable(fates.get(member.index()));
     }
 
     /** Ends the run, and tells every rank why. */
     public void fail(Throwable cause) {
-        end(Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
+        finish(Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
     }
 
     @Override
     public void close() {
-        end("");
+        finish("");
     }
 
-    private void end(String failure) {
+    private void finish(String failure) {
         dismiss(failure);
         try {
             Runtime.getRuntime().removeShutdownHook(atExit);
@@ -195,45 +247,45 @@ public final class RankGroup implements AutoCloseable {
     }
 
     private synchronized void dismiss(String failure) {
-        if (dismissed) {
+        if (ending.isPresent()) {
             return;
         }
-        dismissed = true;
-        try {
-            if (children.exist()) {
-                children.kill();
-            } else {
-                seeOff(failure);
-            }
-        } catch (HostException | CancellationException e) {
-            // Ranks that get no letter leave when the pulse stops.
-        } finally {
-            stopPulse();
-            members.values().forEach(member -> member.identity().removeEndpoints());
-            meeting.remove();
+        ending = Optional.of(failure);
+        stopListening();
+        if (children.exist()) {
+            children.kill();
+        } else {
+            joined.values().forEach(rank -> rank.socket().send(end(failure)));
+            awaitLeaving();
+        }
+        for (Joined rank : joined.values()) {
+            rank.socket().close();
+            rank.process().identity().removeEndpoints();
         }
     }
 
-    /** A late beat would leave a file in the folder that is being removed. */
-    private void stopPulse() {
-        pulse.shutdown();
+    /** A rank closes its socket once its work has ended. */
+    private void awaitLeaving() {
+        long end = System.nanoTime() + TO_LEAVE.toNanos();
         try {
-            pulse.awaitTermination(TO_LEAVE.toSeconds(), TimeUnit.SECONDS);
+            for (Joined rank : joined.values()) {
+                TimeUnit.NANOSECONDS.timedJoin(rank.reader(), end - System.nanoTime());
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void seeOff(String failure) {
-        Map<Integer, RankProcess> staying = new HashMap<>(members);
-        staying.values().forEach(member -> send(member, Letter.Kind.END, 0, new Request().text(failure)));
-        for (Patience patience = new Patience();
-                !staying.isEmpty() && !patience.passed(TO_LEAVE, 0);
-                patience.pause()) {
-            letters().stream()
-                    .filter(letter -> letter.kind() == Letter.Kind.BYE)
-                    .forEach(letter -> staying.remove(letter.member()));
-            staying.values().removeIf(member -> member.identity().isGone());
+    private static Message end(String failure) {
+        return new Message(Message.Kind.END, 0, new Request().text(failure));
+    }
+
+    private void stopListening() {
+        bootstrap.withdraw();
+        try {
+            server.close();
+        } catch (IOException e) {
+            // Nothing more is wanted of it.
         }
     }
 }

@@ -1,4 +1,4 @@
-/** How ranks are started, find each other through a folder, and take orders from the lead. It knows no device. */
+/** How ranks are started, find their lead, and take its orders over TCP. It knows no device. */
 @Internal
 @NullMarked
 package io.fabrictwin.hardware.bootstrap;

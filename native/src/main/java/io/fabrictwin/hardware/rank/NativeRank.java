@@ -24,7 +24,7 @@ public final class NativeRank implements RankService {
     private boolean measured;
 
     /** The command of a rank that the lead starts itself. */
-    public static ProcessBuilder command(Path folder, int index) {
+    public static ProcessBuilder command() {
         return new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
@@ -32,20 +32,16 @@ public final class NativeRank implements RankService {
                 "-XX:-UsePerfData",
                 "-Xms8m",
                 "-XX:MaxRAMPercentage=50",
-                "-XX:ErrorFile=" + folder.resolve("crash-%p.log"),
+                "-XX:+ErrorFileToStderr",
                 "--enable-native-access=ALL-UNNAMED",
                 "-D" + NativeBuild.FOLDER_PROPERTY + "=" + NativeBuild.folder(),
                 "-cp",
                 NativeBuild.absoluteClassPath(),
-                NativeRank.class.getName(),
-                folder.toString(),
-                String.valueOf(index));
+                NativeRank.class.getName());
     }
 
     public static void main(String[] args) {
-        RankAgent agent = new RankAgent(Path.of(args[0]), Integer.parseInt(args[1]), "", new NativeRank());
-        agent.dieWithParent();
-        agent.attend();
+        RankAgent.serveParent(new NativeRank());
     }
 
     @Override

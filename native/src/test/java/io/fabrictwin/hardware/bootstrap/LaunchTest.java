@@ -3,6 +3,7 @@ package io.fabrictwin.hardware.bootstrap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LaunchTest {
@@ -14,7 +15,16 @@ class LaunchTest {
                 .isEmpty();
         assertThat(Launch.of(Map.of(
                         "SLURM_PROCID", "3", "SLURM_STEP_NUM_TASKS", "16", "SLURM_JOB_ID", "7", "SLURM_STEP_ID", "2")))
-                .contains(new Launch(3, 16, "7-2"));
+                .contains(new Launch(3, 16, "7-2", false));
+    }
+
+    @Test
+    void aStepIsOnOneHostOnlyIfAllItsTasksAre() {
+        assertThat(Stream.of("4", "2(x2)", "3,1").map(each -> Launch.of(Map.of(
+                                "SLURM_PROCID", "0", "SLURM_STEP_NUM_TASKS", "4", "SLURM_STEP_TASKS_PER_NODE", each))
+                        .orElseThrow()
+                        .oneHost()))
+                .containsExactly(true, false, false);
     }
 
     @Test
@@ -30,6 +40,6 @@ class LaunchTest {
                         "8",
                         "PMIX_NAMESPACE",
                         "../a@1")))
-                .contains(new Launch(5, 8, "a1-"));
+                .contains(new Launch(5, 8, "a1-", false));
     }
 }

@@ -104,8 +104,8 @@ final class Cases {
     }
 
     static RankGroup group(int size, List<String> jvmOptions, Map<String, String> environment) {
-        return RankGroup.start(size, (folder, index) -> {
-            ProcessBuilder command = NativeRank.command(folder, index);
+        return RankGroup.start(size, () -> {
+            ProcessBuilder command = NativeRank.command();
             command.command().addAll(command.command().indexOf("-cp"), jvmOptions);
             command.environment().putAll(environment);
             return command;

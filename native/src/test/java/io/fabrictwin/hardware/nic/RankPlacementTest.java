@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class RankPlacementTest {
     private static RankPlacement seat(NicTransport transport, String plan, String... hosts) {
         List<RankProcess> group = IntStream.range(0, hosts.length)
-                .mapToObj(i -> new RankProcess(i, new ProcessIdentity(hosts[i], "", i), "", "", new BitSet(), Size.GIB))
+                .mapToObj(i -> new RankProcess(i, new ProcessIdentity(hosts[i], "", i), "", new BitSet(), Size.GIB))
                 .toList();
         return new RankPlacement(
                 Footprint.of(new Survey(Cases.plan("loopback.yaml " + plan), transport.traits(), false)),

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.fabrictwin.hardware.Needs;
+import io.fabrictwin.hardware.bootstrap.Bootstrap;
+import io.fabrictwin.hardware.bootstrap.RankAgent;
 import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.bridge.NativeBuild;
@@ -19,10 +21,12 @@ import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
 import java.io.File;
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,14 +38,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The verbs path on the kernel's Soft-RoCE. Two ranks run in a QEMU guest, and meet this process in a shared folder.
+ * The verbs path on the kernel's Soft-RoCE. Two ranks run in a QEMU guest, and reach this process through a forwarded port.
  * With -Dtwin.sanitizeGuest=true they run under the sanitizers, which is too slow for every build.
  */
 class SoftRoceTest {
     private static final String POLLARA =
             "gin-udma.yaml cluster.gpus_per_node=1 workload.bytes=64KiB workload.rounds=1 env.NCCL_NET=IB-CAST ";
 
-    private static Path shared;
+    private static final String LEAD_FROM_GUEST = "10.0.2.100:29500";
+
     private static Process guest;
     private static RankGroup group;
 
@@ -62,7 +67,6 @@ class SoftRoceTest {
                 .findFirst();
         Needs.that(kernel.isPresent(), "linux-image-amd64 is not installed");
 
-        shared = Files.createDirectory(folder.resolve("shared"));
         boolean sanitize = Boolean.getBoolean("twin.sanitizeGuest");
         Path gpu = NativeBuild.file(folder, "cuda");
         Cases.tool(
@@ -80,19 +84,32 @@ class SoftRoceTest {
         Path libraries = Files.createDirectory(folder.resolve("native"));
         install(sanitize ? SanitizerTest.build(BackEnd.VERBS) : NativeBuild.folder(), gpu, libraries);
         Map<String, String> environment = sanitize ? SanitizerTest.environment() : Map.of();
-        Files.writeString(
-                folder.resolve("guest.sh"),
-                "mkfifo /dev/held\n" + rank(0, libraries, environment) + rank(1, libraries, environment) + "wait\n");
-        Path script = Path.of(SoftRoceTest.class.getResource("boot-guest.sh").toURI());
         Path console = folder.resolve("console");
-        guest = new ProcessBuilder("bash", script.toString(), kernel.orElseThrow(), folder.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(console.toFile())
-                .start();
+        Bootstrap bootstrap = Bootstrap.onLoopback();
         try {
-            group = RankGroup.gather(shared.resolve("meeting"), 2, "");
+            group = RankGroup.gather(bootstrap, 2, "", () -> {
+                Map<String, String> variables = new HashMap<>(environment);
+                variables.putAll(bootstrap.variables());
+                String port = variables.put(Bootstrap.ADDRESS, LEAD_FROM_GUEST).replaceFirst(".*:", "");
+                String ranks = rank(0, libraries, variables) + rank(1, libraries, variables) + "wait\n";
+                guest = startGuest(kernel.orElseThrow(), folder, port, ranks, console);
+            });
         } catch (HostException e) {
             throw new AssertionError(Files.readString(console, StandardCharsets.ISO_8859_1), e);
+        }
+    }
+
+    private static Process startGuest(String kernel, Path folder, String port, String commands, Path console) {
+        try {
+            Files.writeString(folder.resolve("guest.sh"), commands);
+            Path script =
+                    Path.of(SoftRoceTest.class.getResource("boot-guest.sh").toURI());
+            return new ProcessBuilder("bash", script.toString(), kernel, folder.toString(), LEAD_FROM_GUEST, port)
+                    .redirectErrorStream(true)
+                    .redirectOutput(console.toFile())
+                    .start();
+        } catch (IOException | URISyntaxException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -103,14 +120,12 @@ class SoftRoceTest {
         }
     }
 
-    /** A rank lives while its input is open. */
     private static String rank(int index, Path libraries, Map<String, String> environment) {
-        List<String> command =
-                NativeRank.command(shared.resolve("meeting"), index).command();
+        List<String> command = NativeRank.command().command();
         command.add(command.indexOf("-cp"), "-Dtwin.native=" + libraries);
         environment.forEach((name, value) -> command.add(0, name + "=" + value));
-        return "env " + command.stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "))
-                + " 0<>/dev/held &\n";
+        return "env " + RankAgent.INDEX + "=" + index + " "
+                + command.stream().map(word -> "'" + word + "'").collect(Collectors.joining(" ")) + " &\n";
     }
 
     @AfterAll

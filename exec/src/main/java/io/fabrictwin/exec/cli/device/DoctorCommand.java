@@ -8,6 +8,7 @@ import io.fabrictwin.exec.run.Rails;
 import io.fabrictwin.exec.run.Transport;
 import io.fabrictwin.hardware.bootstrap.Launch;
 import io.fabrictwin.hardware.host.Sysfs;
+import io.fabrictwin.hardware.rank.NativeRank;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.Version;
@@ -54,7 +55,7 @@ public final class DoctorCommand implements Callable<Integer> {
             checkHost();
             return Exit.OK;
         }
-        return Launched.run(launch.get(), launch.get().meetingIn(meetings), "doctor " + Version.product(), group -> {
+        return Launched.run(launch.get(), meetings, "doctor " + Version.product(), new NativeRank(), group -> {
             checkHost();
             NicTransport nic = Optional.ofNullable(transport)
                     .flatMap(Transport::nic)

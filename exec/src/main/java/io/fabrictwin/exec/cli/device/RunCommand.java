@@ -17,6 +17,7 @@ import io.fabrictwin.hardware.gpu.GpuEngine;
 import io.fabrictwin.hardware.host.IbVariables;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.nic.Procedure;
+import io.fabrictwin.hardware.rank.NativeRank;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.HostException;
@@ -136,11 +137,11 @@ public final class RunCommand implements Callable<Integer> {
 
     /** The others stay until the results are written, since a launcher may end the job when one rank leaves. */
     private int underLauncher(Study study, Procedure procedure, Launch launch) {
-        Path meeting = launch.meetingIn(out.named().orElse(Path.of("out")));
+        Path shared = out.named().orElse(Path.of("out"));
         String digest = UUID.nameUUIDFromBytes(
                         (Version.product() + method() + repeats + study.summary()).getBytes(StandardCharsets.UTF_8))
                 .toString();
-        return Launched.run(launch, meeting, digest, group -> {
+        return Launched.run(launch, shared, digest, new NativeRank(), group -> {
             Measuring measuring = new Measuring(study);
             NicRun nics = new NicRun(procedure, console::log);
             nics.requireRoom(study.points(), group);
