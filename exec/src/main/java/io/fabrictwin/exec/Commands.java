@@ -8,6 +8,7 @@ import io.fabrictwin.exec.cli.device.BuildNativeCommand;
 import io.fabrictwin.exec.cli.device.DoctorCommand;
 import io.fabrictwin.exec.cli.device.RunCommand;
 import io.fabrictwin.exec.cli.measured.CalibrateCommand;
+import io.fabrictwin.exec.cli.measured.CompareCommand;
 import io.fabrictwin.exec.cli.measured.ImportCommand;
 import io.fabrictwin.exec.cli.measured.RefitCommand;
 import io.fabrictwin.exec.cli.measured.ValidateCommand;
@@ -32,6 +33,7 @@ final class Commands {
         commands.put("import", ImportCommand.class);
         commands.put("validate", ValidateCommand.class);
         commands.put("calibrate", CalibrateCommand.class);
+        commands.put("compare", CompareCommand.class);
         commands.put("explore", ExploreCommand.class);
         commands.put("report", ReportCommand.class);
         commands.put("desktop", DesktopCommand.class);

@@ -1,21 +1,14 @@
 package io.fabrictwin.reports;
 
 import io.fabrictwin.model.BadInputException;
-import io.fabrictwin.model.HostException;
-import io.fabrictwin.model.Version;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.RunJson;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.reports.analysis.Exploration;
 import io.fabrictwin.reports.analysis.Results;
-import io.fabrictwin.reports.chart.Figure;
-import io.fabrictwin.reports.chart.Fonts;
-import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Document;
-import io.fabrictwin.reports.document.HtmlPage;
-import io.fabrictwin.reports.document.Images;
-import io.fabrictwin.reports.document.PdfFile;
+import io.fabrictwin.reports.document.ReportFiles;
 import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.section.Hardware;
 import io.fabrictwin.reports.section.Setup;
@@ -23,29 +16,21 @@ import io.fabrictwin.reports.section.Verdicts;
 import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.Validation;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One report from one or more runs, as a page, charts and a PDF. Immutable. */
 public final class Report {
-    public static final String PAGE = "report.html";
-    public static final String PDF = "report.pdf";
-    public static final String CHARTS = "charts";
 
     private static final int MOST_POINTS = 2000;
 
@@ -175,15 +160,14 @@ public final class Report {
                     : chapters().stream()
                             .map(chapter -> chapter.results().study())
                             .toList();
-            document = new Document(
+            document = Document.of(
                     Words.list(
                             studies.stream().map(StudySummary::name).distinct().toList(), "and", 4),
                     studies.size() > 1 || entries.isEmpty()
                             ? ""
                             : studies.get(0).question(),
                     conclusion(),
-                    finished(sections),
-                    "Made by fabric-twin " + Version.product());
+                    sections);
         }
         return document;
     }
@@ -209,28 +193,13 @@ public final class Report {
         return points;
     }
 
-    /** Writes {@value #PAGE}, and each chart as SVG and PNG under {@value #CHARTS}. */
+    /** Writes the page, and each chart as SVG and PNG. */
     public void write(Path folder) throws IOException {
-        Path charts = folder.resolve(CHARTS);
-        List<Figure> figures = document().figures();
-        Files.createDirectories(figures.isEmpty() ? folder : charts);
-        Map<String, String> svgs = new ConcurrentHashMap<>();
-        try {
-            figures.parallelStream().forEach(figure -> svgs.put(figure.name(), writeChart(figure, charts)));
-        } catch (UncheckedIOException e) {
-            throw Objects.requireNonNull(e.getCause());
-        }
-        Files.writeString(
-                folder.resolve(PAGE), HtmlPage.of(document(), figure -> svgs.getOrDefault(figure.name(), "")));
+        ReportFiles.write(document(), folder);
     }
 
-    /** Writes {@value #PDF}. */
     public void writePdf(Path folder) throws IOException {
-        if (!Fonts.areAvailable()) {
-            throw new HostException(Fonts.MISSING);
-        }
-        Files.createDirectories(folder);
-        PdfFile.write(document(), folder.resolve(PDF));
+        ReportFiles.writePdf(document(), folder);
     }
 
     /** Keeps what this report adds to one of its runs beside that run's own files, where {@link #read} finds it. */
@@ -251,17 +220,6 @@ public final class Report {
         List<Entry> all = new ArrayList<>(entries);
         all.set(index, new Entry(all.get(index).run(), more.or(all.get(index).extras())));
         return new Report(all, validations);
-    }
-
-    private static String writeChart(Figure figure, Path folder) {
-        try {
-            Images.writePng(figure, folder.resolve(figure.name() + ".png"));
-            String svg = Images.svg(figure);
-            Files.writeString(folder.resolve(figure.name() + ".svg"), svg);
-            return svg;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private synchronized List<Chapter> chapters() {
@@ -286,27 +244,5 @@ public final class Report {
 
     private String prefix(Chapter chapter) {
         return chapters().size() > 1 ? chapter.results().study().name() + ": " : "";
-    }
-
-    /** Without empty sections, and with a second figure of one name as NAME-2. */
-    private static List<Section> finished(List<Section> sections) {
-        Map<String, Integer> names = new HashMap<>();
-        UnaryOperator<Content> numbered = block -> {
-            if (!(block instanceof Content.Chart chart)) {
-                return block;
-            }
-            Figure figure = chart.figure();
-            int count = names.merge(figure.name(), 1, Integer::sum);
-            return !Fonts.areAvailable()
-                    ? new Content.Paragraph(figure.title() + ": " + Fonts.MISSING)
-                    : new Content.Chart(count == 1 ? figure : figure.named(figure.name() + "-" + count));
-        };
-        return sections.stream()
-                .filter(section -> !section.blocks().isEmpty())
-                .map(section -> new Section(
-                        section.topic(),
-                        section.title(),
-                        section.blocks().stream().map(numbered).toList()))
-                .toList();
     }
 }

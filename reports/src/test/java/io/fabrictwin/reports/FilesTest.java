@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.study.Study;
+import io.fabrictwin.reports.document.ReportFiles;
 import io.fabrictwin.sim.Simulator;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -49,7 +50,7 @@ class FilesTest {
         report.write(folder);
         report.writePdf(folder);
 
-        assertThat(folder.resolve(Report.PAGE))
+        assertThat(folder.resolve(ReportFiles.PAGE))
                 .content(StandardCharsets.UTF_8)
                 .doesNotContain("<script", "<img", "<b>", "\u0007")
                 .contains("&lt;script&gt;alert(1)&lt;/script&gt;", "$(touch x)");
@@ -68,7 +69,7 @@ class FilesTest {
 
         report.write(folder);
 
-        String page = Files.readString(folder.resolve(Report.PAGE));
+        String page = Files.readString(folder.resolve(ReportFiles.PAGE));
         assertThat(page)
                 .containsSubsequence(
                         "<h1>" + report.conclusion().get(0),
@@ -95,7 +96,7 @@ class FilesTest {
             report.writePdf(folder.resolve(name));
         }
 
-        for (String file : List.of(Report.PAGE, Report.PDF, "charts/time.png")) {
+        for (String file : List.of(ReportFiles.PAGE, ReportFiles.PDF, "charts/time.png")) {
             assertThat(folder.resolve("a").resolve(file))
                     .hasSameBinaryContentAs(folder.resolve("b").resolve(file));
         }
@@ -110,12 +111,14 @@ class FilesTest {
 
         report.write(folder);
 
-        assertThat(Files.size(folder.resolve(Report.PAGE))).isLessThan(1_000_000);
-        assertThat(folder.resolve(Report.PAGE)).content().contains("8 of 20 curves", "the first 300 of 20,000 rows");
+        assertThat(Files.size(folder.resolve(ReportFiles.PAGE))).isLessThan(1_000_000);
+        assertThat(folder.resolve(ReportFiles.PAGE))
+                .content()
+                .contains("8 of 20 curves", "the first 300 of 20,000 rows");
     }
 
     private String pdfText() throws IOException {
-        try (PDDocument pdf = Loader.loadPDF(folder.resolve(Report.PDF).toFile())) {
+        try (PDDocument pdf = Loader.loadPDF(folder.resolve(ReportFiles.PDF).toFile())) {
             return new PDFTextStripper().getText(pdf);
         }
     }

@@ -13,6 +13,7 @@ import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.reports.chart.Fonts;
+import io.fabrictwin.reports.document.ReportFiles;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -140,7 +141,7 @@ public final class Console {
 
     public void wrote(OutputFolder folder) {
         folder.earlier().ifPresent(earlier -> log("The earlier results are now in " + earlier));
-        Path report = folder.path().resolve("report.html");
+        Path report = folder.path().resolve(ReportFiles.PAGE);
         boolean drawn = folder.isDrawing() && Files.exists(report);
         if (drawn && !Fonts.areAvailable()) {
             log("warning: " + Fonts.MISSING);

@@ -151,11 +151,13 @@ public final class OutputFolder {
                 if (results) {
                     requireReplaceable(old);
                 }
-                Set<Path> displaced = new TreeSet<>(results ? old.checksums().keySet() : Set.of());
+                boolean replacesAll = results || supersedes(fresh, old);
+                Set<Path> displaced =
+                        new TreeSet<>(replacesAll ? old.checksums().keySet() : Set.of());
                 fresh.checksums().keySet().stream()
                         .filter(file -> Files.exists(path.resolve(file), LinkOption.NOFOLLOW_LINKS))
                         .forEach(displaced::add);
-                Map<Path, Long> listed = new TreeMap<>(results ? Map.of() : old.checksums());
+                Map<Path, Long> listed = new TreeMap<>(replacesAll ? Map.of() : old.checksums());
                 listed.putAll(fresh.checksums());
                 new Manifest(measured || (!results && old.measured()), listed).write(staging);
 
@@ -172,6 +174,14 @@ public final class OutputFolder {
                 Files.move(staging.resolve(Manifest.FILE), path.resolve(Manifest.FILE), StandardCopyOption.ATOMIC_MOVE);
             }
         }
+    }
+
+    /** A second comparison in a folder of its own must not leave the first one's diagnosis or charts beside it. */
+    private static boolean supersedes(Manifest fresh, Manifest old) {
+        Set<Path> had = old.checksums().keySet();
+        return !had.contains(RESULTS)
+                && fresh.checksums().keySet().stream()
+                        .anyMatch(file -> file.toString().endsWith(".csv") && had.contains(file));
     }
 
     /** Whether replacing these files loses nothing: they are ours, unedited, and their tables come out the same. */

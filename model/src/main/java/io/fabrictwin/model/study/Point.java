@@ -73,6 +73,14 @@ public final class Point {
         return with(List.of(Setting.stated(key, value, key + "=" + value)));
     }
 
+    /** This point with {@code KEY=VALUE} assignments, as {@code --set} takes them. None may be a sweep. */
+    public Point assigning(List<String> assignments) {
+        return with(assignments.stream()
+                .flatMap(assignment -> StudyFile.entries(assignment, study.catalog()).stream())
+                .map(entry -> Setting.stated(entry.key(), entry.value()))
+                .toList());
+    }
+
     /** This point with keys changed. Its coordinates follow where those keys are swept. */
     public Point with(List<Setting> overrides) {
         List<Setting> moved = swept.stream()

@@ -81,6 +81,15 @@ record StudyFile(
 
     /** Applies one {@code --set KEY=VALUE}. */
     StudyFile with(String assignment, Catalog catalog) {
+        StudyFile study = this;
+        for (Node.Entry entry : entries(assignment, catalog)) {
+            study = study.with(entry, catalog);
+        }
+        return study;
+    }
+
+    /** The keys that one {@code KEY=VALUE} sets: several, where the value is a mapping. */
+    static List<Node.Entry> entries(String assignment, Catalog catalog) {
         Origin origin = Origin.of("--set " + assignment);
         int equals = assignment.indexOf('=');
         if (equals <= 0) {
@@ -91,12 +100,8 @@ record StudyFile(
         Node value = text.startsWith("[") || text.startsWith("{")
                 ? YamlReader.argument(text, origin.source())
                 : new Node.Scalar(text, origin);
-        StudyFile study = this;
-        for (Node.Entry entry : KeyWalk.flatten(
-                catalog, List.of(new Node.Entry(assignment.substring(0, equals).strip(), origin, value)))) {
-            study = study.with(entry, catalog);
-        }
-        return study;
+        return KeyWalk.flatten(
+                catalog, List.of(new Node.Entry(assignment.substring(0, equals).strip(), origin, value)));
     }
 
     private StudyFile with(Node.Entry entry, Catalog catalog) {

@@ -11,6 +11,7 @@ import io.fabrictwin.validation.Validation;
 import io.fabrictwin.validation.compare.ComparedRun;
 import io.fabrictwin.validation.compare.Comparer;
 import io.fabrictwin.validation.compare.ValidationCsv;
+import io.fabrictwin.validation.diagnosis.Diagnostician;
 import io.fabrictwin.validation.fit.CalibrationSummary;
 import io.fabrictwin.validation.fit.Calibrator;
 import io.fabrictwin.validation.pairing.Pairing;
@@ -60,6 +61,13 @@ final class Comparisons {
 
     Calibrator calibrator() {
         return new Calibrator(
+                simulator,
+                (points, evaluator) -> new Sweep(evaluator, threads, Progress.SILENT).run(points),
+                this::progress);
+    }
+
+    Diagnostician diagnostician() {
+        return new Diagnostician(
                 simulator,
                 (points, evaluator) -> new Sweep(evaluator, threads, Progress.SILENT).run(points),
                 this::progress);

@@ -64,17 +64,22 @@ public final class MeasuredOptions {
                 maxBytes == null ? Long.MAX_VALUE : size("--max-bytes", maxBytes));
         Study study = studyFile == null ? Study.parse("", Path.of(nameOf(files.get(0)))) : Study.load(studyFile);
         Measurements measurements = Measurements.read(files);
-        if (studyFile == null
-                && overrides.assignments().stream()
-                        .noneMatch(set -> set.matches("(?is)\\s*cluster(\\.profile)?\\s*=.*"))) {
-            throw new BadInputException(
-                    "name the hardware to simulate: give a study, or --set cluster.profile=NAME with a profile's file or one of "
-                            + String.join(", ", Profiles.names()));
+        if (studyFile == null) {
+            requireProfile(overrides.assignments(), "a study");
         }
         Pairing pairing =
                 Pairing.of(study.with(overrides.assignments().toArray(String[]::new)), measurements, selection);
         Comparisons.log(console, pairing.notes(), pairing.warnings());
         return pairing;
+    }
+
+    /** @param instead the other way in which this command can be told the hardware */
+    static void requireProfile(List<String> assignments, String instead) {
+        if (assignments.stream().noneMatch(set -> set.matches("(?is)\\s*cluster(\\.profile)?\\s*=.*"))) {
+            throw new BadInputException("name the hardware to simulate: give " + instead
+                    + ", or --set cluster.profile=NAME with a profile's file or one of "
+                    + String.join(", ", Profiles.names()));
+        }
     }
 
     /** What to call results that have no study. */

@@ -6,9 +6,7 @@ import io.fabrictwin.exec.cli.JobsOption;
 import io.fabrictwin.exec.cli.OutOption;
 import io.fabrictwin.exec.output.ComparisonTables;
 import io.fabrictwin.exec.output.OutputFolder;
-import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.result.Status;
-import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.validation.compare.Comparer;
 import io.fabrictwin.validation.compare.Comparison;
 import io.fabrictwin.validation.pairing.Pairing;
@@ -50,7 +48,7 @@ public final class ValidateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Double percent = tolerance == null ? null : percent(tolerance.strip());
+        Double percent = tolerance == null ? null : Tolerance.percent(tolerance.strip());
         Pairing pairing = input.pair(console);
         OutputFolder folder = out.report(pairing.name(), "validate");
         Comparisons comparisons = new Comparisons(console, jobs.count());
@@ -63,19 +61,5 @@ public final class ValidateCommand implements Callable<Integer> {
         comparisons.publish(pairing, result, null, folder);
         boolean allOk = comparison.points().stream().allMatch(point -> point.measuredStatus() == Status.OK);
         return comparison.passes() && allOk ? Exit.OK : Exit.FINDING;
-    }
-
-    private static double percent(String text) {
-        Origin origin = Origin.of("--tolerance " + text);
-        String digits = text.replaceFirst("\\s*%$", "");
-        if (!digits.matches("\\d{1,9}(\\.\\d*)?|\\.\\d+")) {
-            throw origin.error("write a percentage, such as 5%");
-        }
-        double percent = Double.parseDouble(digits);
-        if (!text.endsWith("%") && percent > 0 && percent < 1) {
-            throw origin.error("this could be " + digits + "% or " + Numbers.plain(100 * percent, 6)
-                    + "%; write the one that you mean");
-        }
-        return percent;
     }
 }

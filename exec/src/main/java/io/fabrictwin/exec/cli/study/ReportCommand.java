@@ -6,6 +6,7 @@ import io.fabrictwin.exec.cli.OutOption;
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.model.result.ResultsCsv;
 import io.fabrictwin.reports.Report;
+import io.fabrictwin.reports.document.ReportFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,8 +47,8 @@ public final class ReportCommand implements Callable<Integer> {
             report.writePdf(staging);
         });
         folder.earlier().ifPresent(earlier -> console.log("The earlier report is now in " + earlier));
-        console.log(
-                "Wrote " + folder.path().resolve(Report.PAGE) + ", with " + Report.PDF + " and the charts beside it");
+        console.log("Wrote " + folder.path().resolve(ReportFiles.PAGE) + ", with " + ReportFiles.PDF
+                + " and the charts beside it");
         return exit;
     }
 }
