@@ -20,7 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +92,16 @@ public final class Point {
                 .toList();
         return new Point(
                 study, arm, Stream.concat(stated.stream(), overrides.stream()).toList(), moved);
+    }
+
+    /** This point as if the study had never set these keys. */
+    public Point without(Set<String> keys) {
+        Predicate<Setting> kept = setting -> !keys.contains(setting.key());
+        return new Point(
+                study,
+                arm,
+                stated.stream().filter(kept).toList(),
+                swept.stream().filter(kept).toList());
     }
 
     public Profile profile() {

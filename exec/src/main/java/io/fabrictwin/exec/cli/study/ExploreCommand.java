@@ -11,7 +11,10 @@ import io.fabrictwin.exec.explore.PolicySearch;
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.Publisher;
 import io.fabrictwin.exec.output.ResultTable;
+import io.fabrictwin.exec.output.WholeFile;
 import io.fabrictwin.exec.sweep.Sweep;
+import io.fabrictwin.exec.tuner.TunerFile;
+import io.fabrictwin.exec.tuner.TunerSearch;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Run;
@@ -21,8 +24,13 @@ import io.fabrictwin.reports.Report;
 import io.fabrictwin.reports.analysis.Exploration;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.sim.check.Checker;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,6 +66,14 @@ public final class ExploreCommand implements Callable<Integer> {
             description = "The most policies to check, each at all its points. Default: 64.")
     int checks = 64;
 
+    @Option(
+            names = "--tuner-file",
+            paramLabel = "FILE",
+            description =
+                    "Also write the fastest algorithm, protocol and channels by size, for NCCL's or RCCL's tuner.")
+    @Nullable
+    Path tunerFile;
+
     @Mixin
     OutOption out;
 
@@ -72,10 +88,29 @@ public final class ExploreCommand implements Callable<Integer> {
         }
         Study study = input.load();
         OutputFolder folder = out.results(study.name(), "explore");
-        return sweeps.simulate(study, folder, console, simulated -> explore(study.points(), simulated, folder));
+        Optional<TunerSearch> tuner = Optional.ofNullable(tunerFile).map(file -> tunerSearch(file, study));
+        return sweeps.simulate(study, folder, console, simulated -> explore(study.points(), simulated, folder, tuner));
     }
 
-    private int explore(List<Point> points, Run simulated, OutputFolder folder) {
+    private static TunerSearch tunerSearch(Path file, Study study) {
+        if (Files.isDirectory(file)) {
+            throw new BadInputException("--tuner-file " + file + ": this is a folder; name a file");
+        }
+        return new TunerSearch(study);
+    }
+
+    private void tune(TunerSearch search, Run run, Path file) {
+        TunerFile tuned = search.run(run.points(), sweeps.simulator(), (points, evaluator) -> sweeps.sweep(
+                        evaluator, console.progress("Tuning"))
+                .run(points));
+        console.say("");
+        tuned.table().forEach(console::say);
+        WholeFile.replace(file, tuned.text())
+                .ifPresent(copy -> console.log("The earlier tuner file is now in " + copy));
+        console.log("Wrote " + file + ". " + TunerFile.UNMATCHED);
+    }
+
+    private int explore(List<Point> points, Run simulated, OutputFolder folder, Optional<TunerSearch> tuner) {
         Objective objective = Objective.among(simulated, minimize);
         if (objective.column().endsWith("_per_s")) {
             console.log(
@@ -103,6 +138,7 @@ public final class ExploreCommand implements Callable<Integer> {
             ranked.points().get(0).outcome().notes().forEach(note -> console.say("- " + note));
         }
         Publisher.publish(run, report, folder, staging -> {});
+        tuner.ifPresent(search -> tune(search, run, Objects.requireNonNull(tunerFile)));
         return ranked.winner().isPresent() ? Exit.of(run) : Exit.FINDING;
     }
 }

@@ -1,0 +1,69 @@
+package io.fabrictwin.exec.tuner;
+
+import io.fabrictwin.exec.output.ResultTable;
+import io.fabrictwin.model.Version;
+import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Size;
+import io.fabrictwin.reports.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The text of a tuner file, and the table of its gains. */
+public final class TunerFile {
+    public static final String UNMATCHED =
+            "NCCL's example plugin gives one channel to a call that matches no line, so sweep every op and scale that the job uses.";
+
+    record Part(TunerScope scope, List<SizeWinner> winners, List<SizeRanges.Line> lines) {}
+
+    private final List<Part> parts;
+
+    TunerFile(List<Part> parts) {
+        this.parts = parts;
+    }
+
+    /** It holds no text of the user's, and no line past the 255 characters that the plugin reads at once. */
+    public String text() {
+        StringBuilder text = new StringBuilder("# Written by fabric-twin " + Version.product()
+                + " from simulated times. Name it in NCCL_TUNER_CONFIG_FILE.\n# " + UNMATCHED
+                + "\n# collective,min_bytes,max_bytes,algorithm,protocol,channels,nodes,ranks\n");
+        for (Part part : parts) {
+            for (SizeRanges.Line line : part.lines()) {
+                part.winners().stream()
+                        .filter(winner ->
+                                winner.isWorthIt() && winner.bytes() >= line.from() && winner.bytes() <= line.to())
+                        .forEach(winner -> text.append("# " + Size.format(winner.bytes()) + ": a gain of "
+                                + Numbers.fixed(winner.gainPercent(), 1) + "% of the time over "
+                                + Words.join("; ", winner.own().toString(), winner.remark()) + "\n"));
+                text.append(Stream.of(
+                                part.scope().collective(),
+                                line.from(),
+                                line.to(),
+                                line.tuning().algorithm(),
+                                line.tuning().protocol(),
+                                line.tuning().channels(),
+                                part.scope().nodes(),
+                                part.scope().ranks())
+                        .map(String::valueOf)
+                        .collect(Collectors.joining(",", "", "\n")));
+            }
+        }
+        return text.toString();
+    }
+
+    public List<String> table() {
+        List<List<String>> table = new ArrayList<>();
+        table.add(List.of("calls", "size", "library's choice", "best", "gain (%)", "uncertainty (%)", "in the file"));
+        parts.forEach(part -> part.winners()
+                .forEach(winner -> table.add(List.of(
+                        part.scope().toString(),
+                        Size.format(winner.bytes()),
+                        winner.own().toString(),
+                        winner.best().toString(),
+                        Numbers.fixed(winner.gainPercent(), 1),
+                        Numbers.fixed(winner.uncertaintyPercent(), 1),
+                        winner.isWorthIt() ? Words.join("; ", "the best", winner.remark()) : "the library's"))));
+        return ResultTable.align(table, column -> column == 1 || column == 4 || column == 5);
+    }
+}
