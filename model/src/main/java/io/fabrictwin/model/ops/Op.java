@@ -105,7 +105,7 @@ public final class Op {
 
     /** Waits until a local flag is at least {@code total}. Leg i waits for flag signal + i. */
     public Op await(int signal, long total) {
-        return start(OpKind.WAIT, total).signal(signal);
+        return start(OpKind.WAIT, Math.max(0, total)).signal(signal);
     }
 
     /**
@@ -226,6 +226,12 @@ public final class Op {
      */
     public Op relaxed(boolean on) {
         return flag(RELAXED, on);
+    }
+
+    /** Changes the total that a wait is for. Here a negative one is a large unsigned number. */
+    public Op total(long total) {
+        value = total;
+        return this;
     }
 
     /** Lets a wait pass only while the flag equals the total. */

@@ -43,10 +43,19 @@ public final class Explanations {
     }
 
     public String describe(Lane lane, long index) {
+        return describe(opAt(lane, index)) + origin(lane, index);
+    }
+
+    /** Where a user wrote the op, to end a sentence: " [line 12, k = 3]". It is empty for a built-in workload. */
+    public static String origin(Lane lane, long index) {
+        String origin = lane.script().origin(index);
+        return origin.isEmpty() ? "" : " [" + origin + "]";
+    }
+
+    private static Op opAt(Lane lane, long index) {
         Op op = new Op();
         lane.script().op(index, op);
-        String origin = lane.script().origin(index);
-        return describe(op) + (origin.isEmpty() ? "" : " <" + origin + ">");
+        return op;
     }
 
     /** What an op does, to follow its actor: "puts src into rank 1's dst". */
@@ -146,8 +155,8 @@ public final class Explanations {
     }
 
     private String stuck(Blocked lane) {
-        return describe(lane.lane(), lane.index()) + " for ever"
-                + (lane.detail().isEmpty() ? "" : " (" + lane.detail() + ")");
+        return describe(opAt(lane.lane(), lane.index())) + " for ever"
+                + (lane.detail().isEmpty() ? "" : " (" + lane.detail() + ")") + origin(lane.lane(), lane.index());
     }
 
     private String wqes(Unrung queue) {
@@ -179,8 +188,7 @@ public final class Explanations {
 
     /** Whether it is a put that uses the buffer only as its source, and keeps that until it completes. */
     private boolean holdsSource(Access access, int owner, int buffer) {
-        Op op = new Op();
-        access.lane().script().op(access.index(), op);
+        Op op = opAt(access.lane(), access.index());
         Predicate<Range> inBuffer = range -> range.rank() == owner && range.buffer() == buffer;
         return op.kind() == OpKind.PUT
                 && inBuffer.test(op.source())

@@ -94,8 +94,8 @@ public record PostingRules(
         // Where the tail could overtake the rest, it is held back until the rest has completed.
         boolean unordered = !inOrder() || queue(op.peer(), op.counter()) != queue(op.peer(), Op.NONE);
         boolean announces = op.signal() != Op.NONE || op.counter() != Op.NONE;
-        wqe.drains =
-                unordered && announces && last && (index > 0 || op.isHeldBack()) ? queue(op.peer(), Op.NONE) : Op.NONE;
+        boolean waits = op.isHeldBack() ? unordered || payloadsOvertake : unordered && index > 0;
+        wqe.drains = waits && announces && last ? queue(op.peer(), Op.NONE) : Op.NONE;
         wqe.chained = !last && !unordered && depth > index + 1;
         wqe.aggregate = wqe.chained || (last && aggregates && op.isAggregate());
     }

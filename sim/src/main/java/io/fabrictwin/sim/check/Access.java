@@ -5,6 +5,7 @@ import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.ops.Range;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One step's use of {@code rows} runs of bytes in a buffer. An alloc or a free counts as a write of all of it. */
 record Access(Step step, int rank, int buffer, boolean writes, long start, long rowBytes, long rows, long stride) {
@@ -67,6 +68,22 @@ record Access(Step step, int rank, int buffer, boolean writes, long start, long 
         return step instanceof Step.Touch touch && writes && (touch.overtaken || rank != step.track.rank)
                 ? touch.fence
                 : step;
+    }
+
+    /** The flag that rides in a write, and whose landing ends it before its {@link #closer} does. */
+    @Nullable
+    Arrival tag() {
+        return writes && step instanceof Step.Touch touch ? touch.tag : null;
+    }
+
+    /** The step at whose start a direct access may be under way: for a read, maybe an earlier relaxed wait. */
+    Step opener() {
+        return !writes && step instanceof Step.Touch touch && touch.hoistedTo != null ? touch.hoistedTo : step;
+    }
+
+    /** The last ordinary wait between the {@link #opener} and the step. */
+    Step.@Nullable Wait guard() {
+        return step instanceof Step.Touch touch && opener() != step ? touch.guard : null;
     }
 
     /** A put's source is in use from the post, before the NIC has seen it. */

@@ -4,7 +4,7 @@ package io.fabrictwin.sim.check;
  * Where the checker gives up and says {@code unknown}. Bounds count work, not time, so a verdict is the same on every
  * machine.
  *
- * @param ops the most ops of all lanes together; it also scales the work that a proof may take
+ * @param ops the most ops in one independent part of a plan; it also scales the work that a proof may take
  * @param states the most states that a search visits; it also scales the work that the search may take
  */
 public record Bounds(long ops, long states) {

@@ -1,95 +1,115 @@
 package io.fabrictwin.sim.check;
 
+import io.fabrictwin.model.plan.Explanations;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.protocol.PostingRules;
-import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.units.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The bounds and assumptions of a verdict, a sentence each. Only those that bear on the plan are given. */
+/** The bounds of a verdict and the ordering rules that it leans on, a sentence each. Only those that bear on it are given. */
 final class Caveats {
-    private Caveats() {}
+    private final Plan plan;
+    private final Set<String> rules = new LinkedHashSet<>();
+    private Explanations.@Nullable Unrung unrung;
 
-    static List<String> of(Unrolled code, Inquiry inquiry) {
-        Set<String> notes = new LinkedHashSet<>();
-        if (inquiry.bound != null) {
-            notes.add((inquiry.hang == null ? "Not proved: " : "A race is not ruled out: ") + inquiry.bound + ".");
+    Caveats(Plan plan) {
+        this.plan = plan;
+    }
+
+    /** @param leftOver the WQEs that a safe part can end without ringing for */
+    void add(Unrolled code, List<Explanations.Unrung> leftOver) {
+        memory(code);
+        code.queues.stream().map(queue -> queue.context).distinct().forEach(context -> nic(code, context));
+        if (unrung == null && !leftOver.isEmpty()) {
+            unrung = leftOver.get(0);
         }
-        Plan plan = code.plan;
+    }
+
+    List<String> sentences(int rounds) {
+        List<String> notes = new ArrayList<>();
         notes.add("Bounds: the verdict is for this plan alone, with " + count(plan.ranks(), "rank") + " and "
-                + count(Math.max(1, code.rounds), "round")
+                + count(rounds, "round")
                 + (plan.repeats() > 1
                         ? "; each of its " + plan.repeats() + " repeats starts afresh, behind a barrier."
                         : "."));
-        notes.add("Assumed: any lane or NIC may be delayed for any time, but none fails; counters never wrap;"
-                + " values are not followed, nor is memory use after the start.");
-        if (code.steps.stream().anyMatch(step -> step instanceof Step.Notify || step instanceof Step.Fence)) {
-            notes.add("Assumed: a notify, put or kernel boundary follows its lane's earlier accesses, and a notify"
-                    + " arrives before its lane's next op"
-                    + (code.hasRelaxedNotify
-                            ? "; a relaxed notify may overtake the lane's writes since the last of those, to its own memory too."
-                            : "."));
+        notes.add("Assumed: any lane or NIC may be delayed for any time, but none fails; flags never wrap unless they"
+                + " are declared narrow; values are not followed, nor is memory use after the start.");
+        rules.forEach(rule -> notes.add("Assumed: " + rule + "."));
+        if (unrung != null) {
+            notes.add("Rank " + unrung.rank() + " can end with " + count(unrung.wqes(), "WQE") + " never rung on "
+                    + plan.contexts().get(unrung.context()).name()
+                    + ". Nothing waits for those puts, so that is no hang, but they are never sent.");
         }
-        code.queues.stream()
-                .map(queue -> queue.context)
-                .distinct()
-                .map(Caveats::posting)
-                .forEach(notes::add);
-        code.queues.stream().map(queue -> queue.context).distinct().forEach(context -> notes.addAll(ordering(context)));
-        if (inquiry.status() == Status.OK) {
-            Counterexample.unrung(inquiry.ending).stream()
-                    .findFirst()
-                    .ifPresent(queue -> notes.add("Rank " + queue.rank() + " can end with " + count(queue.wqes(), "WQE")
-                            + " never rung on "
-                            + plan.contexts().get(queue.context()).name()
-                            + ". Nothing waits for those puts, so that is no hang, but they are never sent."));
-        }
-        return List.copyOf(notes);
+        return notes;
     }
 
-    private static String posting(Queues context) {
-        PostingRules rules = context.rules;
-        String delivery = !rules.inOrder()
+    private void memory(Unrolled code) {
+        if (code.steps.stream().anyMatch(step -> step instanceof Step.Touch || step instanceof Step.Notify)) {
+            rules.add("a notify, set, put, get, fence or kernel boundary follows its lane's earlier accesses, and what"
+                    + " comes after a wait follows that wait");
+        }
+        if (code.relaxesRaises) {
+            rules.add("a relaxed notify, set or put may overtake the lane's writes since its last fence, to its own"
+                    + " memory too, but not its reads");
+        }
+        if (code.hoistsReads) {
+            rules.add(
+                    "the reads after a relaxed wait, up to the next fence, may be served before it; its writes may not");
+        }
+        if (code.tracks.stream().anyMatch(track -> !track.stores.isEmpty())) {
+            rules.add("a notify or set may arrive after its lane's later waits, but before its next fence; a lane's"
+                    + " stores to one flag keep their order, and all ranks see a store at once");
+        }
+        if (code.usesTags) {
+            rules.add("a tag arrives with its own bytes, and a written one speaks for no others; a write without a tag"
+                    + " leaves tag 0");
+        }
+    }
+
+    private void nic(Unrolled code, Queues context) {
+        PostingRules posting = context.rules;
+        String delivery = !posting.inOrder()
                 ? "WQEs land in any order"
-                : rules.payloadsOvertake()
+                : posting.payloadsOvertake()
                         ? "payloads land and complete in any order, but a signal follows the earlier puts on its context to its peer"
                         : "the WQEs of one send queue to one peer land and complete in order";
-        return "Assumed: " + delivery + "; a send queue holds " + count(rules.depth(), "WQE")
-                + (rules.maxBatch() > 0 ? ", at most " + rules.maxBatch() + " between doorbells" : "")
-                + "; a source is in use until "
-                + (rules.holdsSources()
-                        ? "its put has completed, even against a later get on the same queue pair, as ibv_post_send(3) says."
-                        : "its bytes have landed.");
-    }
-
-    private static List<String> ordering(Queues context) {
-        PostingRules rules = context.rules;
-        List<String> notes = new ArrayList<>();
-        notes.add("Assumed: a put's own signal and its completion each prove that its bytes have landed;"
-                + " contexts keep no order with each other.");
-        if (rules.sharedEndpoints()) {
-            notes.add(
-                    "Assumed: a context has a send queue for data and one for each counter, which share no doorbell and no order.");
+        rules.add(delivery + "; contexts keep no order with each other; a send queue holds "
+                + count(posting.depth(), "WQE")
+                + (posting.maxBatch() > 0 ? ", at most " + posting.maxBatch() + " between doorbells" : ""));
+        rules.add(
+                posting.holdsSources()
+                        ? "a source is in use until its put has completed, even against a later get on the same queue pair,"
+                                + " as ibv_post_send(3) says"
+                        : "a source is in use until its bytes have landed");
+        rules.add(
+                code.lingers()
+                        ? "visibility after-flush: the peer's GPU can read a put's bytes once a signal at or behind it has"
+                                + " arrived, or after its own fence: {nic: true}; a completion does not prove that"
+                        : "visibility on-completion: a put's signal and its completion each prove that the peer's GPU can read"
+                                + " its bytes");
+        if (posting.sharedEndpoints()) {
+            rules.add(
+                    "a context has a send queue for data and one for each counter, which share no doorbell and no order");
         }
-        if (rules.inOrder()
+        if (posting.inOrder()
                 && context.queues.stream()
                         .flatMap(queue -> queue.posts.stream())
                         .anyMatch(post -> post.get)) {
-            notes.add(
-                    rules.payloadsOvertake()
-                            ? "Assumed: a get keeps no order with any other WQE."
-                            : "Assumed: a get follows the earlier puts of its send queue, but a put may overtake an earlier get.");
+            rules.add(
+                    posting.payloadsOvertake()
+                            ? "a get keeps no order with any other WQE"
+                            : "a get follows the earlier puts of its send queue, but a put may overtake an earlier get");
         }
         if (!context.flushers.isEmpty()) {
-            notes.add(
+            rules.add(
                     context.flushCoversAll()
-                            ? "Assumed: a flush waits for every earlier WQE of its context to complete."
-                            : "Assumed: a flush waits only for the WQEs that have been rung, and rings for none.");
+                            ? "a flush waits for every earlier WQE of its context to complete"
+                            : "a flush waits only for the WQEs that have been rung, and rings for none");
         }
-        return notes;
     }
 
     private static String count(long count, String noun) {

@@ -5,7 +5,6 @@ import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Column;
-import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
@@ -14,7 +13,6 @@ import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.sim.memory.Ledger;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -35,7 +33,12 @@ public final class Checker implements Engine {
     /** Those that a search visited. */
     public static final Column<Long> STATES = Column.count("states");
 
+    private static final String MEND = "; use fewer ranks, rounds or bytes, or raise --max-ops";
     private static final int WORK_PER_OP = 250;
+    private static final int WORK_PER_STATE = 1000;
+
+    /** The bound on ops holds for each independent part. All parts together may have so many times more. */
+    private static final int MOST_PARTS_OPS = 8;
 
     /** Small bounds still allow the work that any small plan takes. */
     private static final long LEAST_WORK = 10_000_000;
@@ -60,75 +63,83 @@ public final class Checker implements Engine {
 
     @Override
     public Outcome evaluate(Plan plan) {
-        String mend = "; use fewer ranks, rounds or bytes, or raise --max-ops";
-        Budget budget = new Budget(
-                LEAST_WORK + WORK_PER_OP * bounds.ops(),
-                "the proof passed the work that a bound of " + Numbers.grouped(bounds.ops()) + " ops allows" + mend);
-        String tooLong = "the plan has more than " + Numbers.grouped(bounds.ops()) + " ops";
         try {
-            long opsPerLane = opsPerLane(plan, budget);
+            PlanSize size = size(plan);
+            Budget budget = budget(size.ops() <= MOST_PARTS_OPS * bounds.ops() ? size.ops() : 0);
+            Optional<Partition> whole = size.ops() <= MOST_PARTS_OPS * bounds.ops() && size.lanes() <= bounds.ops()
+                    ? Partition.of(plan, bounds.ops(), budget)
+                    : Optional.empty();
+            if (whole.isPresent()) {
+                return check(whole.get(), budget, new Verdict(plan));
+            }
+            String tooLong = "the plan has more than " + Numbers.grouped(bounds.ops()) + " ops";
+            long opsPerLane = Math.min(OPENING_OPS, bounds.ops()) / size.lanes();
             if (opsPerLane == 0) {
-                return unknown(plan, tooLong + mend);
+                return unknown(plan, tooLong + MEND);
             }
-            Unrolled code = Unroller.unroll(plan, opsPerLane, budget);
-            if (code.hasStandIn) {
-                return unknown(
-                        plan,
-                        "this plan moves stand-in bytes in place of its data, so it is not the one that run executes;"
-                                + " set policy.poster=executor to check that one, or use fewer ranks or bytes");
-            }
-            Inquiry inquiry = new Inquiry(code, bounds, budget);
-            if (code.isCut() && inquiry.race == null) {
-                inquiry.bound = tooLong + ", so only the first " + Numbers.grouped(opsPerLane)
-                        + " of each lane were checked" + mend;
-            }
-            return outcome(code, inquiry);
+            Verdict verdict = new Verdict(plan);
+            verdict.stopped(tooLong + ", so only the first " + Numbers.grouped(opsPerLane)
+                    + " of each lane were checked" + MEND);
+            return check(Partition.opening(plan, opsPerLane, budget), budget, verdict);
         } catch (Budget.Spent e) {
             return unknown(plan, String.valueOf(e.getMessage()));
         }
     }
 
-    /** Where to cut the lanes, if the plan is past the bound. */
-    private long opsPerLane(Plan plan, Budget budget) {
-        long opening = Math.min(OPENING_OPS, bounds.ops());
+    /** Of all ranks together; counting stops once nothing could be checked. */
+    private record PlanSize(long lanes, long ops) {}
+
+    private PlanSize size(Plan plan) {
+        Budget budget = budget(0);
+        long most = MOST_PARTS_OPS * bounds.ops();
         long lanes = 0;
         long ops = 0;
-        for (int rank = 0; rank < plan.ranks() && (ops <= bounds.ops() || lanes <= opening); rank++) {
+        for (int rank = 0;
+                rank < plan.ranks() && lanes <= bounds.ops() && (ops <= most || lanes <= OPENING_OPS);
+                rank++) {
             for (Lane lane : plan.lanes(rank)) {
                 budget.spend(1);
                 lanes++;
-                ops += Math.min(bounds.ops() + 1, Math.max(1, lane.script().size()));
+                ops = Math.min(most + 1, ops + Math.min(most + 1, lane.script().size()));
             }
         }
-        return ops <= bounds.ops() ? Long.MAX_VALUE : opening / lanes;
+        return new PlanSize(lanes, ops);
+    }
+
+    private Budget budget(long ops) {
+        return new Budget(
+                LEAST_WORK + WORK_PER_OP * Math.max(bounds.ops(), 2 * ops),
+                "the proof passed the work that a bound of " + Numbers.grouped(bounds.ops()) + " ops allows" + MEND);
+    }
+
+    private Outcome check(Partition partition, Budget budget, Verdict verdict) {
+        Plan plan = partition.plan;
+        if (partition.hasStandIn()) {
+            return unknown(
+                    plan,
+                    "this plan moves stand-in bytes in place of its data, so it is not the one that run executes;"
+                            + " set policy.poster=executor to check that one, or use fewer ranks or bytes");
+        }
+        Budget searching = new Budget(
+                WORK_PER_STATE * bounds.states(),
+                "the order of some ops matters, and the search of their orders passed its bound of "
+                        + Numbers.grouped(bounds.states())
+                        + " states; use fewer ranks, lanes or rounds, or raise --max-states");
+        try {
+            for (List<Partition.Member> part : partition.parts()) {
+                if (verdict.status() != Status.RACE) {
+                    Unrolled code = Unroller.unroll(partition, part, budget);
+                    verdict.add(code, new Inquiry(code, budget, searching, bounds.states() - verdict.states()));
+                }
+            }
+        } catch (Budget.Spent e) {
+            verdict.stopped(String.valueOf(e.getMessage()));
+        }
+        return outcome(plan, verdict.status(), verdict.cells(partition.members()), verdict.findings(), verdict.notes());
     }
 
     private Outcome unknown(Plan plan, String reason) {
         return outcome(plan, Status.UNKNOWN, Row.EMPTY, List.of(), List.of("Not proved: " + reason + "."));
-    }
-
-    private Outcome outcome(Unrolled code, Inquiry inquiry) {
-        Status status = inquiry.status();
-        Row cells = Row.EMPTY
-                .with(METHOD, inquiry.states > 0 ? "search" : "happens-before")
-                .with(LANES, (long) code.tracks.size())
-                .with(OPS, code.tracks.stream().mapToLong(track -> track.ops).sum());
-        if (inquiry.states > 0) {
-            cells = cells.with(STATES, inquiry.states);
-        }
-        // Where lanes share a queue, the number of rings depends on the order.
-        if (status == Status.OK
-                && !code.posts.isEmpty()
-                && !code.sharesQueues()
-                && code.plan.jobs().size() == 1) {
-            cells = cells.with(
-                    Columns.DOORBELLS, Math.round((double) inquiry.ending.nics.doorbells() / Math.max(1, code.rounds)));
-        }
-        List<Finding> findings = Stream.of(inquiry.race, inquiry.hang)
-                .filter(Objects::nonNull)
-                .map(witness -> Counterexample.of(code, witness))
-                .toList();
-        return outcome(code.plan, status, cells, findings, Caveats.of(code, inquiry));
     }
 
     /** Jobs that run at once share one verdict. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has surely been done before each step, in every order.
@@ -37,13 +38,15 @@ final class Clocks {
 
     private final Unrolled code;
     private final Schedule schedule;
+    private final FlagHistory history;
     private final Budget budget;
     private final VectorClock[] clocks;
     private final VectorClock.Merger merger;
     private final Map<Moment, Gate> gates = new LinkedHashMap<>();
     private int passes;
 
-    Clocks(Unrolled code, Schedule schedule, Budget budget) {
+    Clocks(Unrolled code, Schedule schedule, FlagHistory history, Budget budget) {
+        this.history = history;
         this.code = code;
         this.schedule = schedule;
         this.budget = budget;
@@ -64,6 +67,39 @@ final class Clocks {
 
     boolean precedes(Step first, Step second) {
         return done(second, first.track) > first.at;
+    }
+
+    /** Whether the first is done before the second begins: a wait has learned nothing yet at that point. */
+    boolean precedesStart(Step first, Step second) {
+        if (first.track == second.track) {
+            return first.at < second.at;
+        }
+        return second.at > 0
+                && schedule.reaches(code.steps.get(second.id - 1))
+                && clocks[second.id - 1].get(first.track.id) > first.at;
+    }
+
+    /** Whether the step is done before the wait could pass, wherever the wait's own lane is. */
+    boolean precedesRelease(Step step, Step.Wait wait) {
+        for (int leg = 0; leg < wait.flags.length; leg++) {
+            Flag flag = wait.flags[leg];
+            int raises = history.raises(wait, leg);
+            Gate gate = gate(wait, leg);
+            int done = gate != null
+                    ? gate.clock.get(step.track.id)
+                    : raises == 0
+                            ? 0
+                            : doneOnArrival(flag.sources.get(0).raises().get(raises - 1), step.track);
+            if (done > step.at) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private @Nullable Gate gate(Step.Wait wait, int leg) {
+        Flag flag = wait.flags[leg];
+        return flag.sources.size() > 1 ? gates.get(new Moment(flag, history.raises(wait, leg))) : null;
     }
 
     /** Whether a lane may have learned anything of the others between two of its steps. */
@@ -88,9 +124,9 @@ final class Clocks {
     private void findGates() {
         for (Step step : schedule.order) {
             if (step instanceof Step.Wait wait) {
-                for (Flag flag : wait.flags) {
-                    if (flag.sources.size() > 1 && wait.total > 0) {
-                        gates.computeIfAbsent(new Moment(flag, flag.raisesFor(wait.total)), Gate::new)
+                for (int leg = 0; leg < wait.flags.length; leg++) {
+                    if (wait.flags[leg].sources.size() > 1 && history.raises(wait, leg) > 0) {
+                        gates.computeIfAbsent(new Moment(wait.flags[leg], history.raises(wait, leg)), Gate::new)
                                 .waits
                                 .add(wait);
                     }
@@ -132,22 +168,22 @@ final class Clocks {
         for (Step step : schedule.order) {
             budget.spend(1);
             VectorClock before = step.at == 0 ? VectorClock.ZERO : clocks[step.id - 1];
-            if (!(step instanceof Step.Wait wait) || wait.total <= 0) {
+            if (!(step instanceof Step.Wait wait)) {
                 clocks[step.id] = before;
                 continue;
             }
             opened.clear();
-            for (Flag flag : wait.flags) {
-                Gate gate = flag.sources.size() > 1 ? gates.get(new Moment(flag, flag.raisesFor(wait.total))) : null;
+            for (int leg = 0; leg < wait.flags.length; leg++) {
+                Gate gate = gate(wait, leg);
                 if (gate != null) {
                     lowered |= update(gate);
                     opened.add(gate.clock);
                 }
             }
             opened.forEach(merger::add);
-            for (Flag flag : wait.flags) {
-                if (flag.sources.size() == 1) {
-                    follow(flag.sources.get(0), flag.raisesFor(wait.total));
+            for (int leg = 0; leg < wait.flags.length; leg++) {
+                if (wait.flags[leg].sources.size() == 1) {
+                    follow(wait.flags[leg].sources.get(0), history.raises(wait, leg));
                 }
             }
             merger.add(before);

@@ -52,6 +52,10 @@ final class Counterexample {
         String aside = "";
         if (access.step() instanceof Post post && !machine.nics.passed(post, Cursor.RUNG)) {
             aside = access.opensAtPost() ? " (not rung yet, so its source is still unread)" : " (about to be posted)";
+        } else if (machine.lingers(access)) {
+            aside = " (in the peer's NIC, but not flushed to its GPU)";
+        } else if (access.opener() != access.step() && machine.position(access.step().track) < access.step().at) {
+            aside = " (served early, ahead of a relaxed wait)";
         } else if (access.step() instanceof Post post && machine.nics.reached(post, Phase.LANDED)) {
             aside = " (landed, but not completed, so its source is still in use)";
         } else if (access.step() instanceof Post || machine.isDone(access.step())) {
@@ -107,7 +111,8 @@ final class Counterexample {
             Flag flag = wait.flags[machine.stage(step.track)];
             return flag.index == Flag.JOIN
                     ? ""
-                    : (wait.flags.length == 1 ? "it" : plan.flags().get(flag.index)) + " is " + machine.value(flag);
+                    : (wait.flags.length == 1 ? "it" : plan.flags().get(flag.index)) + " is "
+                            + Long.toUnsignedString(machine.value(flag) & wait.mask);
         }
         return step instanceof Post post && !machine.nics.hasRoom(post)
                 ? "the send queue is full: its depth is " + post.rules().depth()

@@ -26,6 +26,10 @@ final class Execution {
         return machine.hangs() ? Optional.of(witness()) : Optional.empty();
     }
 
+    List<Agent> moves() {
+        return moves;
+    }
+
     Witness witness(Access... accesses) {
         return new Witness(moves, List.of(accesses));
     }
@@ -38,9 +42,43 @@ final class Execution {
     /** Whether the agent's next move would end the access. */
     boolean ends(Agent agent, Access access) {
         if (access.step() instanceof Post post) {
-            return agent == post && (!access.outlastsLanding() || machine.nics.reached(post, Nics.Phase.SIGNALLED));
+            return agent == post && (!access.outlastsLanding() || machine.nics.reached(post, Nics.Phase.LANDED));
         }
-        return starts(agent, access.closer());
+        return agent == access.tag() || starts(agent, access.closer());
+    }
+
+    /** As {@link #ends}, but a put's write may land, and only ends as the peer's GPU gets to see it. */
+    boolean shows(Agent agent, Access access) {
+        if (!(access.step() instanceof Post put) || put.get || !access.writes()) {
+            return ends(agent, access);
+        }
+        if (agent instanceof Track track) {
+            return track.rank == put.peer
+                    && machine.lingers(access)
+                    && machine.next(track) instanceof Step.Fence fence
+                    && fence.flushesNic;
+        }
+        if (agent instanceof Post by) {
+            return !machine.nics.reached(by, Nics.Phase.LANDED)
+                    && (by.get || machine.raisedBy(by) != null)
+                    && machine.pcie.pushes(by, put);
+        }
+        return ((Arrival) agent).step instanceof Post by && machine.pcie.pushes(by, put);
+    }
+
+    /** Makes those moves of another execution that can be made and are not held, and then runs on. */
+    boolean follow(List<Agent> model, BooleanSupplier goal, Predicate<Agent> held) {
+        for (Agent agent : model) {
+            budget.spend(5);
+            if (goal.getAsBoolean()) {
+                return true;
+            }
+            if (machine.canMove(agent) && !held.test(agent)) {
+                machine.move(agent);
+                moves.add(agent);
+            }
+        }
+        return runUntil(goal, held);
     }
 
     /** Returns whether the goal was reached before nobody could move. */
@@ -50,7 +88,11 @@ final class Execution {
         while (before < moves.size() && !goal.getAsBoolean()) {
             before = moves.size();
             for (Track track : machine.code.tracks) {
-                run(track, goal, held);
+                for (int made = -1; made < moves.size(); ) {
+                    made = moves.size();
+                    run(track, goal, held);
+                    machine.arrivals.inFlight(track).forEach(arrival -> run(arrival, goal, held));
+                }
             }
             for (Queue queue : machine.code.queues) {
                 budget.spend(1);

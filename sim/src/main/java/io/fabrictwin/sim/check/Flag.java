@@ -4,7 +4,7 @@ import io.fabrictwin.model.ops.Op;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One rank's signal or counter, with every step that raises it. */
+/** One rank's signal or counter, with every step that raises it: adds to it, or stores in it. */
 final class Flag {
     /** The index of the flag behind a join. */
     static final int JOIN = Op.NONE;
@@ -17,15 +17,14 @@ final class Flag {
     final int index;
     final List<Source> sources = new ArrayList<>(1);
 
-    private int adds;
-    private int stores;
-    private long highest;
-    private boolean falls;
+    private final FlagUse use;
+    private int raises;
 
-    Flag(int id, int rank, int index) {
+    Flag(int id, int rank, int index, FlagUse use) {
         this.id = id;
         this.rank = rank;
         this.index = index;
+        this.use = use;
     }
 
     /** Lanes are unrolled one after another, so a lane's raises arrive together. */
@@ -34,31 +33,33 @@ final class Flag {
             sources.add(new Source(step.track, new ArrayList<>(2)));
         }
         sources.get(sources.size() - 1).raises().add(step);
-        if (step instanceof Step.Notify notify && notify.stores) {
-            stores++;
-            falls |= notify.value < highest;
-            highest = notify.value;
-        } else {
-            adds++;
-        }
+        raises++;
     }
 
-    /** Whether its value follows from the number of raises so far, and never falls. */
+    /** See {@link FlagUse#rises}. */
     boolean rises() {
-        return stores == 0 || (adds == 0 && !falls && sources.size() == 1);
+        return use.rises();
+    }
+
+    /** See {@link FlagUse#showsDelay}. */
+    boolean showsDelay() {
+        return use.showsDelay();
     }
 
     /** For a flag that {@link #rises}. */
-    long valueAfter(int raises) {
-        return stores == 0 || raises == 0
-                ? raises
-                : ((Step.Notify) sources.get(0).raises().get(raises - 1)).value;
+    long valueAfter(int count) {
+        return !use.isStored() || count == 0
+                ? count
+                : ((Step.Notify) sources.get(0).raises().get(count - 1)).value;
     }
 
-    /** How many raises bring a flag that {@link #rises} to the total; one more than there are if none do. */
+    /** How many raises bring a flag that {@link #rises} to the unsigned total; one more than there are if none do. */
     int raisesFor(long total) {
-        return stores == 0
-                ? (int) Math.max(0, Math.min(total, adds + 1L))
-                : Bisection.first(stores + 1, raises -> valueAfter(raises) >= total);
+        if (total < 0) {
+            return raises + 1;
+        }
+        return use.isStored()
+                ? Bisection.first(raises + 1, count -> valueAfter(count) >= total)
+                : (int) Math.min(total, raises + 1L);
     }
 }

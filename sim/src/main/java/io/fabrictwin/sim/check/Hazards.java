@@ -46,7 +46,9 @@ final class Hazards {
 
     private Pair file(Access own, Access rival) {
         Pair pair = new Pair(own, rival);
-        byCloser.computeIfAbsent(own.closer(), step -> new ArrayList<>()).add(pair);
+        Arrival tag = own.tag();
+        byCloser.computeIfAbsent(tag == null ? own.closer() : tag.step, step -> new ArrayList<>())
+                .add(pair);
         return pair;
     }
 

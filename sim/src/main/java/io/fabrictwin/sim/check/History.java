@@ -40,7 +40,9 @@ final class History {
                 entry.setValue(new Span(span.writes(), new Link(access, span.reads())));
             }
         }
-        if (access.writes() && access.rows() == 1) {
+        // A read of the same lane could be hoisted above this write, and so meet the earlier accesses after all.
+        boolean hides = !(access.step() instanceof Step.Touch touch) || touch.hoistedTo == null;
+        if (access.writes() && access.rows() == 1 && hides) {
             touched.clear();
             spans.put(access.start(), new Span(new Link(access, null), null));
         }

@@ -1,19 +1,21 @@
 package io.fabrictwin.sim.check;
 
 import io.fabrictwin.model.result.Status;
-import io.fabrictwin.model.units.Numbers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Settles whether a plan can race and whether it can hang, by the cheapest means that is complete. */
+/** Settles whether one part of a plan can race and whether it can hang, by the cheapest means that is complete. */
 final class Inquiry {
-    /** The exact waits that are each held back once, before the search takes over. */
+    /** The waits that are each held back once, before the search takes over. */
     private static final int MOST_HELD_WAITS = 32;
 
-    private static final int WORK_PER_STATE = 1000;
+    /** The raises that are, each of which costs a proof's work. */
+    private static final int MOST_HELD_RAISES = 6;
+
+    /** After a hang, a blind search for a race gets so small a part of the states. */
+    private static final int HANG_SHARE = 10;
 
     private final Unrolled code;
-    private final Bounds bounds;
     private final Budget budget;
 
     /** The end of one order, in which nobody is held back. */
@@ -35,30 +37,40 @@ final class Inquiry {
     private boolean raceFree;
     private boolean hangFree;
 
-    Inquiry(Unrolled code, Bounds bounds, Budget budget) {
+    /** @param searching the budget for a search, which may visit so many states */
+    Inquiry(Unrolled code, Budget budget, Budget searching, long mostStates) {
         this.code = code;
-        this.bounds = bounds;
         this.budget = budget;
         Execution first = new Execution(code, budget);
         ending = first.machine;
         try {
             hang = first.finish().orElse(null);
-            HappensBefore order = code.flags.stream().allMatch(Flag::rises) ? prove() : null;
+            HappensBefore order = prove(first.moves());
             if (race == null && !(raceFree && (hangFree || hang != null))) {
-                search(order);
+                // With no order to prune it, a search seldom ends, and a hang is a verdict already.
+                search(order, searching, order == null && hang != null ? mostStates / HANG_SHARE : mostStates);
             }
         } catch (Budget.Spent e) {
             bound = e.getMessage();
         }
     }
 
-    private HappensBefore prove() {
-        HappensBefore order = new HappensBefore(code, budget);
+    /** Returns the order, if it holds for every access. */
+    private @Nullable HappensBefore prove(List<Agent> moves) {
+        HappensBefore order = new HappensBefore(code, moves, budget);
+        List<Step> doubts = order.doubts();
         List<Step.Wait> overtakable = order.overtakable();
-        boolean confluent = overtakable.isEmpty() && !code.sharesQueues();
-        RaceScan scan = new RaceScan(code, order, confluent, budget);
+        // A hoisted read can be under way although its lane never gets to it.
+        boolean holds = doubts.isEmpty() && (!code.hoistsReads || order.schedule.finishes());
+        boolean confluent = holds && overtakable.isEmpty() && !code.sharesQueues();
+        RaceScan scan = new RaceScan(code, order, moves, confluent && windowsOnlyGrow(), budget);
         race = scan.race().orElse(null);
-        raceFree = scan.provesNoRace();
+        raceFree = holds && scan.provesNoRace();
+        doubts.stream()
+                .distinct()
+                .limit(MOST_HELD_RAISES)
+                .takeWhile(raise -> race == null)
+                .forEach(this::delay);
         for (int i = 0; race == null && hang == null && i < Math.min(MOST_HELD_WAITS, overtakable.size()); i++) {
             Step wait = overtakable.get(i);
             Execution run = new Execution(code, budget);
@@ -67,20 +79,32 @@ final class Inquiry {
         }
         hangFree = hang == null
                 && (confluent
-                        || (overtakable.isEmpty()
+                        || (holds
+                                && overtakable.isEmpty()
                                 && code.queues.stream().noneMatch(queue -> queue.mayJam(budget))
-                                && Schedule.wary(code, order.clocks, budget).finishes()));
-        return order;
+                                && Schedule.wary(code, order.history, order.clocks, budget)
+                                        .finishes()));
+        return holds ? order : null;
     }
 
-    private void search(@Nullable HappensBefore order) {
-        Budget work = new Budget(
-                WORK_PER_STATE * bounds.states(),
-                "the order of some ops matters, and the search of their orders passed its bound of "
-                        + Numbers.grouped(bounds.states())
-                        + " states; use fewer ranks, lanes or rounds, or raise --max-states");
-        Search search =
-                new Search(code, raceFree ? Hazards.NONE : new Hazards(code, order, work), bounds.states(), work);
+    /** Whether letting others run can never keep an access that is held open from being under way. */
+    private boolean windowsOnlyGrow() {
+        return !code.lingers() && (!code.hoistsReads || code.flags.stream().noneMatch(Flag::showsDelay));
+    }
+
+    /** Lands a raise as late as it can, and looks for races in the history that the flags then have. */
+    private void delay(Step raise) {
+        Execution run = new Execution(code, budget);
+        run.runUntil(() -> false, agent -> agent == raise || (agent instanceof Arrival late && late.step == raise));
+        Witness stuck = run.finish().orElse(null);
+        hang = hang == null ? stuck : hang;
+        race = new RaceScan(code, new HappensBefore(code, run.moves(), budget), run.moves(), false, budget)
+                .race()
+                .orElse(null);
+    }
+
+    private void search(@Nullable HappensBefore order, Budget work, long mostStates) {
+        Search search = new Search(code, raceFree ? Hazards.NONE : new Hazards(code, order, work), mostStates, work);
         try {
             search.run();
         } finally {

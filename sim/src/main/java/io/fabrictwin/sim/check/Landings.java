@@ -6,36 +6,63 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For each WQE, the waits and flushes that cannot pass before it has landed. They stand in for it in the clocks, which so
- * need no entry for each of the WQEs in flight.
+ * For each WQE and each buffered store, the waits and flushes that cannot pass before it has landed. They stand in for it
+ * in the clocks, which so need no entry for each of the WQEs in flight.
  */
 final class Landings {
     /** The first such step of one lane, and those of other lanes. */
-    private record Proof(
-            Step step, boolean completed, @Nullable Proof others) {}
+    private record Proof(Step step, @Nullable Proof others) {}
 
+    private final Unrolled code;
     private final Clocks clocks;
+    private final FlagHistory history;
     private final Budget budget;
-    private final @Nullable Proof[] proofs;
-    private final Map<Flag, Boolean> raisedByNic = new HashMap<>();
+
+    // By post: that it has completed, and that a signal at or behind it has arrived. Either means that it has landed.
+    private final @Nullable Proof[] completions;
+    private final @Nullable Proof[] signals;
+
+    private final @Nullable Proof[] stores;
+    private final Map<Flag, Boolean> raisedLate = new HashMap<>();
     private final IdentityHashMap<Flag.Source, Boolean> inOrder = new IdentityHashMap<>();
 
-    Landings(Unrolled code, Schedule schedule, Clocks clocks, Budget budget) {
+    Landings(Unrolled code, Schedule schedule, Clocks clocks, FlagHistory history, Budget budget) {
+        this.code = code;
         this.clocks = clocks;
+        this.history = history;
         this.budget = budget;
-        proofs = new Proof[code.posts.size()];
-        if (!code.posts.isEmpty()) {
+        completions = new Proof[code.posts.size()];
+        signals = new Proof[code.posts.size()];
+        stores = new Proof[code.arrivals.size()];
+        if (!code.posts.isEmpty() || !code.arrivals.isEmpty()) {
             code.tracks.forEach(track -> walk(track, schedule));
         }
     }
 
-    /** Whether the WQE has surely landed before the step, and, if that is asked for, completed. */
-    boolean precedes(Post post, boolean completed, Step step) {
-        for (Proof proof = proofs[post.number]; proof != null; proof = proof.others()) {
-            if ((proof.completed() || !completed) && clocks.precedes(proof.step(), step)) {
+    /** Whether a step that passes the test proves it. So with the next three. */
+    boolean hasCompleted(Post post, Predicate<Step> test) {
+        return any(completions[post.number], test);
+    }
+
+    boolean hasSignalled(Post post, Predicate<Step> test) {
+        return any(signals[post.number], test);
+    }
+
+    boolean hasLanded(Post post, Predicate<Step> test) {
+        return hasSignalled(post, test) || hasCompleted(post, test);
+    }
+
+    boolean hasArrived(Arrival store, Predicate<Step> test) {
+        return any(stores[store.number], test);
+    }
+
+    private static boolean any(@Nullable Proof first, Predicate<Step> test) {
+        for (Proof proof = first; proof != null; proof = proof.others()) {
+            if (test.test(proof.step())) {
                 return true;
             }
         }
@@ -50,76 +77,108 @@ final class Landings {
                 return;
             }
             if (step instanceof Step.Wait wait) {
-                Arrays.stream(wait.flags).filter(this::isRaisedByNic).forEach(flag -> await(wait, flag, seen));
+                for (int leg = 0; leg < wait.flags.length; leg++) {
+                    if (isRaisedLate(wait.flags[leg])) {
+                        await(wait, leg, seen);
+                    }
+                }
             } else if (step instanceof Step.Flush flush) {
-                doorbells.flush(flush, post -> prove(post, true, flush));
+                doorbells.flush(flush, post -> completed(post, flush));
             }
         }
     }
 
-    private boolean isRaisedByNic(Flag flag) {
-        return raisedByNic.computeIfAbsent(flag, key -> flag.sources.stream()
-                .flatMap(source -> source.raises().stream())
-                .anyMatch(Post.class::isInstance));
+    private boolean isRaisedLate(Flag flag) {
+        return flag.showsDelay()
+                || raisedLate.computeIfAbsent(flag, key -> flag.sources.stream()
+                        .flatMap(source -> source.raises().stream())
+                        .anyMatch(Post.class::isInstance));
     }
 
     /** A source has made at least the raises that the others cannot; which ones is known if it is all, or they keep order. */
-    private void await(Step.Wait wait, Flag flag, IdentityHashMap<Flag.Source, Integer> seen) {
+    private void await(Step.Wait wait, int leg, IdentityHashMap<Flag.Source, Integer> seen) {
+        Flag flag = wait.flags[leg];
         int[] possible = clocks.possible(wait, flag);
-        int spare = Arrays.stream(possible).sum() - flag.raisesFor(wait.total);
+        int spare = Arrays.stream(possible).sum() - history.raises(wait, leg);
         for (int i = 0; i < possible.length; i++) {
             Flag.Source source = flag.sources.get(i);
             int sure = spare == 0 || keepsOrder(source, flag) ? possible[i] - spare : 0;
             for (int raise = seen.getOrDefault(source, 0); raise < sure; raise++) {
-                if (source.raises().get(raise) instanceof Post post) {
-                    prove(post, post.signal != flag, wait);
-                }
+                raised(source.raises().get(raise), flag, wait);
             }
             seen.merge(source, Math.max(0, sure), Math::max);
         }
     }
 
-    private boolean keepsOrder(Flag.Source source, Flag flag) {
-        return inOrder.computeIfAbsent(
-                source,
-                key -> source.raises().get(0) instanceof Post first
-                        && source.raises().stream()
-                                .allMatch(raise -> raise instanceof Post post
-                                        && post.inOrderWith(first)
-                                        && post.signal != post.counter
-                                        && (post.signal == flag || post.landsInOrderWith(first))
-                                        && (post.signal == flag) == (first.signal == flag)));
+    private void raised(Step raise, Flag flag, Step.Wait by) {
+        if (raise instanceof Post post) {
+            if (post.signal != flag) {
+                completed(post, by);
+            } else {
+                prove(signals, post, post.vouchesForEarlier(), by);
+            }
+        } else if (raise instanceof Step.Notify notify && !notify.arrivals.isEmpty()) {
+            int number = notify.arrival(flag).number;
+            stores[number] = new Proof(by, stores[number]);
+        }
     }
 
-    /** A signal also speaks for the puts that it cannot overtake, and a completion for the gets too. */
-    private void prove(Post announced, boolean completed, Step by) {
-        if (completed && announced.rules().payloadsOvertake()) {
-            for (int piece = 0; piece <= announced.piece; piece++) {
-                Post post = (Post) announced.track.steps.get(announced.at - piece);
-                proofs[post.number] = new Proof(by, true, proofs[post.number]);
-            }
-            return;
+    private void completed(Post post, Step by) {
+        prove(completions, post, post.landsInOrderWith(post), by);
+        if (post.get && post.vouchesForEarlier() && code.lingers()) {
+            prove(signals, post, true, by);
         }
+    }
+
+    private boolean keepsOrder(Flag.Source source, Flag flag) {
+        return inOrder.computeIfAbsent(source, key -> {
+            if (!(source.raises().get(0) instanceof Post first)) {
+                return source.raises().stream().allMatch(Step.Notify.class::isInstance);
+            }
+            return source.raises().stream()
+                    .allMatch(raise -> raise instanceof Post post
+                            && post.inOrderWith(first)
+                            && post.signal != post.counter
+                            && (post.signal == flag ? post.vouchesForEarlier() : post.landsInOrderWith(first))
+                            && (post.signal == flag) == (first.signal == flag));
+        });
+    }
+
+    /**
+     * A WQE speaks for its op's earlier pieces. In order, a signal also speaks for the puts that it cannot overtake, and a
+     * completion for the gets too.
+     */
+    private void prove(@Nullable Proof[] proofs, Post announced, boolean ordered, Step by) {
+        if (ordered) {
+            proveQueue(proofs, announced, by);
+        }
+        for (int piece = 0; piece <= announced.piece; piece++) {
+            budget.spend(8);
+            Post post = (Post) announced.track.steps.get(announced.at - piece);
+            if (!isProved(proofs, post, by)) {
+                proofs[post.number] = new Proof(by, proofs[post.number]);
+            }
+        }
+    }
+
+    private void proveQueue(@Nullable Proof[] proofs, Post announced, Step by) {
         ArrayDeque<Post> chains = new ArrayDeque<>(List.of(announced));
         while (!chains.isEmpty()) {
-            for (Post post = chains.pop(); post != null && !isProved(post, completed, by.track); post = post.before) {
+            for (Post post = chains.pop(); post != null && !isProved(proofs, post, by); post = post.before) {
                 budget.spend(8);
-                if (completed || !post.get) {
-                    proofs[post.number] = new Proof(by, completed, proofs[post.number]);
+                if (proofs == completions || !post.get) {
+                    proofs[post.number] = new Proof(by, proofs[post.number]);
                 }
-                if (post.rules().inOrder() && (post.before == null || clocks.learns(post.before, post))) {
+                if (post.before == null || clocks.learns(post.before, post)) {
                     addOtherLanes(post, chains);
                 }
             }
         }
     }
 
-    private boolean isProved(Post post, boolean completed, Track by) {
+    private static boolean isProved(@Nullable Proof[] proofs, Post post, Step by) {
         Proof known = proofs[post.number];
-        // Where payloads overtake, a completion says nothing of the puts before it.
-        return known != null
-                && known.step().track == by
-                && (post.rules().payloadsOvertake() ? !known.completed() : known.completed() || !completed);
+        return known != null && known.step().track == by.track;
     }
 
     /** Adds each other lane's last WQE that is surely ahead of this one on its way. */

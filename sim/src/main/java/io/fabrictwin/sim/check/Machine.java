@@ -29,6 +29,8 @@ final class Machine {
     final Unrolled code;
     final Cells cells = new Cells();
     final Nics nics;
+    final Arrivals arrivals;
+    final PcieWrites pcie;
 
     private final int positions;
     private final int stages;
@@ -44,9 +46,10 @@ final class Machine {
         stages = cells.reserve(code.tracks.size());
         lifetimes = cells.reserve(code.lifetimes.size());
         code.lifetimes.forEach((region, index) -> cells.set(lifetimes + index, atStart(region)));
-        int firstFlag = cells.reserve(code.flags.size());
-        flags = firstFlag;
-        nics = new Nics(code, cells, flag -> cells.add(firstFlag + flag.id, 1));
+        flags = cells.reserve(code.flags.size());
+        nics = new Nics(code, cells);
+        arrivals = new Arrivals(this);
+        pcie = new PcieWrites(code, cells, nics);
         int[] most = new int[code.tracks.size()];
         code.queues.stream()
                 .map(queue -> queue.context)
@@ -96,18 +99,25 @@ final class Machine {
 
     boolean canMove(Agent agent) {
         if (!(agent instanceof Track track)) {
-            return nics.canMove((Post) agent);
+            return agent instanceof Post post ? nics.canMove(post) : arrivals.canLand((Arrival) agent);
         }
         Step step = next(track);
         int stage = stage(track);
         if (step instanceof Step.Wait wait) {
-            long value = value(wait.flags[stage]);
-            return wait.exact ? value == wait.total : value >= wait.total;
+            return passes(wait, stage);
+        }
+        if (step instanceof Step.Fence fence) {
+            return arrivals.drained(fence);
         }
         if (step instanceof Post post) {
             return canPost(post, stage);
         }
         return step instanceof Step.Flush flush ? canFlush(flush, stage) : step != null;
+    }
+
+    private boolean passes(Step.Wait wait, int leg) {
+        return wait.passes(value(wait.flags[leg]))
+                && (wait.ownStores.isEmpty() || wait.ownStores.stream().allMatch(arrivals::hasLanded));
     }
 
     private boolean canPost(Post post, int stage) {
@@ -135,16 +145,54 @@ final class Machine {
         return context.proxied ? 1 : context.rules.flushRings() ? context.queues.size() : 0;
     }
 
-    void move(Agent agent) {
-        if (!(agent instanceof Track track)) {
-            nics.move((Post) agent);
-            return;
+    /** The flag that the agent's next move raises, if any. */
+    @Nullable
+    Flag raisedBy(Agent agent) {
+        if (agent instanceof Track track) {
+            return next(track) instanceof Step.Notify notify && notify.arrivals.isEmpty()
+                    ? notify.flags[stage(track)]
+                    : null;
         }
+        if (agent instanceof Post post) {
+            return nics.reached(post, Phase.LANDED) ? post.counter : post.heldSignal == null ? post.signal : null;
+        }
+        return ((Arrival) agent).flag;
+    }
+
+    void move(Agent agent) {
+        if (agent instanceof Track track) {
+            step(track);
+        } else if (agent instanceof Post post) {
+            Flag flag = raisedBy(post);
+            boolean lands = !nics.reached(post, Phase.LANDED);
+            nics.move(post);
+            if (lands && flag != null) {
+                raise(flag, post);
+            } else if (flag != null) {
+                cells.add(flags + flag.id, 1);
+            } else if (lands && post.get) {
+                pcie.push(post);
+            }
+        } else if (agent instanceof Arrival arrival) {
+            arrivals.land(arrival);
+            raise(arrival.flag, arrival.step);
+        }
+    }
+
+    private void raise(Flag flag, Step by) {
+        if (by instanceof Post post) {
+            cells.set(flags + flag.id, post.wqe.raised(value(flag)));
+            pcie.push(post);
+        } else if (by instanceof Step.Notify notify) {
+            cells.set(flags + flag.id, notify.stores ? notify.value : value(flag) + 1);
+        }
+    }
+
+    private void step(Track track) {
         Step step = track.steps.get(position(track));
         int stage = stage(track);
-        if (step instanceof Step.Notify notify) {
-            Flag flag = notify.flags[stage];
-            cells.set(flags + flag.id, notify.stores ? notify.value : value(flag) + 1);
+        if (step instanceof Step.Notify notify && notify.arrivals.isEmpty()) {
+            raise(notify.flags[stage], notify);
             advance(step, stage + 1, notify.flags.length);
         } else if (step instanceof Step.Wait wait) {
             advance(step, stage + 1, wait.flags.length);
@@ -155,6 +203,8 @@ final class Machine {
         } else {
             if (step instanceof Step.Touch touch && touch.lifetime != Op.NONE) {
                 cells.set(lifetimes + touch.lifetime, touch.frees ? step.id : LIVE);
+            } else if (step instanceof Step.Fence fence && fence.flushesNic) {
+                pcie.flush(track.rank);
             }
             finish(step);
         }
@@ -205,9 +255,10 @@ final class Machine {
         advance(flush, stage + 1, preludes + queues.size());
     }
 
-    /** The lanes, and then the WQEs, that can move now. */
+    /** The lanes, and then the raises and WQEs, that can move now. */
     List<Agent> movers() {
         List<Agent> movers = new ArrayList<>(code.tracks);
+        code.tracks.forEach(track -> movers.addAll(arrivals.inFlight(track)));
         for (Queue queue : code.queues) {
             for (int slot = nics.get(queue, Cursor.RETIRED); slot < nics.get(queue, Cursor.RUNG); slot++) {
                 movers.add(nics.at(queue, slot));
@@ -224,23 +275,44 @@ final class Machine {
     }
 
     boolean isUnderWay(Access access) {
+        return isActive(access) || lingers(access);
+    }
+
+    private boolean isActive(Access access) {
         Step step = access.step();
         if (step instanceof Post post) {
             return !nics.reached(post, access.lastsUntil())
                     && (access.opensAtPost() ? position(post.track) >= post.at - post.piece : nics.canMove(post));
         }
-        return position(step.track) >= step.at && !isDone(access.closer());
+        Arrival tag = access.tag();
+        if (position(step.track) < access.opener().at
+                || isDone(access.closer())
+                || (tag != null && arrivals.hasLanded(tag))) {
+            return false;
+        }
+        for (Step.Wait guard = access.guard(); guard != null && !isDone(guard); guard = guard.guard) {
+            for (int leg = 0; leg < guard.flags.length; leg++) {
+                if (!passes(guard, leg)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Whether it is a put's write that has reached the peer's NIC, but maybe not its GPU. */
+    boolean lingers(Access access) {
+        return access.writes() && access.step() instanceof Post post && pcie.lingers(post);
     }
 
     /** For two accesses that conflict. One queue pair keeps its WQEs apart, but in an order that their posts can race for. */
     boolean collide(Access one, Access other) {
-        return (isUnderWay(one) && isUnderWay(other))
-                || (one.step() instanceof Post first
-                        && other.step() instanceof Post second
-                        && first.track != second.track
-                        && first.landsInOrderWith(second)
-                        && isBeingPosted(first)
-                        && isBeingPosted(second));
+        if (one.step() instanceof Post first && other.step() instanceof Post second && first.landsInOrderWith(second)) {
+            boolean queued = !one.opensAtPost() && !other.opensAtPost();
+            return (queued ? isActive(one) && isActive(other) : isUnderWay(one) && isUnderWay(other))
+                    || (first.track != second.track && isBeingPosted(first) && isBeingPosted(second));
+        }
+        return isUnderWay(one) && isUnderWay(other);
     }
 
     private boolean isBeingPosted(Post post) {

@@ -1,15 +1,11 @@
 package io.fabrictwin.sim.check;
 
-import java.util.function.Consumer;
-
 /** The state of every send queue and WQE, moved on by {@link PostingRules}. */
 final class Nics {
     enum Phase {
         UNPOSTED,
         SLOTTED,
-        /** The payload is there, but software holds its signal back behind earlier ones. */
         LANDED,
-        SIGNALLED,
         COMPLETED
     }
 
@@ -28,7 +24,7 @@ final class Nics {
 
     private final Unrolled code;
     private final Cells cells;
-    private final Consumer<Flag> raise;
+
     private final int cursors;
     private final int phases;
     private final int slots;
@@ -37,10 +33,10 @@ final class Nics {
     /** By queue, the first of the cells that say which post has each slot. */
     private final int[] holders;
 
-    Nics(Unrolled code, Cells cells, Consumer<Flag> raise) {
+    Nics(Unrolled code, Cells cells) {
         this.code = code;
         this.cells = cells;
-        this.raise = raise;
+
         cursors = cells.reserve(CURSORS * code.queues.size());
         phases = cells.reserve(code.posts.size());
         slots = cells.reserve(code.posts.size());
@@ -158,29 +154,21 @@ final class Nics {
     }
 
     boolean canMove(Post post) {
+        boolean overtakes = post.rules().payloadsOvertake();
         return switch (phase(post)) {
             case UNPOSTED, COMPLETED -> false;
             case SLOTTED ->
-                passed(post, Cursor.RUNG) && (post.rules().payloadsOvertake() || follows(post, Phase.LANDED, post.get));
-            case LANDED -> post.signal == null || followsEveryPut(post);
-            case SIGNALLED ->
-                post.rules().payloadsOvertake()
-                        ? post.piece == 0 || reached(at(post.queue, slot(post) - 1), Phase.COMPLETED)
-                        : follows(post, Phase.COMPLETED, true);
+                passed(post, Cursor.RUNG)
+                        && (overtakes
+                                ? !post.tagged || followsPiece(post, Phase.LANDED)
+                                : follows(post, Phase.LANDED, post.get));
+            case LANDED -> overtakes ? followsPiece(post, Phase.COMPLETED) : follows(post, Phase.COMPLETED, true);
         };
     }
 
-    /** Whether each earlier put to the peer has landed, and raised its signal if it has one. */
-    private boolean followsEveryPut(Post post) {
-        for (int slot = slot(post) - 1; slot >= get(post.queue, Cursor.RETIRED); slot--) {
-            Post earlier = at(post.queue, slot);
-            if (earlier.peer == post.peer && !earlier.get) {
-                if (earlier.signal != null || !reached(earlier, Phase.LANDED)) {
-                    return reached(earlier, Phase.SIGNALLED);
-                }
-            }
-        }
-        return true;
+    /** An op's counter and its tag speak for all of its pieces, which a proxy posts side by side. */
+    private boolean followsPiece(Post post, Phase phase) {
+        return post.piece == 0 || reached(at(post.queue, slot(post) - 1), phase);
     }
 
     /** Whether the WQEs that it may not overtake have reached the phase. */
@@ -199,16 +187,10 @@ final class Nics {
     }
 
     void move(Post post) {
-        Phase phase = phase(post);
-        if (phase == Phase.SIGNALLED) {
+        if (phase(post) == Phase.LANDED) {
             complete(post);
-        } else if (phase == Phase.SLOTTED && post.rules().payloadsOvertake() && !post.get) {
-            enter(post, Phase.LANDED);
         } else {
-            enter(post, Phase.SIGNALLED);
-            if (post.signal != null) {
-                raise.accept(post.signal);
-            }
+            enter(post, Phase.LANDED);
         }
     }
 
@@ -216,9 +198,7 @@ final class Nics {
         Queue queue = post.queue;
         enter(post, Phase.COMPLETED);
         cells.add(cell(queue, Cursor.COMPLETED), 1);
-        if (post.counter != null) {
-            raise.accept(post.counter);
-        }
+
         int slot = get(queue, Cursor.RETIRED);
         for (; slot < get(queue, Cursor.RUNG) && reached(at(queue, slot), Phase.COMPLETED); slot++) {
             if (queue.context.proxied && at(queue, slot).last) {

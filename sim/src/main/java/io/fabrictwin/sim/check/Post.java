@@ -4,7 +4,6 @@ import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.protocol.PostingRules;
 import io.fabrictwin.model.protocol.Wqe;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One WQE: a step for the lane that posts it, and then an agent that lands and completes. */
@@ -36,8 +35,16 @@ final class Post extends Step implements Agent {
     @Nullable
     Post before;
 
-    Post(List<Step> all, Track track, long index, int number, Queue queue, Wqe wqe, Op op) {
-        super(all, track, index);
+    /** Whether its signal rides in its payload. */
+    final boolean tagged;
+
+    /** Its signal, where software applies that in a move of its own. */
+    @Nullable
+    Arrival heldSignal;
+
+    Post(Track track, long index, int number, Queue queue, Wqe wqe, Op op) {
+        super(track, index);
+        tagged = op.isTag();
         this.number = number;
         this.queue = queue;
         this.wqe = wqe;
@@ -57,5 +64,10 @@ final class Post extends Step implements Agent {
     /** Whether their payloads keep that order too. */
     boolean landsInOrderWith(Post other) {
         return inOrderWith(other) && !rules().payloadsOvertake();
+    }
+
+    /** Whether its signal, or a get's read, follows the earlier puts of its queue to its peer. */
+    boolean vouchesForEarlier() {
+        return rules().inOrder() && (!rules().payloadsOvertake() || heldSignal != null);
     }
 }

@@ -19,14 +19,20 @@ final class RaceScan {
     private static final int MOST_DOUBTS = 32;
 
     private final Unrolled code;
+    private final List<Agent> model;
+    private final boolean guessed;
     private final boolean confluent;
     private final Budget budget;
     private final Set<List<Access>> tried = new HashSet<>();
     private @Nullable Witness race;
     private int doubts;
 
-    /** @param confluent whether no move disables another, so that what one order cannot reach, none can */
-    RaceScan(Unrolled code, HappensBefore order, boolean confluent, Budget budget) {
+    /**
+     * @param model the execution that the order was read off
+     * @param confluent whether no move disables another, so that what one order cannot reach, none can */
+    RaceScan(Unrolled code, HappensBefore order, List<Agent> model, boolean confluent, Budget budget) {
+        this.model = model;
+        guessed = !code.flags.stream().allMatch(Flag::rises);
         this.code = code;
         this.confluent = confluent;
         this.budget = budget;
@@ -78,19 +84,39 @@ final class RaceScan {
         if (isOver() || !tried.add(List.of(first, second))) {
             return;
         }
-        Execution run = new Execution(code, budget);
         boolean contend = first.step() instanceof Post one
                 && second.step() instanceof Post other
                 && one.track != other.track
                 && one.landsInOrderWith(other);
-        Predicate<Agent> held = contend
-                ? agent -> run.starts(agent, first.step()) || run.starts(agent, second.step())
-                : agent -> run.ends(agent, first) || run.ends(agent, second);
-        if (run.runUntil(() -> run.machine.collide(first, second), held)) {
-            race = run.witness(first, second);
-        } else if (!confluent || run.machine.isUnderWay(second)) {
+        Execution run = hold(
+                first,
+                second,
+                List.of(),
+                contend ? (on, agent, access) -> on.starts(agent, access.step()) : Execution::ends);
+        if (race == null && guessed) {
+            hold(first, second, model, Execution::ends);
+        }
+        if (race == null && code.lingers()) {
+            hold(first, second, List.of(), Execution::shows);
+        }
+        if (race == null && (!confluent || run.machine.isUnderWay(second))) {
             doubts++;
         }
+    }
+
+    /** Says which moves would close an access. */
+    @FunctionalInterface
+    private interface Closing {
+        boolean test(Execution run, Agent agent, Access access);
+    }
+
+    private Execution hold(Access first, Access second, List<Agent> lead, Closing closes) {
+        Execution run = new Execution(code, budget);
+        Predicate<Agent> held = agent -> closes.test(run, agent, first) || closes.test(run, agent, second);
+        if (run.follow(lead, () -> run.machine.collide(first, second), held)) {
+            race = run.witness(first, second);
+        }
+        return run;
     }
 
     private void provoke(Access dangling) {

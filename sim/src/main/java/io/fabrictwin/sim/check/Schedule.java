@@ -13,14 +13,15 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One order of the lanes' steps in a simpler machine, where queues never fill and an exact wait is an ordinary one. Flags
- * only rise there, so every order reaches the same steps.
+ * One order of the lanes' steps in a simpler machine, where queues never fill and every wait is for a number of raises.
+ * Those only grow, so every order reaches the same steps.
  */
 final class Schedule {
     /** The steps that were reached, in an order that respects every wait. */
     final List<Step> order = new ArrayList<>();
 
     private final Unrolled code;
+    private final FlagHistory history;
     private final BiConsumer<Step, Consumer<Post>> lands;
     private final int[] positions;
     private final int[] legs;
@@ -29,8 +30,9 @@ final class Schedule {
     private final ArrayDeque<Track> ready;
 
     /** @param lands names the WQEs that land once a step is done */
-    private Schedule(Unrolled code, BiConsumer<Step, Consumer<Post>> lands, Budget budget) {
+    private Schedule(Unrolled code, FlagHistory history, BiConsumer<Step, Consumer<Post>> lands, Budget budget) {
         this.code = code;
+        this.history = history;
         this.lands = lands;
         positions = new int[code.tracks.size()];
         legs = new int[code.tracks.size()];
@@ -42,9 +44,10 @@ final class Schedule {
     }
 
     /** Every WQE lands as it is posted, so no real order gets further than this. */
-    static Schedule hopeful(Unrolled code, Budget budget) {
+    static Schedule hopeful(Unrolled code, FlagHistory history, Budget budget) {
         return new Schedule(
                 code,
+                history,
                 (step, land) -> {
                     if (step instanceof Post post) {
                         land.accept(post);
@@ -54,13 +57,14 @@ final class Schedule {
     }
 
     /** A WQE lands only once it is sure to be rung, so every real order gets this far, unless a queue jams. */
-    static Schedule wary(Unrolled code, Clocks clocks, Budget budget) {
+    static Schedule wary(Unrolled code, FlagHistory history, Clocks clocks, Budget budget) {
         Doorbells doorbells = new Doorbells(clocks, budget);
         Set<Queue> filled = code.queues.stream()
                 .filter(queue -> queue.fillsEveryBatch(budget))
                 .collect(Collectors.toSet());
         return new Schedule(
                 code,
+                history,
                 (step, land) -> {
                     if (step instanceof Post post && filled.contains(post.queue)) {
                         land.accept(post);
@@ -111,8 +115,8 @@ final class Schedule {
     }
 
     private boolean isMet(Step.Wait wait) {
-        Flag flag = wait.flags[legs[wait.track.id]];
-        return flag.valueAfter(raises[flag.id]) >= wait.total;
+        int leg = legs[wait.track.id];
+        return raises[wait.flags[leg].id] >= history.raises(wait, leg);
     }
 
     private void raise(@Nullable Flag flag, Budget budget) {

@@ -81,6 +81,7 @@ final class StateKeys {
             step.op(op);
             put(step.index, op.kind().ordinal(), op.context(), op.signal(), op.counter(), op.legs(), op.value());
             put(op.isAggregate() ? 1 : 0, op.isRelaxed() ? 1 : 0, op.isExact() ? 1 : 0, op.isStore() ? 1 : 0);
+            put(op.mask(), op.isTag() ? 1 : 0, op.isNicFence() ? 1 : 0, op.isHeldBack() ? 1 : 0);
             put(op.peer() == Op.NONE ? Op.NONE : Math.floorMod(op.peer() - track.rank, ranks));
             for (Access access : Access.of(step, op)) {
                 put(Math.floorMod(access.rank() - track.rank, ranks), access.buffer(), access.writes() ? 1 : 0);
@@ -115,15 +116,20 @@ final class StateKeys {
         if (machine.next(track) instanceof Step.Flush flush && flush.context.proxied && machine.stage(track) > 0) {
             IntStream.range(0, flush.context.queues.size()).forEach(queue -> put(machine.mark(track, queue)));
         }
+        for (Arrival arrival : machine.arrivals.inFlight(track)) {
+            put(Long.MIN_VALUE, arrival.step.at, Math.floorMod(arrival.flag.rank - track.rank, ranks));
+        }
         List<Post> posts = postsByTrack.get(track.id);
         budget.spend(posts.size());
         for (Post post : posts) {
             // Where nothing keeps an order, a WQE's slot stops mattering once it is written.
             boolean ordered = post.rules().inOrder() || post.queue.context.proxied;
             boolean gone = ordered ? nics.passed(post, Cursor.RETIRED) : nics.reached(post, Phase.COMPLETED);
-            if (nics.phase(post) != Phase.UNPOSTED && !gone) {
+            boolean lingers = machine.pcie.lingers(post);
+            boolean holdsSignal = post.heldSignal != null && !machine.arrivals.hasLanded(post.heldSignal);
+            if (nics.phase(post) != Phase.UNPOSTED && (!gone || lingers || holdsSignal)) {
                 int slot = ordered || !nics.passed(post, Cursor.TURN) ? nics.slot(post) : Op.NONE;
-                put(post.at, nics.phase(post).ordinal(), slot, nics.passed(post, Cursor.RUNG) ? 1 : 0);
+                put(post.at, nics.phase(post).ordinal(), slot, nics.passed(post, Cursor.RUNG) ? 1 : 0, lingers ? 1 : 0);
             }
         }
         return number();

@@ -1,5 +1,7 @@
 package io.fabrictwin.sim.check;
 
+import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.plan.Explanations;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.sim.check.Nics.Cursor;
@@ -49,6 +51,8 @@ final class Story {
                 tellNic(replay, post, cast, lines);
             } else if (agent instanceof Track track && cast.contains(track)) {
                 tellLane(replay, track, cast, lines);
+            } else if (agent instanceof Arrival arrival && cast.contains(arrival.step.track)) {
+                tellArrival(replay, arrival, cast, lines);
             } else {
                 replay.move(agent);
             }
@@ -60,7 +64,7 @@ final class Story {
     private Set<Track> cast(List<Step> culprits) {
         Set<Track> cast = new LinkedHashSet<>();
         culprits.forEach(step -> cast.add(step.track));
-        if (machine.code.tracks.size() <= MOST_LANES) {
+        if (machine.code.tracks.size() < MOST_LANES) {
             cast.addAll(machine.code.tracks);
         }
         for (Step culprit : culprits) {
@@ -86,15 +90,17 @@ final class Story {
         rung = rung(replay, context) - rung;
         boolean ended = replay.isDone(step)
                 && (!(step instanceof Post post) || post.last || post.queue.context.proxied)
-                && !(step instanceof Step.Fence)
+                && (!(step instanceof Step.Fence) || step.op(new Op()).kind() == OpKind.FENCE)
                 && !(step instanceof Step.Notify join && join.flags[0].index == Flag.JOIN);
         if (ended) {
-            String towards = step instanceof Step.Notify notify ? waiter(notify.flags, cast, track) : "";
-            String action = words.describe(track.lane, step.index);
+            String towards = step instanceof Step.Notify notify && notify.arrivals.isEmpty()
+                    ? waiter(notify.flags, cast, track)
+                    : "";
+            String action = words.describe(step.op(new Op()));
             String key = step instanceof Post post
                     ? "post " + post.queue.id + " " + post.peer + action.replaceAll("\\[.*?[)\\]]", "")
                     : "";
-            lines.add(new Line(step, actor(track), action + aside(replay, step), towards, key));
+            lines.add(new Line(step, actor(track), action + aside(replay, step) + origin(step), towards, key));
         }
         if (rung > 0 && context != null && !context.proxied) {
             String action = "rings the doorbell for " + rung + (rung == 1 ? " WQE" : " WQEs");
@@ -123,20 +129,49 @@ final class Story {
         return step instanceof Step.Wait wait && wait.flags[0].index != Flag.JOIN ? ", and passes" : "";
     }
 
+    private static String origin(Step step) {
+        return Explanations.origin(step.track.lane, step.index);
+    }
+
+    private String transfer(Post post) {
+        return (post.get ? "get from" : "put to") + " rank " + post.peer + " on "
+                + machine.code.plan.contexts().get(post.queue.context.index).name();
+    }
+
+    private String value(Machine replay, Flag flag) {
+        return ": " + machine.code.plan.flags().get(flag.index) + " is " + replay.value(flag);
+    }
+
     private void tellNic(Machine replay, Post post, Set<Track> cast, List<Line> lines) {
-        Phase before = replay.nics.phase(post);
+        boolean completes = replay.nics.reached(post, Phase.LANDED);
+        Flag flag = replay.raisedBy(post);
         replay.move(post);
-        Flag flag = before == Phase.SIGNALLED
-                ? post.counter
-                : replay.nics.phase(post) == Phase.SIGNALLED ? post.signal : null;
-        String what = (post.get ? "get from" : "put to") + " rank " + post.peer;
         String nic = Explanations.nic(post.track.rank);
         if (flag != null) {
-            String action = (before == Phase.SIGNALLED ? "completes the " : "lands the ") + what + ": "
-                    + machine.code.plan.flags().get(flag.index) + " is " + replay.value(flag);
-            lines.add(new Line(post, nic, action, waiter(new Flag[] {flag}, cast, null), "flag " + flag.id));
-        } else if (before == Phase.SLOTTED && post.wqe.bytes() > 0) {
-            lines.add(new Line(post, nic, "lands the bytes of the " + what, "", "bytes " + post.peer));
+            String action = (completes ? "completes the " : "lands the ") + transfer(post) + value(replay, flag);
+            lines.add(new Line(
+                    post, nic, action + origin(post), waiter(new Flag[] {flag}, cast, null), "flag " + flag.id));
+        } else if (!completes && post.wqe.bytes() > 0) {
+            String action = "lands the bytes of the " + transfer(post);
+            lines.add(new Line(post, nic, action + origin(post), "", "bytes " + post.queue.id + " " + post.peer));
+        }
+    }
+
+    /** A store that lands straight after its own step needs no line of its own. */
+    private void tellArrival(Machine replay, Arrival arrival, Set<Track> cast, List<Line> lines) {
+        replay.move(arrival);
+        Step step = arrival.step;
+        String towards = waiter(new Flag[] {arrival.flag}, cast, step instanceof Post ? null : step.track);
+        String result = value(replay, arrival.flag) + origin(step);
+        Line last = lines.isEmpty() ? null : lines.get(lines.size() - 1);
+        if (step instanceof Post post) {
+            String action = "applies the signal of the " + transfer(post) + result;
+            lines.add(new Line(step, Explanations.nic(step.track.rank), action, towards, "flag " + arrival.flag.id));
+        } else if (last != null && last.step() == step) {
+            lines.set(lines.size() - 1, new Line(step, last.actor(), last.action(), towards, last.key()));
+        } else {
+            String action = "has its earlier store arrive at rank " + arrival.flag.rank + result;
+            lines.add(new Line(step, actor(step.track), action, towards, "store"));
         }
     }
 

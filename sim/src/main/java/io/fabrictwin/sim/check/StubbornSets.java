@@ -43,6 +43,10 @@ final class StubbornSets {
     /** The fewest of the movers that are enough. */
     List<Agent> choose(List<Agent> movers) {
         List<Agent> best = movers;
+        // Whether a hoisted read or a lingering put is under way depends on moves that the rules below do not know of.
+        if (hazards.size() > 0 && (machine.code.hoistsReads || machine.code.lingers())) {
+            return best;
+        }
         for (int seed = 0; seed < movers.size() && best.size() > 1; seed++) {
             List<Agent> set = grow(movers.get(seed), best.size());
             best = set.size() < best.size() ? set : best;
@@ -63,8 +67,10 @@ final class StubbornSets {
             }
             if (agent instanceof Track track) {
                 expand(track, moves);
+            } else if (agent instanceof Post post) {
+                expand(post, moves);
             } else {
-                expand((Post) agent, moves);
+                expand((Arrival) agent);
             }
         }
         return movers;
@@ -74,11 +80,14 @@ final class StubbornSets {
     private void expand(Track track, boolean moves) {
         Step step = machine.next(track);
         if (step instanceof Step.Notify notify) {
-            addRivalsOfRaise(notify.flags[machine.stage(track)]);
+            addRivalsOfRaise(machine.raisedBy(notify.track));
+        } else if (step instanceof Step.Fence && !moves) {
+            machine.arrivals.inFlight(track).forEach(this::add);
         } else if (step instanceof Step.Wait wait) {
             Flag flag = wait.flags[machine.stage(track)];
             if (!moves || wait.exact || !flag.rises()) {
                 addRaisers(flag);
+                wait.ownStores.forEach(this::add);
             }
         } else if (step instanceof Post post) {
             addUsers(post.queue.context, moves);
@@ -96,12 +105,27 @@ final class StubbornSets {
             } else {
                 addUsers(post.queue.context, false);
             }
-        } else if (nics.phase(post) == Phase.SIGNALLED) {
+        } else if (nics.phase(post) == Phase.LANDED) {
             addRivals(post, Phase.COMPLETED);
             addRivalsOfRaise(post.counter);
         } else {
             addRivals(post, Phase.LANDED);
-            addRivalsOfRaise(post.signal);
+            addRivalsOfRaise(machine.raisedBy(post));
+        }
+    }
+
+    private void expand(Arrival arrival) {
+        if (machine.arrivals.hasLanded(arrival)) {
+            return;
+        }
+        Agent obstacle = machine.arrivals.obstacle(arrival);
+        if (obstacle != null) {
+            add(obstacle);
+            return;
+        }
+        addRivalsOfRaise(arrival.flag);
+        if (arrival.step instanceof Step.Notify) {
+            addRivals(arrival.step, Phase.LANDED);
         }
     }
 
@@ -126,7 +150,12 @@ final class StubbornSets {
     private void addRaisers(Flag flag) {
         for (Flag.Source source : flag.sources) {
             for (Step raise : source.raises()) {
-                addOwner(raise, raise instanceof Post post && post.counter == flag ? Phase.COMPLETED : Phase.SIGNALLED);
+                if (raise instanceof Step.Notify notify && !notify.arrivals.isEmpty()) {
+                    add(notify.arrival(flag));
+                } else if (raise instanceof Post post && post.heldSignal != null && post.signal == flag) {
+                    add(post.heldSignal);
+                }
+                addOwner(raise, raise instanceof Post post && post.counter == flag ? Phase.COMPLETED : Phase.LANDED);
             }
         }
     }

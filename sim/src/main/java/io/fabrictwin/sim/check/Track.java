@@ -1,6 +1,7 @@
 package io.fabrictwin.sim.check;
 
 import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.ops.Script;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,20 +10,31 @@ final class Track implements Agent {
     final int id;
     final int rank;
     final Lane lane;
+    final Script script;
     final List<Step> steps = new ArrayList<>();
+
+    /** The id of its first step. */
+    final int firstStep;
+
+    /** Its arrivals, in program order: those of its notifies, and those of its puts. */
+    final List<Arrival> stores = new ArrayList<>();
+
+    final List<Arrival> heldSignals = new ArrayList<>();
 
     /** How many of the script's ops were unrolled. */
     final long ops;
 
-    Track(int id, int rank, Lane lane, long ops) {
+    Track(int id, int firstStep, Partition.Member member) {
         this.id = id;
-        this.rank = rank;
-        this.lane = lane;
-        this.ops = ops;
+        this.firstStep = firstStep;
+        rank = member.rank();
+        lane = member.lane();
+        ops = member.ops();
+        script = lane.script().cursor();
     }
 
     /** Whether the script goes on past the last step. */
     boolean isCut() {
-        return ops < lane.script().size();
+        return ops < script.size();
     }
 }

@@ -126,8 +126,7 @@ class CheckerTest {
     @Test
     void stridedRangesMeetExactlyWhereTheirBytesDo() {
         SplittableRandom random = new SplittableRandom(1);
-        List<Step> steps =
-                Unroller.unroll(plan(study(NODE, "all | write: x")), 1, new Budget(Long.MAX_VALUE, "")).steps;
+        List<Step> steps = Programs.unrolled(plan(study(NODE, "all | write: x"))).steps;
         for (int trial = 0; trial < 20_000; trial++) {
             List<Access> pair = steps.stream()
                     .map(step -> {
@@ -252,7 +251,7 @@ class CheckerTest {
     @Test
     void theReductionsVisitFewOfTheStates() {
         Plan plan = plan(fillsABatch(2, 2));
-        Exhaustive all = new Exhaustive(Unroller.unroll(plan, Long.MAX_VALUE, new Budget(Long.MAX_VALUE, "")));
+        Exhaustive all = new Exhaustive(Programs.unrolled(plan));
         Row row = new Checker().evaluate(plan).rows().get(0);
         assertThat(row.get(Columns.STATUS)).isEqualTo(OK).isEqualTo(all.status());
         assertThat(row.get(Checker.STATES)).isLessThan(all.states() / 10);
@@ -305,14 +304,14 @@ class CheckerTest {
                         .steps())
                 .extracting(step -> (step.culprit() ? "! " : "") + step.actor() + " " + step.action())
                 .containsExactly(
-                        "rank 0 lane 0 puts rank 0's src into rank 1's dst",
+                        "rank 0 lane 0 puts rank 0's src into rank 1's dst [line 11]",
                         "rank 0 lane 0 rings the doorbell for 1 WQE",
-                        "rank 0 lane 0 posts a put with no payload to rank 1, with signal s",
+                        "rank 0 lane 0 posts a put with no payload to rank 1, with signal s [line 12]",
                         "rank 0 lane 0 rings the doorbell for 1 WQE",
-                        "rank 0 NIC lands the put to rank 1: signal s is 1",
-                        "rank 1 lane 0 waits for signal s to reach 1, and passes",
-                        "! rank 0 NIC puts rank 0's src into rank 1's dst (not landed yet)",
-                        "! rank 1 lane 0 reads rank 1's dst");
+                        "rank 0 NIC lands the put to rank 1 on context 0: signal s is 1 [line 12]",
+                        "rank 1 lane 0 waits for signal s to reach 1, and passes [line 15]",
+                        "! rank 0 NIC puts rank 0's src into rank 1's dst [line 11] (not landed yet)",
+                        "! rank 1 lane 0 reads rank 1's dst [line 16]");
     }
 
     @Test

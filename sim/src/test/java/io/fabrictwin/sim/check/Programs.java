@@ -50,4 +50,14 @@ final class Programs {
     static String summary(Study study) {
         return check(study).findings().get(0).summary();
     }
+
+    /** The whole plan as one part. */
+    static Unrolled unrolled(Plan plan) {
+        Partition whole = Partition.opening(plan, Long.MAX_VALUE, plenty());
+        return Unroller.unroll(whole, whole.members(), plenty());
+    }
+
+    static Budget plenty() {
+        return new Budget(Long.MAX_VALUE, "");
+    }
 }
