@@ -16,10 +16,13 @@ import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Faults from public bug reports of NCCL, libfabric, DeepEP, AITER and vLLM, each with its mend. */
 class FaultsTest {
@@ -172,6 +175,7 @@ class FaultsTest {
         String counted = "put: {to: 1, from: b, into: b, counter: c}; wait: {counter: c};";
         for (String rest : List.of(
                 DATA + counted + "write: x",
+                DATA + "put: {to: 1, signal: t, counter: c}; wait: {counter: c}; put: {to: 1, signal: s, context: 1}",
                 DATA + counted + "put: {to: 1, signal: s, context: 1}",
                 "get: {at: 1, from: y, into: x};" + counted + "read: x",
                 "put: {to: 1, from: x, into: y, counter: c};" + counted + "write: x")) {
@@ -209,5 +213,80 @@ class FaultsTest {
         Outcome outcome = check(study(RC, "1 | put: {to: 0, from: c, into: x}; get: {at: 0, from: b, into: c}"));
         assertThat(outcome.status()).isEqualTo(RACE);
         assertThat(outcome.notes()).anyMatch(note -> note.contains("a later get") && note.contains("ibv_post_send"));
+    }
+
+    /** A barrier that stores the call's number in this rank's flag on the other rank. */
+    private static String barrier(String flag, String value, String test) {
+        return "{set: {signal: %1$s, to: next, value: %2$s}}, {wait: {signal: %1$s, %3$s: %2$s}}"
+                .formatted(flag, value, test);
+    }
+
+    private static String calls(int count, String ops) {
+        return "{for: {k: " + count + "}, do: [" + ops + "]}";
+    }
+
+    @Test
+    void oneArrayOfStoredFlagsHangsAnEqualityWait() {
+        assertThat(verdict(study(NODE, "all |" + calls(3, barrier("s", "k + 1", "equals")))))
+                .isEqualTo(HANG);
+        assertThat(verdict(study(NODE, "all |" + calls(3, barrier("s", "k + 1", "at_least")))))
+                .isEqualTo(OK);
+        assertThat(verdict(study(NODE, "all |" + calls(3, barrier("'s[k % 2]'", "k + 1", "equals")))
+                        .with("workload.signals={s: {shape: [2]}}")))
+                .isEqualTo(OK);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 0, RACE", "2, 0, OK", "3, 0, RACE", "1, 1, OK", "3, 1, OK"})
+    void aSlotChosenAtCaptureComesRoundTooSoon(int perGraph, int exitBarrier, Status status) {
+        String slot = "'x[k % " + perGraph + " % 2]'";
+        String call = "{write: " + slot + "}, " + barrier("s", "k + 1", "at_least") + ", {read: {at: next, buffer: "
+                + slot + "}}, {if: " + exitBarrier + ", then: [" + barrier("end", "k + 1", "at_least") + "]}";
+        assertThat(verdict(study(NODE, "all |" + calls(2 * perGraph, call))
+                        .with("workload.buffers={x: {each: 4KiB, shape: [2]}}")))
+                .isEqualTo(status);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"32, at_least, RACE", "32, equals, OK", "64, at_least, OK"})
+    void aBarriersEpochWraps(int bits, String test, Status status) {
+        String epoch = "4294967295 + k";
+        String call = "{write: x}, " + barrier("s", epoch, test) + ", {read: {buffer: x, at: next}}, "
+                + barrier("t", epoch, test);
+        Outcome outcome = check(study(NODE, "all |" + calls(3, call))
+                .with("workload.signals={s: {bits: %1$d}, t: {bits: %1$d}}".formatted(bits)));
+        assertThat(outcome.status()).isEqualTo(status);
+    }
+
+    @Test
+    void aNarrowCounterPassesEarlyAtItsWrap() {
+        Study study = study(
+                RC, "0 |" + calls(9, "{write: x}, {put: {to: 1, from: x, into: y, counter: n}}, {wait: {counter: n}}"));
+        assertThat(verdict(study.with("workload.signals={n: {bits: 3}}"))).isEqualTo(RACE);
+        assertThat(verdict(study.with("workload.signals={n: {bits: 4}}"))).isEqualTo(OK);
+    }
+
+    @Test
+    void twoOperationsMustNotShareTheRecordOfTheirAcknowledgement() {
+        String posts = calls(3, "{put: {to: 1, from: 'x[k]', counter: 'n[k % slots]'}}");
+        Study study = study(EFA, "0 |" + posts + "; wait: {counter: 'n[0]', at_least: 1}; write: x[0]")
+                .with("workload.buffers={x: {each: 64, shape: [3]}}", "workload.signals={n: {shape: [slots]}}");
+        assertThat(verdict(study.with("workload.params.slots=2"))).isEqualTo(RACE);
+        assertThat(verdict(study.with("workload.params.slots=8"))).isEqualTo(OK);
+    }
+
+    @Test
+    void aParkedWriteMustNotKeepItsFlagForMore() {
+        String replay = "0 | wait: {signal: handshake}; put: {to: 1, from: x, into: y, signal: s, aggregate: %s}";
+        for (boolean stale : new boolean[] {true, false}) {
+            assertThat(verdict(study(
+                                    EFA,
+                                    replay.formatted(stale),
+                                    "0 | put: {to: 2}",
+                                    "1 | put: {to: 0, signal: handshake}",
+                                    READER)
+                            .with("cluster.nodes=3")))
+                    .isEqualTo(stale ? HANG : OK);
+        }
     }
 }

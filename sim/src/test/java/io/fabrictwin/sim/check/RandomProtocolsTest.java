@@ -1,12 +1,15 @@
 package io.fabrictwin.sim.check;
 
+import static io.fabrictwin.sim.check.Programs.plenty;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -26,15 +29,11 @@ class RandomProtocolsTest {
 
     private final Map<String, Integer> seen = new TreeMap<>();
 
-    private static Budget plenty() {
-        return new Budget(Long.MAX_VALUE, "");
-    }
-
     @Test
     void everyMethodAgreesWithAnUnreducedSearch() {
         for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
             Plan plan = RandomProtocol.plan(seed);
-            Unrolled code = Unroller.unroll(plan, Long.MAX_VALUE, plenty());
+            Unrolled code = Programs.unrolled(plan);
             Exhaustive truth = new Exhaustive(code);
             if (truth.isComplete()) {
                 long failing = seed;
@@ -42,15 +41,37 @@ class RandomProtocolsTest {
                 checkVerdict(plan, truth, listing);
                 checkSearchAlone(code, truth, listing);
                 checkOrder(code, truth, listing);
-                // A simulated notify takes time, in which an exact wait can pass a flag that it is about to overtake.
-                if (!truth.hangs || code.waits().noneMatch(wait -> wait.exact)) {
-                    checkSimulator(seed, truth, listing);
-                }
+                checkSimulator(RandomProtocol.plan(seed, noise(seed)), truth, listing);
             }
         }
         assertThat(seen).as("each verdict is reached by each method").hasSize(6).allSatisfy((kind, count) -> assertThat(
                         count)
                 .isGreaterThan(2));
+    }
+
+    @Test
+    void everyFormOfTheLanguageAgreesWithAnUnreducedSearch() {
+        for (long seed = FIRST; seed < FIRST + SEEDS / 4; seed++) {
+            String yaml = RandomProgram.yaml(seed);
+            Study study = Study.parse(yaml, Path.of("random.yaml"));
+            Plan plan = Programs.plan(study);
+            Unrolled code = Programs.unrolled(plan);
+            Exhaustive truth = new Exhaustive(code);
+            if (truth.isComplete()) {
+                String listing = "seed " + seed + "\n" + yaml;
+                checkVerdict(plan, truth, () -> listing);
+                checkSearchAlone(code, truth, () -> listing);
+                checkOrder(code, truth, () -> listing);
+                checkSimulator(Programs.plan(study.with(noise(seed))), truth, () -> listing);
+            }
+        }
+
+        assertThat(seen.get("ok by happens-before")).isGreaterThan(SEEDS / 20);
+        assertThat(seen).containsKeys("race by happens-before", "hang by happens-before", "hang by search");
+    }
+
+    private static String[] noise(long seed) {
+        return new String[] {"seed=" + seed, "workload.jitter=300%", "workload.straggler.delay=" + seed % 4 * 5 + "us"};
     }
 
     /** Lanes that defer their doorbells on one shallow queue, which the plans above seldom are. */
@@ -72,7 +93,7 @@ class RandomProtocolsTest {
                 "policy.flush_rings=" + random.nextBoolean()
             };
             Plan plan = Programs.plan(Programs.study(Programs.RC, lanes).with(settings));
-            Exhaustive truth = new Exhaustive(Unroller.unroll(plan, Long.MAX_VALUE, plenty()));
+            Exhaustive truth = new Exhaustive(Programs.unrolled(plan));
             if (truth.isComplete()) {
                 checkVerdict(plan, truth, () -> List.of(lanes) + " " + List.of(settings));
                 verdicts.add(truth.status());
@@ -104,10 +125,12 @@ class RandomProtocolsTest {
 
     /** One race hides the others, so every pair that can collide is held against the proof. */
     private static void checkOrder(Unrolled code, Exhaustive truth, Supplier<String> listing) {
-        if (!code.flags.stream().allMatch(Flag::rises)) {
+        Execution run = new Execution(code, plenty());
+        boolean hangs = run.finish().isPresent();
+        HappensBefore order = new HappensBefore(code, run.moves(), plenty());
+        if (!order.doubts().isEmpty() || (hangs && code.hoistsReads)) {
             return;
         }
-        HappensBefore order = new HappensBefore(code, plenty());
         for (List<Access> pair : truth.collisions) {
             assertThat(pair).as(listing).allMatch(access -> order.schedule.reaches(access.step()));
             assertThat(order.orders(pair.get(0), pair.get(1)) || order.orders(pair.get(1), pair.get(0)))
@@ -117,9 +140,7 @@ class RandomProtocolsTest {
     }
 
     /** The simulator runs one of the orders, so it never finds what the checker rules out. */
-    private static void checkSimulator(long seed, Exhaustive truth, Supplier<String> listing) {
-        Plan noisy = RandomProtocol.plan(
-                seed, "seed=" + seed, "workload.jitter=300%", "workload.straggler.delay=" + seed % 4 * 5 + "us");
+    private static void checkSimulator(Plan noisy, Exhaustive truth, Supplier<String> listing) {
         for (Finding finding : new Simulator().evaluate(noisy).findings()) {
             assertThat(finding.status() == Status.HANG ? truth.hangs : truth.status() == Status.RACE)
                     .as(() -> finding.summary() + "\n" + listing.get())

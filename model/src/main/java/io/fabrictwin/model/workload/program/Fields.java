@@ -38,6 +38,13 @@ final class Fields {
         }
     }
 
+    /** Reads a bare value as a mapping with this one option, as in {@code write: x}. */
+    static Node named(String option, Node value) {
+        return value instanceof Node.Scalar
+                ? new Node.Mapping(List.of(new Node.Entry(option, value.origin(), value)), value.origin())
+                : value;
+    }
+
     Optional<Node> find(String name) {
         return node.child(name);
     }

@@ -1,63 +1,46 @@
 package io.fabrictwin.model.workload.program;
 
 import io.fabrictwin.model.config.Node;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import io.fabrictwin.model.hardware.Cluster;
+import org.jspecify.annotations.Nullable;
 
-/** Whom an op is aimed at: a fixed rank, or one found from the rank that runs it. */
-record Peer(Kind kind, int fixed, int ranks) {
-    enum Kind {
-        NEXT,
-        PREV,
-        OTHERS,
-        SELF,
-        FIXED
+/**
+ * Whom an op is aimed at.
+ *
+ * @param one null for {@code others}, which repeats the op for every rank but the lane's own
+ * @param instead for an op that cannot use the NIC, what the user could write in its place; otherwise empty
+ */
+record Peer(String field, @Nullable Expression one, Cluster cluster, String instead) {
+    static Peer self(Cluster cluster) {
+        return new Peer("", Bindings::rank, cluster, "");
     }
 
-    static Peer self(int ranks) {
-        return new Peer(Kind.SELF, 0, ranks);
+    static Peer read(Node node, String field, Scope scope, String instead) {
+        boolean others = node.scalar(field).equalsIgnoreCase("others");
+        return new Peer(field, others ? null : scope.number(node, field), scope.cluster, instead);
     }
 
-    static Peer read(Node node, String name, int ranks) {
-        String text = node.scalar(name);
-        return Stream.of(Kind.NEXT, Kind.PREV, Kind.OTHERS, Kind.SELF)
-                .filter(kind -> kind.name().equalsIgnoreCase(text))
-                .findFirst()
-                .map(kind -> new Peer(kind, 0, ranks))
-                .orElseGet(() -> new Peer(Kind.FIXED, rank(node, name, ranks, "next, prev, others or self"), ranks));
-    }
-
-    /** @param words what else may stand here, for the error */
-    static int rank(Node node, String name, int ranks, String words) {
-        String text = node.scalar(name);
-        if (!text.matches("-?\\d+")) {
-            throw node.origin().error(name + ": '" + text + "' is not a rank; write a number, or " + words);
+    static int rank(long rank, String field, Cluster cluster) {
+        if (rank < 0 || rank >= cluster.ranks()) {
+            throw new IllegalArgumentException(field + ": there is no rank " + rank + "; pick one from 0 to "
+                    + (cluster.ranks() - 1) + ", or raise cluster.nodes or cluster.gpus_per_node");
         }
-        if (!text.matches("\\d{1,9}") || Integer.parseInt(text) >= ranks) {
-            throw node.origin()
-                    .error(name + ": there is no rank " + text + "; pick one from 0 to " + (ranks - 1)
-                            + ", or raise cluster.nodes or cluster.gpus_per_node");
-        }
-        return Integer.parseInt(text);
+        return (int) rank;
     }
 
     /** How often the op is repeated. */
     int count() {
-        return kind == Kind.OTHERS ? ranks - 1 : 1;
+        return one == null ? cluster.ranks() - 1 : 1;
     }
 
-    int of(int rank, long index) {
-        return switch (kind) {
-            case NEXT -> (rank + 1) % ranks;
-            case PREV -> (rank + ranks - 1) % ranks;
-            case OTHERS -> (int) (index < rank ? index : index + 1);
-            case SELF -> rank;
-            case FIXED -> fixed;
-        };
-    }
-
-    /** The lowest and the highest rank that {@code rank} aims at. */
-    IntStream extremes(int rank) {
-        return count() == 0 ? IntStream.empty() : IntStream.of(of(rank, 0), of(rank, count() - 1L));
+    int of(Bindings bindings, long index) {
+        int rank = bindings.rank();
+        int peer = rank(one != null ? one.at(bindings) : index < rank ? index : index + 1, field, cluster);
+        if (!instead.isEmpty() && !cluster.canLoadStore(rank, peer)) {
+            throw new IllegalArgumentException(field + ": rank " + rank + " cannot reach rank " + peer
+                    + " directly, as they are in different nodes; use a " + instead
+                    + ", or raise cluster.gpus_per_node");
+        }
+        return peer;
     }
 }

@@ -5,7 +5,6 @@ import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.config.ValueType;
-import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.result.Columns;
@@ -13,24 +12,26 @@ import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.Workload;
 import io.fabrictwin.model.workload.WorkloadKeys;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 
 /** A user's own protocol: named buffers, and lanes of ops. */
 public final class Program implements Workload {
+    public static final Key<Node> PARAMS = Key.of(
+            "workload.params",
+            Types.tree(ValueType.Shape.MAPPING, "mapping of names to whole numbers"),
+            "Numbers that the program's expressions use, such as `{calls: 3}`. Arms, sweeps and `--set` change one as `workload.params.calls`.");
     public static final Key<Node> BUFFERS = Key.of(
             "workload.buffers",
             Types.tree(ValueType.Shape.MAPPING, "mapping of names to sizes"),
-            "The buffers that every rank has, such as `{src: 4KiB, dst: 4KiB}`.");
+            "The buffers that every rank has, such as `{src: 4KiB, inbox: {each: 4KiB, shape: [2, ranks]}}`.");
+    public static final Key<Node> SIGNALS = Key.of(
+            "workload.signals",
+            Types.tree(ValueType.Shape.MAPPING, "mapping of names to `shape` and `bits`"),
+            "The signals and counters that are arrays or narrow, such as `{ready: {shape: [2], bits: 32}}`. Others need no declaration.");
     public static final Key<Node> LANES = Key.of(
             "workload.lanes",
             Types.tree(ValueType.Shape.LIST, "list of lanes, each with `rank` and `ops`"),
             "A lane's ops run in order, and a rank's lanes run side by side.");
-
-    private static final String EVERY_RANK = "all";
-
-    /** One entry of {@code lanes}. {@code name} is empty unless the user gave one. */
-    private record Entry(String name, BitSet ranks, Code code) {}
 
     @Override
     public String kind() {
@@ -39,59 +40,51 @@ public final class Program implements Workload {
 
     @Override
     public List<Key<?>> keys() {
-        return List.of(BUFFERS, LANES);
+        return List.of(PARAMS, BUFFERS, SIGNALS, LANES);
     }
 
     @Override
     public void compile(Settings settings, PlanBuilder plan) {
-        Names names = new Names(plan);
+        Scope scope = new Scope(plan.cluster());
+        settings.find(PARAMS).ifPresent(scope::declareParams);
+        Names names = new Names(plan, scope);
         settings.find(BUFFERS).ifPresent(names::declareBuffers);
-        List<Entry> entries = settings.get(LANES).items(LANES.name()).stream()
-                .map(lane -> entry(lane, plan.cluster(), names))
+        settings.find(SIGNALS).ifPresent(names::declareSignals);
+        GinContexts contexts = new GinContexts();
+        OpReader ops = new OpReader(scope, names, contexts);
+        List<LaneEntry> entries = settings.get(LANES).items(LANES.name()).stream()
+                .map(lane -> LaneEntry.read(lane, scope, new LaneReader(scope, ops)))
                 .toList();
         if (entries.isEmpty()) {
             throw settings.error(LANES, "there is no lane; add one, such as {rank: all, ops: [{compute: 1us}]}");
         }
-        names.noteIdleFlags();
-        Job facts = Job.of(plan.cluster().ranks(), 0);
-        int job = plan.job(names.transport()
+        scope.reviewParams(plan::note);
+        names.noteOddWaits();
+
+        TagCells tags = ops.polls() ? new TagCells() : null;
+        expandAll(entries, plan.ranks(), new Expander(tags, true));
+        if (tags != null) {
+            names.buffers().forEach(array -> tags.declare(plan, array));
+            expandAll(entries, plan.ranks(), new Expander(tags, false));
+        }
+        Job facts = Job.of(plan.ranks(), 0);
+        int job = plan.job(contexts.connect(plan)
                 .map(transport ->
                         facts.with(Columns.BACKEND, transport.backend().toString()))
                 .orElse(facts));
         plan.repeat(settings.get(WorkloadKeys.ROUNDS));
-        plan.lanes(rank -> lanes(entries, rank, job));
+        plan.lanes(rank -> lanes(entries, rank, job, new Expander(tags, false)));
     }
 
-    private static Entry entry(Node lane, Cluster cluster, Names names) {
-        Fields fields = new Fields("a lane", lane, "rank", "ops", "name");
-        BitSet ranks = ranks(fields.required("rank"), cluster.ranks());
-        Code code = new LaneReader(cluster, ranks, names).block(fields.required("ops"));
-        return new Entry(fields.find("name", Types.TEXT).orElse(""), ranks, code);
-    }
-
-    private static BitSet ranks(Node node, int count) {
-        BitSet ranks = new BitSet();
-        for (Node each : node instanceof Node.Sequence list ? list.values() : List.of(node)) {
-            if (each.scalar("rank").equalsIgnoreCase(EVERY_RANK)) {
-                ranks.set(0, count);
-            } else {
-                ranks.set(Peer.rank(each, "rank", count, EVERY_RANK));
-            }
+    private static void expandAll(List<LaneEntry> entries, int ranks, Expander expander) {
+        for (int rank = 0; rank < ranks; rank++) {
+            lanes(entries, rank, 0, expander);
         }
-        if (ranks.isEmpty()) {
-            throw node.origin().error("rank: the list is empty; give a number, a list of numbers, or all");
-        }
-        return ranks;
     }
 
-    private static List<Lane> lanes(List<Entry> entries, int rank, int job) {
+    private static List<Lane> lanes(List<LaneEntry> entries, int rank, int job, Expander expander) {
         List<Lane> lanes = new ArrayList<>();
-        for (Entry entry : entries) {
-            if (entry.ranks().get(rank)) {
-                String name = entry.name().isEmpty() ? "lane " + lanes.size() : entry.name();
-                lanes.add(Lane.of(name, job, entry.code().at(rank)));
-            }
-        }
+        entries.forEach(entry -> entry.addTo(lanes, rank, job, expander));
         return lanes;
     }
 }
