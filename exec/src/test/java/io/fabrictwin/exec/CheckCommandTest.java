@@ -7,8 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckCommandTest {
     @TempDir
@@ -48,6 +51,26 @@ class CheckCommandTest {
         Cli.run("check", program, "--set", "policy.empty_put=post", "--out", out)
                 .exited(0);
         assertThat(counterexamples()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            two-stage-relaxed-middle.race | add a fence before the notify on line 13
+            signal-overtakes-data.race    | flush after the put on line 11
+            empty-put-dropped.hang        | remove 'aggregate' from the put
+            ll-ring-without-credits.race  | set workload.params.credits=1
+            input-reused.race             | use two copies of
+            flag-zeroed-late.hang         |
+            """)
+    void namesASmallChangeOnlyIfItIsProved(String program, @Nullable String advice) {
+        String printed = Cli.run("check", Cli.example("programs/" + program + ".yaml"), "--no-report", "--out", out)
+                .exited(1)
+                .out();
+        if (advice == null) {
+            assertThat(printed).doesNotContain("One change");
+        } else {
+            assertThat(printed).contains("One change is proved to make it safe: " + advice);
+        }
     }
 
     @Test

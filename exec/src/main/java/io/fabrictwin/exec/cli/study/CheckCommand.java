@@ -51,7 +51,7 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--max-ops",
             paramLabel = "N",
-            description = "The most ops in a plan, of all lanes together. Default: ${DEFAULT-VALUE}.")
+            description = "The most ops in one independent part of a plan. Default: ${DEFAULT-VALUE}.")
     long ops = Bounds.DEFAULT.ops();
 
     @Option(
@@ -67,7 +67,8 @@ public final class CheckCommand implements Callable<Integer> {
         Study study = input.load();
         List<String> warnings = console.review(study);
         OutputFolder folder = out.results(study.name(), "check");
-        Sweep sweep = new Sweep(point -> point.evaluate(checker), jobs.count(), console.progress("Checking"));
+        Sweep sweep = new Sweep(
+                point -> Mends.added(point, point.evaluate(checker)), jobs.count(), console.progress("Checking"));
         Journal journal = new Journal(folder.path(), "check " + bounds.ops() + " " + bounds.states());
         Run run = Run.of(
                 checker.name(), console.command(), study.summary(), warnings, sweep.complete(study.points(), journal));
