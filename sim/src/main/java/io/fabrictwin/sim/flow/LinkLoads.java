@@ -30,11 +30,6 @@ public final class LinkLoads {
         public double bytes() {
             return use / weight;
         }
-
-        /** The picoseconds that the link needs for it. */
-        public double time() {
-            return use / link.rate;
-        }
     }
 
     /** Adds a transfer of a flow, weighed as its last one was. */

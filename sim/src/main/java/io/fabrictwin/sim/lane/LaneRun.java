@@ -10,6 +10,7 @@ import io.fabrictwin.model.plan.Noise;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.flow.LinkLoads;
+import io.fabrictwin.sim.network.NetworkConnection;
 import io.fabrictwin.sim.nic.LanePoster;
 import io.fabrictwin.sim.nic.NicState;
 import io.fabrictwin.sim.state.ClusterState;
@@ -18,6 +19,7 @@ import io.fabrictwin.sim.state.JobClock;
 import io.fabrictwin.sim.telemetry.Tally;
 import io.fabrictwin.sim.telemetry.Usage;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** A lane at work. It runs ops until one blocks, and takes that op up again when it is woken. */
 public final class LaneRun extends FlagWaiter {
@@ -282,6 +284,13 @@ public final class LaneRun extends FlagWaiter {
             case READ, WRITE, COPY, REDUCE -> direct.load(other, loads);
             default -> {}
         }
+    }
+
+    /** The connection that one of its ops takes, if it takes one that no other lane uses. */
+    public Optional<NetworkConnection> ownConnection(Op other) {
+        return other.kind() == OpKind.PUT || other.kind() == OpKind.GET
+                ? poster.ownConnection(other)
+                : Optional.empty();
     }
 
     /** Counts one of its ops in the telemetry as run so many times. */

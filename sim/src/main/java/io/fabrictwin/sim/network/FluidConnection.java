@@ -1,6 +1,7 @@
 package io.fabrictwin.sim.network;
 
 import io.fabrictwin.sim.flow.Cause;
+import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.flow.LinkLoads;
 import io.fabrictwin.sim.state.ClusterState;
 import java.util.Objects;
@@ -31,6 +32,11 @@ final class FluidConnection implements NetworkConnection {
     /** In order, a get must not read before earlier puts have landed. */
     private long putsLand;
 
+    private boolean held;
+
+    /** When the first message would have left, had the connection not been held; -1 if that time has not come. */
+    private long stoppedAt = -1;
+
     FluidConnection(FluidNetwork network, ConnectionEnds ends) {
         this.network = network;
         this.ends = ends;
@@ -45,6 +51,9 @@ final class FluidConnection implements NetworkConnection {
         // A get's request must reach the peer before its bytes can start.
         message.ready = message.get ? ready + acknowledgementLatency() : ready;
         message.criticalPath.reach(message.ready, Cause.LATENCY);
+        if (held) {
+            message.overtaken();
+        }
         if (last != null) {
             last.behind = message;
             last = message;
@@ -55,6 +64,27 @@ final class FluidConnection implements NetworkConnection {
             first = message;
             last = message;
             stream();
+        }
+    }
+
+    @Override
+    public void hold() {
+        held = true;
+        for (NetworkMessage message = first; message != null; message = message.behind) {
+            message.overtaken();
+        }
+    }
+
+    @Override
+    public void resume(CriticalPath skip) {
+        held = false;
+        if (stoppedAt >= 0) {
+            for (NetworkMessage message = first; message != null; message = message.behind) {
+                message.criticalPath.append(skip);
+                message.ready += skip.end();
+            }
+            await(streaming(), Leg.READY, stoppedAt + skip.end());
+            stoppedAt = -1;
         }
     }
 
@@ -95,6 +125,10 @@ final class FluidConnection implements NetworkConnection {
             }
             if (message.ready > state.clock.now()) {
                 await(message, Leg.READY, message.ready);
+                return;
+            }
+            if (held) {
+                stoppedAt = state.clock.now();
                 return;
             }
             message.leaving();

@@ -50,6 +50,9 @@ public abstract class NetworkMessage extends Timer {
     /** The poster's NIC knows that it has landed. The network does not touch it again. */
     protected abstract void acknowledged();
 
+    /** Its lane jumps ahead while it waits, so it now stands for a later message, with other bytes. */
+    protected abstract void overtaken();
+
     @Override
     protected final void fire() {
         connection.advance(this);

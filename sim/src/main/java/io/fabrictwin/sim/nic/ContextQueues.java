@@ -27,14 +27,17 @@ final class ContextQueues {
         transport = nics.state.plan.contexts().get(index).transport();
     }
 
-    QueuePairState pair(int peer, int job) {
+    QueuePairState pair(int peer, int job, LanePoster poster) {
         QueuePairState pair = pairs.get(peer);
         if (pair == null) {
-            pair = new QueuePairState(nics, this, peer, job);
+            pair = new QueuePairState(nics, this, peer, job, poster);
             pairs.put(peer, pair);
             if (pair.ring != null) {
                 rings.add(pair.ring);
             }
+        }
+        if (pair.solePoster != poster) {
+            pair.solePoster = null;
         }
         return pair;
     }

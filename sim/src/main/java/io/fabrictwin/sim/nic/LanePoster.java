@@ -8,6 +8,7 @@ import io.fabrictwin.sim.network.NetworkConnection;
 import io.fabrictwin.sim.network.NetworkMessage;
 import io.fabrictwin.sim.state.Worker;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,7 @@ public final class LanePoster {
     private QueuePairState pair(Op op) {
         QueuePairState pair = lastPair;
         if (pair == null || pair.peer != op.peer() || pair.context.index != op.context()) {
-            pair = nics.context(rank, op.context()).pair(op.peer(), job);
+            pair = nics.context(rank, op.context()).pair(op.peer(), job, this);
             lastPair = pair;
         }
         return pair;
@@ -162,6 +163,12 @@ public final class LanePoster {
             visitor.accept(pair.connection, request.describe(pair, op, piece));
         }
         nics.requests.give(request);
+    }
+
+    /** The connection that a put or get takes, unless other lanes use it too. */
+    public Optional<NetworkConnection> ownConnection(Op op) {
+        QueuePairState pair = pair(op);
+        return pair.solePoster == this ? Optional.of(pair.connection) : Optional.empty();
     }
 
     /** Why the op under way cannot go on, in a user's words; empty if that has no cause in a send queue. */

@@ -30,6 +30,10 @@ final class QueuePairState {
     /** Null unless a proxy posts. */
     final @Nullable DescriptorRing ring;
 
+    /** The one lane that has posted on it; null once another has. */
+    @Nullable
+    LanePoster solePoster;
+
     private final Clock clock;
 
     /** The pipelines of its members, and how many members each has. */
@@ -38,7 +42,8 @@ final class QueuePairState {
     private final int[] members;
     private @Nullable SendQueue lastQueue;
 
-    QueuePairState(NicState nics, ContextQueues context, int peer, int job) {
+    QueuePairState(NicState nics, ContextQueues context, int peer, int job, LanePoster first) {
+        solePoster = first;
         this.context = context;
         this.peer = peer;
         this.job = job;

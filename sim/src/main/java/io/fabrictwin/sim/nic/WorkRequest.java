@@ -227,6 +227,13 @@ final class WorkRequest extends NetworkMessage {
         nics.requests.give(this);
     }
 
+    @Override
+    protected void overtaken() {
+        watched = false;
+        source.close();
+        target.close();
+    }
+
     private void enter(Stage next, Stage expected) {
         assert stage == expected : "a WQE that is " + stage + " cannot become " + next;
         stage = next;

@@ -3,13 +3,16 @@ package io.fabrictwin.sim.steady;
 import io.fabrictwin.sim.event.Actor;
 import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.flow.LinkLoads;
+import io.fabrictwin.sim.network.NetworkConnection;
 import io.fabrictwin.sim.state.RankFlag;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Lanes that signal only each other through their steady turns. It measures their pace, and skips them on at that pace. */
 final class SteadyGroup extends Actor {
@@ -26,6 +29,9 @@ final class SteadyGroup extends Actor {
     private final Map<RankFlag, Long> outputs;
 
     private final SteadyLoad load;
+
+    /** These are held with the lanes, so that their queues are as full after a skip as before it. */
+    private final Set<NetworkConnection> connections = new LinkedHashSet<>();
 
     /** It looks at its pace again when the lanes that are behind this mark have passed it. */
     private long nextMark;
@@ -44,7 +50,10 @@ final class SteadyGroup extends Actor {
         LinkLoads loads = new LinkLoads();
         for (SteadyLane lane : lanes) {
             lane.group = this;
-            lane.forEachOpOfTurn(op -> lane.lane.load(op, loads));
+            lane.forEachOpOfTurn(op -> {
+                lane.lane.load(op, loads);
+                lane.lane.ownConnection(op).ifPresent(connections::add);
+            });
         }
         load = new SteadyLoad(states.state, loads);
     }
@@ -75,6 +84,7 @@ final class SteadyGroup extends Actor {
         for (Map.Entry<RankFlag, Long> output : outputs.entrySet()) {
             turns = Math.min(turns, output.getKey().headroom() / output.getValue() - LEAST_SKIPPED);
         }
+        turns -= turns % SteadyLane.TURNS_A_MARK;
         Optional<Pace> pace = turns < LEAST_SKIPPED ? Optional.empty() : settledPace();
         if (pace.isEmpty()) {
             watch();
@@ -82,10 +92,11 @@ final class SteadyGroup extends Actor {
         }
         states.skipped();
         lanes.forEach(lane -> lane.lane.hold());
+        connections.forEach(NetworkConnection::hold);
         long start = clock.now();
-        load.carry(turns, pace.get().picoseconds(), (done, throttled) -> {
-            CriticalPath time = pace.get().laggard().pathOf(clock.now() - start - throttled.end());
-            time.append(throttled);
+        load.carry(turns, pace.get().picoseconds(), (done, delay) -> {
+            CriticalPath time = pace.get().laggard().pathOf(clock.now() - start - delay.end());
+            time.append(delay);
             jump(done, time);
         });
     }
@@ -134,6 +145,7 @@ final class SteadyGroup extends Actor {
                     .forEach((flag, amount) -> flag.raise(turns * amount, false, lane.lane.criticalPath));
         }
         lanes.forEach(lane -> lane.lane.resume(time.end()));
+        connections.forEach(connection -> connection.resume(time));
         watch();
     }
 }

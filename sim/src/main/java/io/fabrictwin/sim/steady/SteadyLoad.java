@@ -14,17 +14,30 @@ import java.util.List;
 
 /**
  * Stands for a held group on the links. Each link carries the group's bytes as one flow, at the measured pace and with the
- * weight of the flows that it replaces, so a rival that comes later slows the skip. A rival that leaves would let the group
- * go faster than was measured. The skip therefore ends early when the fullest of its links has eased.
+ * weight of the flows that it replaces. The skip goes in legs, and between two legs it looks at what rivals have done.
+ *
+ * <p>A rival that comes holds the flows back. They make up a small backlog, as the group's buffers would, and a larger one
+ * delays the skip. A rival that leaves would let the group go faster than was measured, so the skip ends early when the
+ * fullest of its links has eased, and the group measures its pace again.
  */
 final class SteadyLoad extends Timer {
-    private static final int CHECKS = 32;
+    private static final int LEGS = 96;
+    private static final int TURNS_MADE_UP = 16;
+
+    /** With fewer turns left, there is no time to measure again. */
+    private static final int LEAST_TURNS_LEFT = 16;
 
     /** The share of its use that the fullest link keeps, below which it has eased. */
     private static final double EASED = 0.96;
 
+    /** A link in use for this share of the time was what held the group back. */
+    private static final double FULL = 0.98;
+
     /** If the pace is then the same within this share, the link had nothing to do with it. */
     private static final double SAME_PACE = 0.01;
+
+    /** A flow is started again only for a change of its rate by more than this share. */
+    private static final double SAME_RATE = 1e-4;
 
     private final Clock clock;
     private final List<Share> shares;
@@ -36,28 +49,61 @@ final class SteadyLoad extends Timer {
     /** That use when the last skip ended early; infinite if it did not. */
     private double easedUse = Double.POSITIVE_INFINITY;
 
+    private double measuredPace;
     private double pace;
     private long start;
     private long turns;
-    private int checks;
+
+    /** The turns that should be carried by the end of this leg. */
+    private double due;
+
     private int running;
-    private Cause lastToEnd = Cause.LATENCY;
-    private Listener listener = (done, throttled) -> {};
+    private Cause slowest = Cause.LATENCY;
+    private Listener listener = (done, delay) -> {};
 
     interface Listener {
-        /** @param throttled the time that it took beyond the measured pace, by cause */
-        void carried(long turns, CriticalPath throttled);
+        /** @param delay the time that it took beyond the measured pace, by cause */
+        void carried(long turns, CriticalPath delay);
     }
 
+    /** The group's flow on one link. */
     private final class Share extends Flow {
         final LinkLoads.Load load;
         final CriticalPath unused = new CriticalPath();
         double sampledBusy;
+        double turnsBefore;
+
+        /** Its limit, in turns a picosecond; 0 while it does not run. */
+        double speed;
 
         Share(FairShare links, LinkLoads.Load load) {
             super(links, new Link[] {load.link}, Cause.CHANNEL);
             this.load = load;
             weigh(0, load.weight());
+        }
+
+        double turnsDone() {
+            return turnsBefore + (speed > 0 ? moved(clock.now()) / load.bytes() : 0);
+        }
+
+        void aimAt(double wanted) {
+            if (Math.abs(wanted - speed) > SAME_RATE * speed) {
+                halt();
+                limit(wanted * load.bytes() * Time.SECOND);
+                if (turnsBefore < turns && start((turns - turnsBefore) * load.bytes())) {
+                    speed = wanted;
+                    running++;
+                }
+            }
+        }
+
+        void halt() {
+            if (speed > 0) {
+                turnsBefore = turnsDone();
+                speed = 0;
+                running--;
+                abort();
+            }
         }
 
         @Override
@@ -67,7 +113,8 @@ final class SteadyLoad extends Timer {
 
         @Override
         protected void ended() {
-            lastToEnd = Cause.of(load.link.kind);
+            turnsBefore = (double) turns;
+            speed = 0;
             if (--running == 0 && !SteadyLoad.this.isPending()) {
                 finish(turns);
             }
@@ -98,58 +145,63 @@ final class SteadyLoad extends Timer {
     /** Carries so many turns at most. */
     void carry(long turns, double pace, Listener listener) {
         measuredUse = sample();
-        if (Math.abs(pace - this.pace) <= SAME_PACE * pace) {
+        if (Math.abs(pace - measuredPace) <= SAME_PACE * pace) {
             measuredUse = Math.min(measuredUse, easedUse);
         }
         this.turns = turns;
         this.pace = pace;
+        measuredPace = pace;
         this.listener = listener;
         start = clock.now();
-        checks = 0;
-        running = shares.size();
+        due = 0;
+        shares.forEach(share -> share.turnsBefore = 0);
+        beginLeg();
+    }
+
+    private void beginLeg() {
+        double leg = Math.min(
+                turns - due, SteadyLane.TURNS_A_MARK * Math.ceil((double) turns / LEGS / SteadyLane.TURNS_A_MARK));
+        long time = Math.max(1, Math.round(leg * pace));
+        due = leg == turns - due ? turns : due + leg;
         for (Share share : shares) {
-            share.limit(share.load.bytes() / pace * Time.SECOND);
-            share.start(share.load.bytes() * turns);
+            share.aimAt(Math.max(SAME_RATE * leg, due - share.turnsDone()) / time);
         }
-        awaitCheck();
-    }
-
-    private void awaitCheck() {
-        clock.after(Math.max(0, Math.round(turnsBy(++checks) * pace) - (clock.now() - start)), this);
-    }
-
-    private long turnsBy(int check) {
-        return check * turns / CHECKS;
+        clock.after(time, this);
     }
 
     @Override
     protected void fire() {
-        if (checks == CHECKS) {
+        double done = due;
+        for (Share share : shares) {
+            if (share.turnsDone() < done) {
+                done = share.turnsDone();
+                slowest = Cause.of(share.load.link.kind);
+            }
+        }
+        due = Math.min(due, done + TURNS_MADE_UP);
+        double use = sample();
+        double useAtMeasuredPace = use * pace / measuredPace;
+        if (useAtMeasuredPace < EASED * measuredUse && turns - done > LEAST_TURNS_LEFT) {
+            easedUse = useAtMeasuredPace;
+            shares.forEach(Share::halt);
+            finish(Math.round(done));
+        } else if (due < turns) {
+            if (measuredUse > FULL && use < measuredUse) {
+                // FIFOs that were still filling took part of the link while the pace was measured.
+                pace = Math.max(EASED * measuredPace, pace * use / measuredUse);
+            }
+            beginLeg();
+        } else {
+            shares.forEach(share -> share.aimAt(Double.POSITIVE_INFINITY));
             if (running == 0) {
                 finish(turns);
             }
-            return;
         }
-        boolean worthEnding = turns - turnsBy(checks) > SteadyStates.LEAST_TURNS && clock.now() > sampledAt;
-        double use = worthEnding ? sample() : measuredUse;
-        if (use >= EASED * measuredUse) {
-            awaitCheck();
-            return;
-        }
-        easedUse = use;
-        double done = (double) turnsBy(checks);
-        for (Share share : shares) {
-            if (share.bytesPerSecond() > 0) {
-                done = Math.min(done, share.moved(clock.now()) / share.load.bytes());
-                share.abort();
-            }
-        }
-        finish(Math.round(done));
     }
 
     private void finish(long done) {
-        CriticalPath throttled = new CriticalPath();
-        throttled.reach(clock.now() - start - Math.round(done * pace), lastToEnd);
-        listener.carried(done, throttled);
+        CriticalPath delay = new CriticalPath();
+        delay.reach(clock.now() - start - Math.round(done * pace), slowest);
+        listener.carried(done, delay);
     }
 }

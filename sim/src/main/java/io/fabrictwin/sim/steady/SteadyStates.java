@@ -25,8 +25,8 @@ import java.util.Set;
  * fast as their totals grow. Moving them all on by some turns is then a state that the protocol could have reached.
  */
 public final class SteadyStates extends Actor {
-    /** A shorter stretch is mostly over by the time that its pace is known. */
-    static final int LEAST_TURNS = 48;
+    /** A skip can be wrong by a turn or two, which would be too much of a shorter stretch. */
+    static final int LEAST_TURNS = 96;
 
     /** About how many turns of a stretch are run, before and after its skip. */
     private static final int TURNS_RUN = 32;
