@@ -16,6 +16,7 @@
     <module>validation</module>
     <module>reports</module>
     <module>exec</module>
+    <module>benchmark</module>
   </modules>
 
   <properties>

@@ -1,4 +1,4 @@
-package io.fabrictwin.exec.benchmark;
+package io.fabrictwin.benchmark;
 
 import io.fabrictwin.model.HostException;
 import java.io.IOException;
@@ -32,7 +32,10 @@ final class SimGrid {
         this.stopwatch = stopwatch;
     }
 
-    List<String> command(Traffic traffic) throws InterruptedException {
+    List<String> command(TrafficCase traffic) throws IOException, InterruptedException {
+        if (traffic.isHashed()) {
+            Files.writeString(program.resolveSibling("uplinks.txt"), traffic.uplinks());
+        }
         if (!Files.exists(program)) {
             compile();
         }

@@ -1,4 +1,4 @@
-package io.fabrictwin.exec.benchmark;
+package io.fabrictwin.benchmark;
 
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 // The benchmark's traffic under SimGrid (S4U), on the hardware of the `ideal` profile.
-// Usage: simgrid_peer ring|all-to-all|incast RANKS BYTES STAGGER_SECONDS [SimGrid options]
-// It prints the simulated time in microseconds.
+// Usage: simgrid_peer ring|all-to-all|hashed|incast RANKS BYTES STAGGER_SECONDS [SimGrid options]
+// It prints the simulated time in microseconds. `hashed` is the all-to-all over the routes of uplinks.txt.
 //
 // Each pattern is driven in the fastest way we found. One actor starts all flows of the ring and the incast. The
 // all-to-all has an actor for each rank, since SimGrid's time grows with the square of one actor's open flows.
@@ -8,6 +8,9 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <fstream>
+#include <map>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -30,6 +33,33 @@ class Traffic {
       nodes_.push_back(node);
     }
     star->seal();
+  }
+
+  // Each line has a sender, a receiver, and the id and rate of each uplink between them.
+  Traffic(int ranks, std::istream& routes) {
+    s4u::NetZone* zone = s4u::create_full_zone("fabric");
+    std::vector<s4u::Link*> ports;
+    for (int rank = 0; rank < ranks; ++rank) {
+      nodes_.push_back(zone->create_host("node" + std::to_string(rank), 1.0));
+      for (const char* way : {"tx", "rx"}) {
+        ports.push_back(zone->create_link(way + std::to_string(rank), kPortRate)->set_latency(kHalfLatency));
+      }
+    }
+    std::map<int, s4u::Link*> uplinks;
+    for (std::string line; std::getline(routes, line);) {
+      std::istringstream words(line);
+      int from = 0;
+      int to = 0;
+      words >> from >> to;
+      std::vector<s4u::LinkInRoute> way{s4u::LinkInRoute(ports[2 * from]), s4u::LinkInRoute(ports[2 * to + 1])};
+      double rate = 0;
+      for (int id = 0; words >> id >> rate;) {
+        if (uplinks.count(id) == 0) uplinks[id] = zone->create_link("uplink" + std::to_string(id), rate);
+        way.emplace_back(uplinks[id]);
+      }
+      zone->add_route(nodes_[from]->get_netpoint(), nodes_[to]->get_netpoint(), nullptr, nullptr, way, false);
+    }
+    zone->seal();
   }
 
   void ring(std::uint64_t bytes) {
@@ -90,15 +120,17 @@ class Traffic {
 int main(int argc, char** argv) {
   s4u::Engine engine(&argc, argv);
   if (argc != 5) {
-    std::fputs("usage: simgrid_peer ring|all-to-all|incast RANKS BYTES STAGGER_SECONDS\n", stderr);
+    std::fputs("usage: simgrid_peer ring|all-to-all|hashed|incast RANKS BYTES STAGGER_SECONDS\n", stderr);
     return 2;
   }
   const std::string pattern = argv[1];
-  Traffic traffic(std::stoi(argv[2]));
+  const int ranks = std::stoi(argv[2]);
+  std::ifstream routes("uplinks.txt");
+  Traffic traffic = pattern == "hashed" ? Traffic(ranks, routes) : Traffic(ranks);
   const std::uint64_t bytes = std::stoull(argv[3]);
   if (pattern == "ring") {
     traffic.ring(bytes);
-  } else if (pattern == "all-to-all") {
+  } else if (pattern == "all-to-all" || pattern == "hashed") {
     traffic.all_to_all(bytes);
   } else {
     traffic.incast(bytes, std::stod(argv[4]));

@@ -1,4 +1,4 @@
-package io.fabrictwin.exec.benchmark;
+package io.fabrictwin.benchmark;
 
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Run;
@@ -14,11 +14,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The twin, started as a user starts it. */
-final class Contender {
+final class TwinCommands {
     private final Path folder;
     private int commands;
 
-    Contender(Path folder) {
+    TwinCommands(Path folder) {
         this.folder = folder;
     }
 

@@ -1,4 +1,4 @@
-package io.fabrictwin.exec.benchmark;
+package io.fabrictwin.benchmark;
 
 import io.fabrictwin.exec.output.Shell;
 import io.fabrictwin.model.HostException;
@@ -37,9 +37,10 @@ final class Stopwatch {
     }
 
     /** The median run of each command. */
-    List<Cost> compare(List<List<String>> commands) throws IOException, InterruptedException {
-        List<List<Cost>> runs =
-                commands.stream().<List<Cost>>map(command -> new ArrayList<>()).toList();
+    List<ProcessCost> compare(List<List<String>> commands) throws IOException, InterruptedException {
+        List<List<ProcessCost>> runs = commands.stream()
+                .<List<ProcessCost>>map(command -> new ArrayList<>())
+                .toList();
         for (int repeat = 0; repeat < repeats && runs.stream().noneMatch(Stopwatch::isEnough); repeat++) {
             for (int i = 0; i < commands.size(); i++) {
                 runs.get(i).add(time(commands.get(i)));
@@ -47,14 +48,14 @@ final class Stopwatch {
         }
         return runs.stream()
                 .map(own -> own.stream()
-                        .sorted(Comparator.comparingDouble(Cost::seconds))
+                        .sorted(Comparator.comparingDouble(ProcessCost::seconds))
                         .toList()
                         .get(own.size() / 2))
                 .toList();
     }
 
-    private static boolean isEnough(List<Cost> runs) {
-        return runs.stream().mapToDouble(Cost::seconds).sum() >= ENOUGH_SECONDS;
+    private static boolean isEnough(List<ProcessCost> runs) {
+        return runs.stream().mapToDouble(ProcessCost::seconds).sum() >= ENOUGH_SECONDS;
     }
 
     /** What the command printed when it last ran. */
@@ -66,7 +67,7 @@ final class Stopwatch {
         return folder.resolve(Integer.toHexString(command.hashCode()) + ".log");
     }
 
-    Cost time(List<String> command) throws IOException, InterruptedException {
+    ProcessCost time(List<String> command) throws IOException, InterruptedException {
         double cpuBefore = childrenCpu();
         long start = System.nanoTime();
         Process process = new ProcessBuilder(command)
@@ -88,7 +89,7 @@ final class Stopwatch {
             throw new HostException(Shell.join(command) + " ended with status " + process.exitValue() + ": "
                     + output(command).lines().limit(5).collect(Collectors.joining(" / ")));
         }
-        return new Cost(seconds, childrenCpu() - cpuBefore, peak);
+        return new ProcessCost(seconds, childrenCpu() - cpuBefore, peak);
     }
 
     private static double childrenCpu() {
