@@ -10,11 +10,14 @@ import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.sim.fold.NodeFold;
 import io.fabrictwin.sim.steady.SteadyStates;
+import io.fabrictwin.sim.timed.Simulation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * The lanes to simulate, counted first, so that a plan that would take hours or fill the memory is refused at once.
@@ -40,7 +43,7 @@ record PlanSize(
     /** Setting a lane up costs about as much as so many of its ops. */
     private static final int OPS_A_LANE = 32;
 
-    private static final int SAMPLED_OPS = 1009;
+    private static final int SAMPLED_OPS = 251;
     private static final int SAMPLED_RANKS = 8;
     private static final int OPENING_OPS = 1 << 17;
 
@@ -54,16 +57,41 @@ record PlanSize(
             lanes.add(own);
             count += own.size();
             for (Lane lane : own) {
-                long run = skips
-                        ? SteadyStates.opsToRun(lane.script())
-                        : lane.script().size();
-                ops += (double) (run + OPS_A_LANE) * passes;
+                ops += opsToRun(lane, skips) * passes;
                 listed += (double) lane.script().size() * passes;
             }
         }
         boolean many = ops > MOST_PARTS
                 && (double) fold.ranks() * plan.ranks() * plan.contexts().size() > MOST_PARTS;
         return new PlanSize(fold, passes, lanes, ops, listed, count, many ? queuePairs(lanes) * fold.ranks() : 0);
+    }
+
+    /** About the {@link #work} of all simulated ranks, from a few of them. */
+    static double sampledWork(Plan plan, NodeFold fold, int passes, boolean skips) {
+        int ranks = Math.min(fold.ranks(), SAMPLED_RANKS);
+        // The odd step meets every place in a node, and ranks of every role.
+        List<List<Lane>> lanes = IntStream.range(0, ranks)
+                .mapToObj(i -> plan.lanes(i * (fold.ranks() / ranks | 1) % fold.ranks()))
+                .toList();
+        double ops = lanes.stream()
+                .flatMap(List::stream)
+                .mapToDouble(lane -> opsToRun(lane, skips))
+                .sum();
+        return work(lanes, ops * passes) * fold.ranks() / ranks;
+    }
+
+    private static double opsToRun(Lane lane, boolean skips) {
+        return (skips ? SteadyStates.opsToRun(lane.script()) : lane.script().size()) + (double) OPS_A_LANE;
+    }
+
+    /** The ops of one pass, with each put's WQE counted as {@link Simulation#OPS_A_WQE} more. */
+    double work() {
+        return work(lanes, ops / passes);
+    }
+
+    private static double work(List<List<Lane>> lanes, double ops) {
+        double puts = shareOf(lanes, op -> op.kind() == OpKind.PUT || op.kind() == OpKind.GET);
+        return ops * (1 + Simulation.OPS_A_WQE * puts);
     }
 
     /** The fewest that any of a few ranks uses in its lanes' opening ops. */
@@ -114,7 +142,13 @@ record PlanSize(
         double scale = (double) fold.ranks() / lanes.size();
         String limit = ", past the simulator's limit of ";
         if (ops > MOST_OPS) {
-            return millions(transfers() * scale) + " transfers among " + millions(Math.max(ops, listedOps) * scale)
+            double transfers = listedOps
+                    * shareOf(
+                            lanes,
+                            op -> op.kind() == OpKind.PUT
+                                    || !op.source().isEmpty()
+                                    || !op.target().isEmpty());
+            return millions(transfers * scale) + " transfers among " + millions(Math.max(ops, listedOps) * scale)
                     + " ops" + limit + millions(MOST_OPS) + " ops";
         }
         return (laneCount > MOST_PARTS
@@ -129,22 +163,24 @@ record PlanSize(
                 + " million";
     }
 
-    /** Estimated from a sample of the counted lanes' ops. */
-    private double transfers() {
+    /** The share of the lanes' ops that pass a test, from a sample. */
+    private static double shareOf(List<List<Lane>> lanes, Predicate<Op> test) {
         Op op = new Op();
-        double transfers = 0;
+        double passed = 0;
+        double all = 0;
         SplittableRandom random = new SplittableRandom(0);
-        List<Lane> all = lanes.stream().flatMap(List::stream).toList();
         for (int i = 0; i < SAMPLED_OPS; i++) {
-            Script script = all.get(random.nextInt(all.size())).script();
+            List<Lane> own = lanes.get(random.nextInt(lanes.size()));
+            Script script = own.isEmpty()
+                    ? Script.sequence()
+                    : own.get(random.nextInt(own.size())).script();
             if (script.size() > 0) {
                 script.op(random.nextLong(script.size()), op);
-                boolean moves = op.kind() == OpKind.PUT
-                        || !op.source().isEmpty()
-                        || !op.target().isEmpty();
-                transfers += moves ? (double) script.size() : 0;
+                double standsFor = (double) script.size() * own.size();
+                all += standsFor;
+                passed += test.test(op) ? standsFor : 0;
             }
         }
-        return transfers / SAMPLED_OPS * all.size() * passes;
+        return all == 0 ? 0 : passed / all;
     }
 }

@@ -1,6 +1,7 @@
 package io.fabrictwin.sim;
 
 import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Column;
@@ -33,7 +34,8 @@ final class Replications {
         long first = plan.noise().seed();
         List<Outcome> outcomes = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            Outcome outcome = engine.evaluate(i == 0 ? plan : withSeed.apply(first + i));
+            Plan seeded = i == 0 ? plan : withSeed.apply(first + i);
+            Outcome outcome = WorkMeter.part(i, count, () -> engine.evaluate(seeded));
             if (outcome.status() != Status.OK) {
                 return outcome.withNotes(List.of("Replication " + (i + 1) + " of " + count + " failed, and no more were"
                         + " run; `seed: " + (first + i) + "` repeats it."));

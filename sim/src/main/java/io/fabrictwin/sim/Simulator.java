@@ -2,6 +2,7 @@ package io.fabrictwin.sim;
 
 import io.fabrictwin.model.Api;
 import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.hardware.Fabric;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Finding;
@@ -94,14 +95,19 @@ public final class Simulator implements Engine {
         }
     }
 
-    /** Simulates nothing. Refuses a plan that is past the limits, and gives the finding of one that memory cannot hold. */
-    public Optional<Finding> admit(Plan plan) {
-        Optional<Finding> shortage =
-                Oversize.outcome(plan, name()).map(outcome -> outcome.findings().get(0));
-        if (shortage.isEmpty()) {
-            size(shortened(plan).plan(), fold(plan, plan.fabric())).orRefuse();
+    /** Simulates nothing. Refuses a plan that is past the limits, and says what any other will take. */
+    public WorkForecast admit(Plan plan) {
+        Optional<Outcome> shortage = Oversize.outcome(plan, name());
+        if (shortage.isPresent()) {
+            return WorkForecast.ofShortage(shortage.get().findings().get(0));
         }
-        return shortage;
+        Plan timed = shortened(plan).plan();
+        NodeFold fold = fold(timed, timed.fabric());
+        double work = PlanSize.sampledWork(timed, fold, folding ? 1 : plan.repeats(), folding);
+        if (work > PlanSize.MOST_PARTS) {
+            size(timed, fold).orRefuse();
+        }
+        return WorkForecast.of(plan, fold, work);
     }
 
     private NodeFold fold(Plan plan, Fabric fabric) {
@@ -115,7 +121,8 @@ public final class Simulator implements Engine {
                 .orRefuse();
         ChromeTrace.Point point = trace.point(label, plan.ranks());
         SplittableRandom random = new SplittableRandom(plan.noise().seed()).split();
-        new Simulation(timed, plan.fabric(), size.fold(), allowed(false), random, point).run(size.lanes(), ops -> {});
+        new Simulation(timed, plan.fabric(), size.fold(), allowed(false), random, point)
+                .run(size.lanes(), (ops, work) -> {});
         return evaluate(plan).withNotes(point.note().stream().toList());
     }
 
@@ -140,12 +147,19 @@ public final class Simulator implements Engine {
         Set<Approximation> allowed = allowed(folding && size.listedOps() > QUICK_OPS);
         SplittableRandom random = new SplittableRandom(plan.noise().seed());
         int wanted = folding && plan.noise().jitter() == 0 ? 1 : plan.repeats();
+        double work = size.listedOps() > QUICK_OPS ? size.work() : Double.POSITIVE_INFINITY;
         List<Timing> passes = new ArrayList<>();
         List<Finding> findings = List.of();
         Set<Approximation> used = EnumSet.noneOf(Approximation.class);
         for (long ops = 0; passes.size() < wanted && !(folding && ops > OPS_FOR_ROUNDS); ) {
-            Timing pass = new Simulation(timed, fabric, size.fold(), allowed, random.split(), null)
-                    .run(size.lanes(), PlanSize::requireWithinLimit);
+            Simulation simulation = new Simulation(timed, fabric, size.fold(), allowed, random.split(), null);
+            Timing pass = WorkMeter.part(
+                    passes.size(),
+                    size.passes(),
+                    () -> simulation.run(size.lanes(), (run, done) -> {
+                        PlanSize.requireWithinLimit(run);
+                        WorkMeter.report(done / work);
+                    }));
             findings = findings.isEmpty() ? pass.findings() : findings;
             passes.add(passes.isEmpty() ? pass : pass.timesOnly());
             used.addAll(pass.approximations());

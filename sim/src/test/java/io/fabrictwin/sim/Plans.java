@@ -82,6 +82,6 @@ final class Plans {
                         folding ? Set.of(Approximation.STEADY_STATE) : Set.of(),
                         new SplittableRandom(1),
                         null)
-                .run(PlanSize.of(plan, fold, 1, folding).lanes(), ops -> {});
+                .run(PlanSize.of(plan, fold, 1, folding).lanes(), (ops, work) -> {});
     }
 }

@@ -13,6 +13,7 @@ import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.validation.predict.Predictions;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -59,9 +60,9 @@ public final class SweepOptions {
             sweep.resume(slurm.shardOf(study.points()), journal);
             return Exit.OK;
         }
-        Admission.require(study.points(), simulator, console::log);
+        ToDoubleFunction<Point> seconds = Admission.require(study.points(), simulator, console::log);
         slurm.runElsewhere(study.points(), journal, folder.path(), console);
-        List<PointResult> results = sweep.complete(study.points(), journal);
+        List<PointResult> results = sweep.weighedBy(seconds).complete(study.points(), journal);
         int exit = publish.applyAsInt(Run.of(simulator.name(), console.command(), study.summary(), warnings, results));
         journal.discard();
         console.wrote(folder);

@@ -1,5 +1,6 @@
 package io.fabrictwin.exec.sweep;
 
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.study.Point;
 import java.time.Duration;
@@ -15,22 +16,42 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.function.BiConsumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
 /** Evaluates points on several threads. The results keep the points' order, and an interrupt cancels the rest. */
 public final class Sweep {
     /** So little work is quicker to redo than to write down. */
     private static final Duration BRIEF = Duration.ofSeconds(1);
 
+    private static final Duration BETWEEN_UPDATES = Duration.ofMillis(250);
+
+    /** The least that a point weighs, in seconds: compiling it and keeping its result. */
+    private static final double LEAST_WORK = 0.005;
+
     private final Function<Point, PointResult> evaluator;
+    private final ToDoubleFunction<Point> seconds;
     private final int threads;
     private final Progress progress;
 
     public Sweep(Function<Point, PointResult> evaluator, int threads, Progress progress) {
+        this(evaluator, threads, progress, point -> 1);
+    }
+
+    private Sweep(
+            Function<Point, PointResult> evaluator, int threads, Progress progress, ToDoubleFunction<Point> seconds) {
+        this.seconds = seconds;
         this.evaluator = evaluator;
         this.threads = threads;
         this.progress = progress;
+    }
+
+    /** The same sweep, whose progress weighs each point by the time that it is expected to take. */
+    public Sweep weighedBy(ToDoubleFunction<Point> seconds) {
+        return new Sweep(evaluator, threads, progress, seconds);
     }
 
     public List<PointResult> run(List<Point> points) {
@@ -55,6 +76,22 @@ public final class Sweep {
         return finished;
     }
 
+    private double work(Point point) {
+        return LEAST_WORK + seconds.applyAsDouble(point);
+    }
+
+    /** Adds the point's work to the total as it goes. The total never falls, though an engine may start again. */
+    private PointResult evaluate(Point point, DoubleAdder worked) {
+        double[] counted = {0};
+        DoubleConsumer count = share -> {
+            worked.add(Math.max(0, share - counted[0]) * work(point));
+            counted[0] = Math.max(counted[0], share);
+        };
+        PointResult result = WorkMeter.watch(count, () -> evaluator.apply(point));
+        count.accept(1);
+        return result;
+    }
+
     private List<PointResult> run(
             List<Point> points,
             Map<Point, PointResult> finished,
@@ -68,15 +105,17 @@ public final class Sweep {
         Map<Point, PointResult> results = new HashMap<>(finished);
         try {
             var completions = new ExecutorCompletionService<Map.Entry<Point, PointResult>>(pool);
-            points.stream()
+            List<Point> left = points.stream()
                     .filter(point -> !finished.containsKey(point))
-                    .forEach(point -> completions.submit(() -> Map.entry(point, evaluator.apply(point))));
+                    .toList();
+            double work = left.stream().mapToDouble(this::work).sum();
+            DoubleAdder worked = new DoubleAdder();
+            left.forEach(point -> completions.submit(() -> Map.entry(point, evaluate(point, worked))));
             long keepFrom = System.nanoTime() + (sparing ? BRIEF.toNanos() : 0);
             Map<Point, PointResult> unkept = new LinkedHashMap<>();
             while (results.size() < points.size()) {
-                Future<Map.Entry<Point, PointResult>> done = unkept.isEmpty()
-                        ? completions.take()
-                        : completions.poll(keepFrom - System.nanoTime(), TimeUnit.NANOSECONDS);
+                Future<Map.Entry<Point, PointResult>> done =
+                        completions.poll(BETWEEN_UPDATES.toNanos(), TimeUnit.NANOSECONDS);
                 if (done != null) {
                     Map.Entry<Point, PointResult> next = done.get();
                     unkept.put(next.getKey(), next.getValue());
@@ -86,7 +125,7 @@ public final class Sweep {
                     unkept.forEach(keep);
                     unkept.clear();
                 }
-                progress.update(results.size(), points.size());
+                progress.update(results.size(), points.size(), worked.sum() / work);
             }
             return points.stream()
                     .map(point -> Objects.requireNonNull(results.get(point)))

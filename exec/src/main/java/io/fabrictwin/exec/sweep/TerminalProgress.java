@@ -1,7 +1,6 @@
 package io.fabrictwin.exec.sweep;
 
 import java.io.PrintWriter;
-import java.util.concurrent.TimeUnit;
 
 /** Progress on standard error: one line that is rewritten on a terminal, and a line every few seconds in a log. */
 public final class TerminalProgress implements Progress {
@@ -25,19 +24,35 @@ public final class TerminalProgress implements Progress {
 
     @Override
     public void update(int done, int total) {
+        update(done, total, (double) (done - skipped) / Math.max(1, total - skipped));
+    }
+
+    @Override
+    public void update(int done, int total, double share) {
         long now = System.nanoTime();
+        double seconds = (now - started) / 1e9;
+        // A log gets fewer lines as the run goes on.
+        double pause = interactive ? 0.3 : Math.max(2, Math.min(30, seconds / 4));
         boolean ending = done == total && shown != started;
-        if (!ending && (done == total || now - shown < TimeUnit.MILLISECONDS.toNanos(interactive ? 300 : 2000))) {
+        if (!ending && (done == total || (now - shown) / 1e9 < pause)) {
             return;
         }
         shown = now;
-        long secondsLeft =
-                TimeUnit.NANOSECONDS.toSeconds((now - started) / Math.max(1, done - skipped) * (total - done));
-        // The first points pay for the JVM's warm-up, and would give a wild estimate.
-        boolean guess = !ending && (done - skipped > 4 || now - started > TimeUnit.SECONDS.toNanos(20));
-        String line = activity + ": " + done + " of " + total + " points"
-                + (guess ? ", about " + (secondsLeft + 1) + " s left" : "");
+        String line = activity + ": " + done + " of " + total + " points" + (ending ? "" : estimate(share, seconds));
         err.print(interactive ? "\r\u001b[K" + line + (ending ? "\n" : "") : line + "\n");
         err.flush();
+    }
+
+    /** The first seconds pay for the JVM's warm-up, and an engine such as the checker cannot tell how far it is. */
+    static String estimate(double share, double seconds) {
+        if (share < 0.01 || share > 0.99) {
+            return ", " + duration(seconds) + " so far";
+        }
+        return ", " + (int) (100 * share) + "% of the work"
+                + (seconds < 4 ? "" : ", about " + duration(seconds / share * (1 - share)) + " left");
+    }
+
+    static String duration(double seconds) {
+        return seconds < 100 ? Math.max(1, Math.round(seconds)) + " s" : Math.round(seconds / 60) + " minutes";
     }
 }

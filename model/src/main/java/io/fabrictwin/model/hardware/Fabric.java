@@ -153,10 +153,10 @@ public final class Fabric {
     /** Why the routes and rates of one group of leaves do not stand for every group's, if they do not. */
     public Optional<String> asymmetry() {
         if (!slowed.isEmpty()) {
-            return Optional.of(cluster.slowdown().names(cluster).get(0) + " is slowed");
+            return Optional.of(cluster.slowdown().names(cluster).get(0) + " is slowed (cluster.slow)");
         }
         return leaves > 1 && cluster.network().routing() == Network.Routing.HASH
-                ? Optional.of("flows are hashed onto uplinks")
+                ? Optional.of("flows are hashed onto uplinks (cluster.network.routing)")
                 : Optional.empty();
     }
 

@@ -33,7 +33,7 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
         int firstUplink = cluster.nodes() * fabric.perNode();
         int nodes = fabric.size() > firstUplink ? cluster.network().nodesPerLeaf() : 1;
         if (cluster.nodes() % nodes != 0) {
-            return none(plan, "the last leaf is not full");
+            return none(plan, "the last leaf is not full (cluster.network.nodes_per_leaf)");
         }
         nodes = commonMultiple(nodes, cluster.interconnect().nodesPerDomain());
         for (Job job : plan.jobs()) {
@@ -55,10 +55,10 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
 
     private static Optional<String> obstacle(Plan plan, Fabric fabric) {
         if (plan.noise().jitter() > 0) {
-            return Optional.of("there is jitter");
+            return Optional.of("there is jitter (workload.jitter)");
         }
         if (plan.noise().stragglerRank() >= 0) {
-            return Optional.of("rank " + plan.noise().stragglerRank() + " straggles");
+            return Optional.of("rank " + plan.noise().stragglerRank() + " straggles (workload.straggler)");
         }
         if (plan.jobs().stream().anyMatch(job -> job.symmetry().period() == 0)) {
             return Optional.of(UNLIKE_WORK);

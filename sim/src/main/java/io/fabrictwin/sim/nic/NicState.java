@@ -27,6 +27,7 @@ public final class NicState {
     private final RankTable<ProxyThread> proxies;
     private final Map<Integer, NicPipeline> pipelines = new HashMap<>();
     private int queuePairs;
+    private long completed;
 
     public NicState(ClusterState state, NetworkModel network, Weights weights) {
         this.state = state;
@@ -56,6 +57,16 @@ public final class NicState {
     /** Returns how many were made before. */
     int countQueuePair() {
         return queuePairs++;
+    }
+
+    /** Takes back a WQE that has completed. */
+    void retire(WorkRequest request) {
+        completed++;
+        requests.give(request);
+    }
+
+    public long completed() {
+        return completed;
     }
 
     private WorkRequest newRequest() {

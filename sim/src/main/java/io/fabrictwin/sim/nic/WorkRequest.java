@@ -224,7 +224,7 @@ final class WorkRequest extends NetworkMessage {
         if (endsOp && pair.ring != null) {
             pair.ring.free(criticalPath);
         }
-        nics.requests.give(this);
+        nics.retire(this);
     }
 
     @Override

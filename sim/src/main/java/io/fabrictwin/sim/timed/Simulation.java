@@ -29,11 +29,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One pass through a plan, from empty queues until nothing more can happen. */
 public final class Simulation {
+    /** A WQE's way through the NIC and the network costs about as much as so many ops. */
+    public static final int OPS_A_WQE = 8;
+
     private final ClusterState state;
     private final NetworkModel network;
     private final NicState nics;
@@ -42,6 +44,13 @@ public final class Simulation {
     private final Excerpt excerpt = new Excerpt();
     private final List<LaneRun> lanes = new ArrayList<>();
     private final Set<Approximation> allowed;
+
+    /** Hears now and then how far a pass is. */
+    @FunctionalInterface
+    public interface Pulse {
+        /** @param work the ops that have been run, and {@link #OPS_A_WQE} for each WQE that has completed */
+        void beat(long ops, double work);
+    }
 
     /** @param tracer hears every span in place of the report's excerpt, if given */
     public Simulation(
@@ -65,11 +74,8 @@ public final class Simulation {
         mirrors = new Mirrors(timed.plan(), fold);
     }
 
-    /**
-     * @param lanesByRank those of each simulated rank
-     * @param progress hears now and then how many ops have been run
-     */
-    public Timing run(List<List<Lane>> lanesByRank, LongConsumer progress) {
+    /** @param lanesByRank those of each simulated rank */
+    public Timing run(List<List<Lane>> lanesByRank, Pulse pulse) {
         for (int rank = 0; rank < lanesByRank.size(); rank++) {
             Clock.heedInterrupt();
             launch(rank, lanesByRank.get(rank));
@@ -78,9 +84,10 @@ public final class Simulation {
         int[] pulses = {0};
         state.clock.run(state.fairShare::settle, () -> {
             // Counting visits every lane, so it is done less often where there are many.
-            if (++pulses[0] > lanes.size() / 32) {
+            if (++pulses[0] > lanes.size() / 256) {
                 pulses[0] = 0;
-                progress.accept(opsRun());
+                long ops = opsRun();
+                pulse.beat(ops, ops + (double) OPS_A_WQE * nics.completed());
             }
         });
         if (!state.fairShare.isIdle()) {
