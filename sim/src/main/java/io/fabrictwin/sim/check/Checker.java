@@ -11,6 +11,10 @@ import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.sim.check.unroll.Partition;
+import io.fabrictwin.sim.check.unroll.UnrolledPlan;
+import io.fabrictwin.sim.check.unroll.Unroller;
+import io.fabrictwin.sim.check.unroll.WorkBudget;
 import io.fabrictwin.sim.memory.Ledger;
 import java.util.List;
 import java.util.Optional;
@@ -64,8 +68,8 @@ public final class Checker implements Engine {
     @Override
     public Outcome evaluate(Plan plan) {
         try {
-            PlanSize size = size(plan);
-            Budget budget = budget(size.ops() <= MOST_PARTS_OPS * bounds.ops() ? size.ops() : 0);
+            OpCount size = size(plan);
+            WorkBudget budget = budget(size.ops() <= MOST_PARTS_OPS * bounds.ops() ? size.ops() : 0);
             Optional<Partition> whole = size.ops() <= MOST_PARTS_OPS * bounds.ops() && size.lanes() <= bounds.ops()
                     ? Partition.of(plan, bounds.ops(), budget)
                     : Optional.empty();
@@ -81,16 +85,16 @@ public final class Checker implements Engine {
             verdict.stopped(tooLong + ", so only the first " + Numbers.grouped(opsPerLane)
                     + " of each lane were checked" + MEND);
             return check(Partition.opening(plan, opsPerLane, budget), budget, verdict);
-        } catch (Budget.Spent e) {
+        } catch (WorkBudget.Spent e) {
             return unknown(plan, String.valueOf(e.getMessage()));
         }
     }
 
     /** Of all ranks together; counting stops once nothing could be checked. */
-    private record PlanSize(long lanes, long ops) {}
+    private record OpCount(long lanes, long ops) {}
 
-    private PlanSize size(Plan plan) {
-        Budget budget = budget(0);
+    private OpCount size(Plan plan) {
+        WorkBudget budget = budget(0);
         long most = MOST_PARTS_OPS * bounds.ops();
         long lanes = 0;
         long ops = 0;
@@ -103,16 +107,16 @@ public final class Checker implements Engine {
                 ops = Math.min(most + 1, ops + Math.min(most + 1, lane.script().size()));
             }
         }
-        return new PlanSize(lanes, ops);
+        return new OpCount(lanes, ops);
     }
 
-    private Budget budget(long ops) {
-        return new Budget(
+    private WorkBudget budget(long ops) {
+        return new WorkBudget(
                 LEAST_WORK + WORK_PER_OP * Math.max(bounds.ops(), 2 * ops),
                 "the proof passed the work that a bound of " + Numbers.grouped(bounds.ops()) + " ops allows" + MEND);
     }
 
-    private Outcome check(Partition partition, Budget budget, Verdict verdict) {
+    private Outcome check(Partition partition, WorkBudget budget, Verdict verdict) {
         Plan plan = partition.plan;
         if (partition.hasStandIn()) {
             return unknown(
@@ -120,7 +124,7 @@ public final class Checker implements Engine {
                     "this plan moves stand-in bytes in place of its data, so it is not the one that run executes;"
                             + " set policy.poster=executor to check that one, or use fewer ranks or bytes");
         }
-        Budget searching = new Budget(
+        WorkBudget searching = new WorkBudget(
                 WORK_PER_STATE * bounds.states(),
                 "the order of some ops matters, and the search of their orders passed its bound of "
                         + Numbers.grouped(bounds.states())
@@ -128,11 +132,11 @@ public final class Checker implements Engine {
         try {
             for (List<Partition.Member> part : partition.parts()) {
                 if (verdict.status() != Status.RACE) {
-                    Unrolled code = Unroller.unroll(partition, part, budget);
-                    verdict.add(code, new Inquiry(code, budget, searching, bounds.states() - verdict.states()));
+                    UnrolledPlan code = Unroller.unroll(partition, part, budget);
+                    verdict.add(code, new Prover(code, budget, searching, bounds.states() - verdict.states()));
                 }
             }
-        } catch (Budget.Spent e) {
+        } catch (WorkBudget.Spent e) {
             verdict.stopped(String.valueOf(e.getMessage()));
         }
         return outcome(plan, verdict.status(), verdict.cells(partition.members()), verdict.findings(), verdict.notes());

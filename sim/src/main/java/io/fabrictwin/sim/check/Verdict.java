@@ -5,6 +5,11 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.sim.check.explain.Assumptions;
+import io.fabrictwin.sim.check.explain.Counterexample;
+import io.fabrictwin.sim.check.machine.Witness;
+import io.fabrictwin.sim.check.unroll.Partition;
+import io.fabrictwin.sim.check.unroll.UnrolledPlan;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What the parts of a plan have shown so far, kept without the parts themselves. */
 final class Verdict {
     private final Plan plan;
-    private final Caveats caveats;
+    private final Assumptions caveats;
     private final Map<Status, Finding> findings = new EnumMap<>(Status.class);
     private Status status = Status.OK;
     private @Nullable String bound;
@@ -26,10 +31,10 @@ final class Verdict {
 
     Verdict(Plan plan) {
         this.plan = plan;
-        caveats = new Caveats(plan);
+        caveats = new Assumptions(plan);
     }
 
-    void add(Unrolled code, Inquiry inquiry) {
+    void add(UnrolledPlan code, Prover inquiry) {
         status = status.worse(inquiry.status());
         bound = bound == null ? inquiry.bound : bound;
         states += inquiry.states;
@@ -42,7 +47,7 @@ final class Verdict {
         explain(Status.HANG, code, inquiry.hang);
     }
 
-    private void explain(Status kind, Unrolled code, @Nullable Witness witness) {
+    private void explain(Status kind, UnrolledPlan code, @Nullable Witness witness) {
         if (witness != null) {
             findings.computeIfAbsent(kind, key -> Counterexample.of(code, witness));
         }

@@ -25,6 +25,8 @@ import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
+import io.fabrictwin.sim.check.machine.MemoryAccess;
+import io.fabrictwin.sim.check.unroll.LaneStep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,12 +128,12 @@ class CheckerTest {
     @Test
     void stridedRangesMeetExactlyWhereTheirBytesDo() {
         SplittableRandom random = new SplittableRandom(1);
-        List<Step> steps = Programs.unrolled(plan(study(NODE, "all | write: x"))).steps;
+        List<LaneStep> steps = Programs.unrolled(plan(study(NODE, "all | write: x"))).steps;
         for (int trial = 0; trial < 20_000; trial++) {
-            List<Access> pair = steps.stream()
+            List<MemoryAccess> pair = steps.stream()
                     .map(step -> {
                         int row = random.nextInt(1, 5);
-                        return new Access(
+                        return new MemoryAccess(
                                 step,
                                 0,
                                 0,
@@ -147,7 +149,7 @@ class CheckerTest {
         }
     }
 
-    private static BitSet bytes(Access access) {
+    private static BitSet bytes(MemoryAccess access) {
         BitSet bytes = new BitSet();
         LongStream.range(0, access.rows())
                 .map(row -> access.start() + row * access.stride())

@@ -2,6 +2,10 @@ package io.fabrictwin.sim.check;
 
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.sim.check.machine.MemoryAccess;
+import io.fabrictwin.sim.check.machine.PlanState;
+import io.fabrictwin.sim.check.unroll.Agent;
+import io.fabrictwin.sim.check.unroll.UnrolledPlan;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -11,19 +15,19 @@ import java.util.Set;
 final class Exhaustive {
     private static final int MOST_STATES = 10_000;
 
-    final Set<List<Access>> collisions = new HashSet<>();
+    final Set<List<MemoryAccess>> collisions = new HashSet<>();
     boolean dangles;
     boolean hangs;
 
-    private final Machine machine;
-    private final List<Access> accesses;
-    private final List<List<Access>> conflicts = new ArrayList<>();
+    private final PlanState machine;
+    private final List<MemoryAccess> accesses;
+    private final List<List<MemoryAccess>> conflicts = new ArrayList<>();
     private final Set<String> seen = new HashSet<>();
 
-    Exhaustive(Unrolled code) {
-        machine = new Machine(code);
+    Exhaustive(UnrolledPlan code) {
+        machine = new PlanState(code);
         accesses = code.steps.stream()
-                .flatMap(step -> Access.of(step, new Op()).stream())
+                .flatMap(step -> MemoryAccess.of(step, new Op()).stream())
                 .toList();
         for (int i = 0; i < accesses.size(); i++) {
             for (int j = 0; j < i; j++) {
@@ -55,7 +59,7 @@ final class Exhaustive {
         if (!isComplete() || !seen.add(new String(state))) {
             return;
         }
-        for (List<Access> pair : conflicts) {
+        for (List<MemoryAccess> pair : conflicts) {
             if (machine.collide(pair.get(0), pair.get(1))) {
                 collisions.add(pair);
             }

@@ -4,6 +4,10 @@ import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Study;
+import io.fabrictwin.sim.check.unroll.Partition;
+import io.fabrictwin.sim.check.unroll.UnrolledPlan;
+import io.fabrictwin.sim.check.unroll.Unroller;
+import io.fabrictwin.sim.check.unroll.WorkBudget;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -52,12 +56,12 @@ final class Programs {
     }
 
     /** The whole plan as one part. */
-    static Unrolled unrolled(Plan plan) {
+    static UnrolledPlan unrolled(Plan plan) {
         Partition whole = Partition.opening(plan, Long.MAX_VALUE, plenty());
         return Unroller.unroll(whole, whole.members(), plenty());
     }
 
-    static Budget plenty() {
-        return new Budget(Long.MAX_VALUE, "");
+    static WorkBudget plenty() {
+        return new WorkBudget(Long.MAX_VALUE, "");
     }
 }

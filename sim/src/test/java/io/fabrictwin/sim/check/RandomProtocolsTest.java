@@ -9,6 +9,12 @@ import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
+import io.fabrictwin.sim.check.machine.Execution;
+import io.fabrictwin.sim.check.machine.MemoryAccess;
+import io.fabrictwin.sim.check.proof.HappensBefore;
+import io.fabrictwin.sim.check.search.Hazards;
+import io.fabrictwin.sim.check.search.StateSearch;
+import io.fabrictwin.sim.check.unroll.UnrolledPlan;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -33,7 +39,7 @@ class RandomProtocolsTest {
     void everyMethodAgreesWithAnUnreducedSearch() {
         for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
             Plan plan = RandomProtocol.plan(seed);
-            Unrolled code = Programs.unrolled(plan);
+            UnrolledPlan code = Programs.unrolled(plan);
             Exhaustive truth = new Exhaustive(code);
             if (truth.isComplete()) {
                 long failing = seed;
@@ -55,7 +61,7 @@ class RandomProtocolsTest {
             String yaml = RandomProgram.yaml(seed);
             Study study = Study.parse(yaml, Path.of("random.yaml"));
             Plan plan = Programs.plan(study);
-            Unrolled code = Programs.unrolled(plan);
+            UnrolledPlan code = Programs.unrolled(plan);
             Exhaustive truth = new Exhaustive(code);
             if (truth.isComplete()) {
                 String listing = "seed " + seed + "\n" + yaml;
@@ -114,24 +120,24 @@ class RandomProtocolsTest {
     }
 
     /** Races hide hangs, so the search for hangs is also run by itself. */
-    private static void checkSearchAlone(Unrolled code, Exhaustive truth, Supplier<String> listing) {
-        Search races = new Search(code, new Hazards(code, null, plenty()), Long.MAX_VALUE, plenty());
+    private static void checkSearchAlone(UnrolledPlan code, Exhaustive truth, Supplier<String> listing) {
+        StateSearch races = new StateSearch(code, new Hazards(code, null, plenty()), Long.MAX_VALUE, plenty());
         races.run();
         assertThat(races.race().isPresent()).as(listing).isEqualTo(truth.status() == Status.RACE);
-        Search hangs = new Search(code, Hazards.NONE, Long.MAX_VALUE, plenty());
+        StateSearch hangs = new StateSearch(code, Hazards.NONE, Long.MAX_VALUE, plenty());
         hangs.run();
         assertThat(hangs.hang().isPresent()).as(listing).isEqualTo(truth.hangs);
     }
 
     /** One race hides the others, so every pair that can collide is held against the proof. */
-    private static void checkOrder(Unrolled code, Exhaustive truth, Supplier<String> listing) {
+    private static void checkOrder(UnrolledPlan code, Exhaustive truth, Supplier<String> listing) {
         Execution run = new Execution(code, plenty());
         boolean hangs = run.finish().isPresent();
         HappensBefore order = new HappensBefore(code, run.moves(), plenty());
         if (!order.doubts().isEmpty() || (hangs && code.hoistsReads)) {
             return;
         }
-        for (List<Access> pair : truth.collisions) {
+        for (List<MemoryAccess> pair : truth.collisions) {
             assertThat(pair).as(listing).allMatch(access -> order.schedule.reaches(access.step()));
             assertThat(order.orders(pair.get(0), pair.get(1)) || order.orders(pair.get(1), pair.get(0)))
                     .as(listing)

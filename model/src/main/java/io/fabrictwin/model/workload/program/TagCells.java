@@ -21,7 +21,7 @@ import java.util.TreeSet;
  */
 final class TagCells {
     /** @param edges the first byte of each cell, and then the buffer's size */
-    private record Cells(int firstFlag, long[] edges) {
+    private record CellTable(int firstFlag, long[] edges) {
         int at(long offset) {
             int found = Arrays.binarySearch(edges, offset);
             return found >= 0 ? found : -found - 2;
@@ -30,7 +30,7 @@ final class TagCells {
 
     private final Map<Integer, TreeSet<Long>> cuts = new HashMap<>();
     private final Set<Integer> polled = new HashSet<>();
-    private final Map<Integer, Cells> cells = new HashMap<>();
+    private final Map<Integer, CellTable> cells = new HashMap<>();
     private int cutCount;
 
     private static Range tagged(Op op) {
@@ -63,7 +63,7 @@ final class TagCells {
                 int first = plan.flags(
                         edges.length - 1,
                         cell -> name + (edges.length == 2 ? "" : "[" + edges[cell] + ".." + edges[cell + 1] + ")"));
-                cells.put(buffer, new Cells(first, edges));
+                cells.put(buffer, new CellTable(first, edges));
             }
         }
     }
@@ -71,7 +71,7 @@ final class TagCells {
     /** How many ops this one becomes; 0 if it has nothing to do with tags. */
     int parts(Op op, boolean hasTag) {
         Range range = tagged(op);
-        Cells own = cells.get(range.buffer());
+        CellTable own = cells.get(range.buffer());
         if (own == null || op.kind() == OpKind.FREE || (op.kind() == OpKind.READ && !hasTag)) {
             return 0;
         }
@@ -93,7 +93,7 @@ final class TagCells {
     /** Turns the op into one of its {@link #parts}. */
     void lower(Op op, long tag, int part) {
         Range range = tagged(op);
-        Cells own = Objects.requireNonNull(cells.get(range.buffer()));
+        CellTable own = Objects.requireNonNull(cells.get(range.buffer()));
         int first = own.at(range.offset());
         int count = own.at(range.offset() + range.bytes() - 1) - first + 1;
         boolean put = op.kind() == OpKind.PUT;
