@@ -69,6 +69,13 @@ class GinUdmaTest {
         assertThat(row.get(Columns.BOTTLENECK)).isEqualTo("pipeline");
     }
 
+    /** With its flush pair a connection makes three queue pairs, so the cursor gives successive peers other pipelines. */
+    @Test
+    void genericIbSpreadsOnlyAPatternThatUsesSuccessivePeers() {
+        assertThat(row("default-old", "workload.pattern=all-pairs").get(Columns.BOTTLENECK))
+                .isEqualTo("port");
+    }
+
     @Test
     void anExplicitMapWinsOverTheIds() {
         assertThat(rate("ib-cast-new", "policy.pipeline_map=[0]"))

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * Gives every queue pair its NIC and pipeline, by replaying the order in which a rank creates them.
  *
  * <p>Connections are made in turn. Within one, a rank makes its sending queue pairs to a peer, then its receiving ones
- * from a peer, and so on. Each process is taken to have its devices' cursors to itself.
+ * from a peer and their flush pair, and so on. Each process is taken to have its devices' cursors to itself.
  */
 public final class PipelineBinding implements Wiring {
     public static final Key<Boolean> QP_SHARING = Key.of(
@@ -76,6 +76,14 @@ public final class PipelineBinding implements Wiring {
         }
     }
 
+    /** On each connection that it accepts, NCCL's verbs transport also makes a loopback queue pair for flushes. */
+    private static int flushPairs(Connection connection) {
+        Backend backend = connection.transport().backend();
+        return connection.role() != Context.Role.PLAIN && (backend == Backend.GENERIC_IB || backend == Backend.IB_CAST)
+                ? 1
+                : 0;
+    }
+
     /** Only IB-CAST in AINIC mode binds. */
     private boolean readsPolicy(Connection connection) {
         return connection.transport().backend() == Backend.IB_CAST
@@ -96,9 +104,11 @@ public final class PipelineBinding implements Wiring {
         Connection connection = connections.get(index);
         Start start = startsByRank.computeIfAbsent(rank, this::replay)[index];
         Peers peers = connection.peers();
-        long before = (long) order
-                + (side == 0 ? Math.min(order, peers.receives(rank)) : Math.min(order + 1, peers.sends(rank)));
-        long created = start.created() + before * connection.queuePairs() + qp;
+        // An end's own queue pairs come before its flush pair.
+        long sent = side == 0 ? order : Math.min(order + 1, peers.sends(rank));
+        long accepted = side == 0 ? Math.min(order, peers.receives(rank)) : order;
+        long created =
+                start.created() + (sent + accepted) * connection.queuePairs() + accepted * flushPairs(connection) + qp;
         long chosen = choose(connection, start, qp, side, order);
         int pipeline = (int) ((chosen < 0 ? created : chosen) % cluster.nic().pipelines());
         return new QueuePair.End(cluster.nicOf(rank, connection.nicSlot()), pipeline, created, chosen >= 0);
@@ -146,6 +156,7 @@ public final class PipelineBinding implements Wiring {
 
         Start connect(int rank, Connection connection, int ginContexts) {
             Start start = new Start(created, ginContexts, connected.clone(), pointToPoint.clone(), new int[2]);
+            created += (long) flushPairs(connection) * connection.peers().receives(rank);
             for (int side = 0; side < 2; side++) {
                 long queuePairs = (long) connection.queuePairs()
                         * (side == 0

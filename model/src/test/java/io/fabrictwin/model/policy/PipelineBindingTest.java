@@ -64,14 +64,16 @@ class PipelineBindingTest {
     }
 
     @Test
-    void theDriversCursorPutsSendersOnOnePipelineAndReceiversOnTheOther() {
+    void theDriversCursorCountsThreeQueuePairsForEachPeer() {
         for (String setting : List.of("env.RCCL_IB_UDMA_POLICY=DriverDefault", "env.NCCL_NET=IB")) {
             Plan plan = Studies.gin(setting);
             assertThat(pipelines(plan)).containsOnly(0);
-            assertThat(plan.wiring().queuePair(0, 1, 8).receiver()).isEqualTo(new QueuePair.End(0, 1, 32 + 17, false));
+            assertThat(plan.wiring().queuePair(0, 1, 8).receiver())
+                    .isEqualTo(new QueuePair.End(0, 1, 3 * (16 + 8) + 1, false));
         }
+        // Two sending pairs, two receiving ones and one for flushes: the next channel starts on the other pipeline.
         assertThat(pipelines(channels("env.RCCL_IB_UDMA_POLICY=DriverDefault", 2, false, 0, 1)))
-                .containsExactly(0, 1, 0, 1);
+                .containsExactly(0, 1, 1, 0);
     }
 
     @Test
