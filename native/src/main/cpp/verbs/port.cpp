@@ -30,6 +30,12 @@ Owned<ibv_context> open_context(const std::string& name) {
       "Most other NICs need only the distribution's: sudo apt install ibverbs-providers");
 }
 
+size_t region_bytes_of(const ibv_device_attr& device) {
+  size_t bytes = kMostRegionBytes;
+  while (device.max_mr_size > 0 && bytes > device.max_mr_size) bytes /= 2;
+  return bytes;
+}
+
 void QueuePairAddress::write(Reply& card) const {
   card.bytes(gid.raw, sizeof gid.raw);
   for (uint64_t field : {uint64_t{number}, uint64_t{lid}, uint64_t{mtu}, region_bytes}) card.word(field);
@@ -65,14 +71,13 @@ Port::Port(Request& settings, const Memory& memory, const Ionic& ionic)
       retries_(settings.word()),
       turns_(settings.word()),
       context_(open_context(name_)),
-      can_bind_(ionic.pipelines(context_.get()) > 0),
-      region_bytes_(kMostRegionBytes) {
+      can_bind_(ionic.pipelines(context_.get()) > 0) {
   if (int error = ibv_query_device(context_.get(), &device_)) fail("query the device", error);
   if (int error = ibv_query_port(context_.get(), number_, &port_)) fail("query the port", error);
   if (ibv_query_gid(context_.get(), number_, gid_index_, &gid_)) fail("read GID " + std::to_string(gid_index_), errno);
   domain_.reset(ibv_alloc_pd(context_.get()));
   if (!domain_) fail("allocate a protection domain", errno);
-  while (device_.max_mr_size > 0 && region_bytes_ > device_.max_mr_size) region_bytes_ /= 2;
+  region_bytes_ = region_bytes_of(device_);
   for (int index = 0; index < kArenas; index++) {
     auto arena = static_cast<Arena>(index);
     for (size_t offset = 0; memory.own(arena) && offset < memory.bytes(arena); offset += region_bytes_) {

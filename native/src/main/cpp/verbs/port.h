@@ -17,6 +17,8 @@ template <typename Object>
 using Owned = std::unique_ptr<Object, Destroy>;
 
 Owned<ibv_context> open_context(const std::string& name);
+// The size of the pieces in which an arena is registered: a power of two.
+size_t region_bytes_of(const ibv_device_attr& device);
 
 // What the far end of a queue pair must know.
 struct QueuePairAddress {

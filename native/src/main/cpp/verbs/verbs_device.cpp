@@ -206,18 +206,4 @@ std::unique_ptr<Device> open_device(Request& settings, const Program& program, c
   return std::make_unique<VerbsDevice>(settings, program, memory);
 }
 
-// Why libionic cannot be used, if so; whether it has RCCL's options; then a port's pipelines, or 0, and its MTU.
-TWIN_ENTRY(verbs_probe, request, reply) {
-  Ionic ionic;
-  Owned<ibv_context> context = open_context(request.text());
-  ibv_port_attr port{};
-  if (int error = ibv_query_port(context.get(), request.word(), &port)) {
-    throw std::runtime_error(std::string("cannot query a port: ") + strerror(error));
-  }
-  reply.text(ionic.problem());
-  reply.word(ionic.has_rccl_options());
-  reply.word(ionic.pipelines(context.get()));
-  reply.word(128 << port.active_mtu);
-}
-
 }  // namespace twin

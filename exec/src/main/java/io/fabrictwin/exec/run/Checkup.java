@@ -5,6 +5,7 @@ import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.bridge.NativeBuild;
 import io.fabrictwin.hardware.gpu.GpuEngine;
 import io.fabrictwin.hardware.host.GpuDrivers;
+import io.fabrictwin.hardware.host.HostSoftware;
 import io.fabrictwin.hardware.host.PciPlace;
 import io.fabrictwin.hardware.host.RdmaPort;
 import io.fabrictwin.hardware.host.Resources;
@@ -49,10 +50,12 @@ public final class Checkup {
             }
         }
         List<RdmaPort> ports = host.ports();
+        HostSoftware.drivers(host).forEach(driver -> add("driver", driver));
         ports.forEach(port -> add("NIC", describe(port)));
         if (ports.isEmpty()) {
             add("NIC", "no RDMA device, and so no pipelines");
         }
+        HostSoftware.libraries().forEach(library -> add("loaded", library));
         List<PciPlace> gpus = host.gpus();
         add(
                 "GPUs",
@@ -114,6 +117,9 @@ public final class Checkup {
                 text.add(
                         facts.ionicProblem().isEmpty()
                                 ? facts.pipelines() + " pipelines"
+                                        + (facts.rcclOptions()
+                                                ? ""
+                                                : ", without RCCL's queue-pair options (they need AMD's libionic)")
                                 : "pipelines cannot be bound (" + facts.ionicProblem() + "). "
                                         + VerbsFacts.INSTALL_IONIC);
             }

@@ -6,6 +6,7 @@ import io.fabrictwin.exec.Cli;
 import io.fabrictwin.exec.Installed;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -111,6 +112,37 @@ class TwoHostsTest {
                 .lines()
                 .map(line -> line.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+    }
+
+    @Test
+    void doctorFindsIsolatedRailsARegionLimitAndAnOddHostAndWritesOneFile() throws Exception {
+        Map<String, String> environment = new HashMap<>(softNics("ionic", "rails=2 max_region=600000000"));
+        environment.putAll(Map.of("TWIN_BOOTSTRAP", "192.0.2.1:29500", "TWIN_SECRET", "the secret of this job"));
+        Cli.finish(new ProcessBuilder("cp", "-a", "nic/sys", "older").directory(folder.toFile()))
+                .exited(0);
+        Files.writeString(folder.resolve("older/class/infiniband/ionic_1/fw_ver"), "older");
+        Files.writeString(folder.resolve("b.env"), "export SYSFS_PATH=$PWD/older NCCL_IB_TC=104");
+        Cli.finish(onBoth(environment, "doctor"));
+        assertThat(ending("b", 3)).contains("these checks failed: regions;");
+        assertThat(Files.readString(folder.resolve("out/doctor.txt")))
+                .contains(
+                        "b has ionic on firmware older",
+                        "rail 0 (ionic_0:1): ok",
+                        "rail 1 (ionic_1:1): ok",
+                        "across rails: no path",
+                        "regions: failed: host memory registers only up to 512 MiB each",
+                        "traffic class 0",
+                        "libionic.so.1.0.65",
+                        "== b",
+                        "NCCL_IB_TC=104")
+                .doesNotContain("secret");
+    }
+
+    @Test
+    void doctorPassesASoundEfaCluster() throws Exception {
+        Cli.finish(onBoth(softNics("efa", ""), "doctor"));
+        assertThat(ending("a", 0))
+                .contains("libfabric 2.6 efa-direct", "with the same versions", "across rails: ok", "regions: ok");
     }
 
     @Test

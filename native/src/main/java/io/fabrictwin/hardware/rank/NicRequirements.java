@@ -37,6 +37,8 @@ public record NicRequirements(
         int rail,
         IbVariables variables) {
     public static final int NEAREST = -1;
+    /** As a rail: the one whose number is the GPU's. */
+    public static final int RAIL_OF_GPU = -2;
 
     private static final double RATE_TOLERANCE = 0.01;
 
@@ -78,10 +80,11 @@ public record NicRequirements(
                     + "; correct or unset it");
         }
         if (rail != NEAREST) {
-            if (rail >= allowed.size()) {
-                throw new HostException("only " + names(allowed) + " are active, so there is no rail " + rail);
+            int index = rail == RAIL_OF_GPU ? gpu : rail;
+            if (index >= allowed.size()) {
+                throw new HostException("only " + names(allowed) + " are active, so there is no rail " + index);
             }
-            return Collections.nCopies(perGpu, allowed.get(rail));
+            return Collections.nCopies(perGpu, allowed.get(index));
         }
         // This also leaves out a host's front-end NICs.
         List<RdmaPort> kin = allowed.stream()

@@ -2,17 +2,21 @@ package io.fabrictwin.exec.cli.device;
 
 import io.fabrictwin.exec.cli.Console;
 import io.fabrictwin.exec.cli.Exit;
-import io.fabrictwin.exec.run.Checkup;
+import io.fabrictwin.exec.doctor.ClusterCheckup;
+import io.fabrictwin.exec.doctor.DoctorRank;
+import io.fabrictwin.exec.doctor.HostReport;
+import io.fabrictwin.exec.output.WholeFile;
 import io.fabrictwin.exec.run.Launched;
-import io.fabrictwin.exec.run.Rails;
 import io.fabrictwin.exec.run.Transport;
 import io.fabrictwin.hardware.bootstrap.Launch;
+import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.host.Sysfs;
-import io.fabrictwin.hardware.rank.NativeRank;
-import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.Version;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +30,8 @@ import picocli.CommandLine.Option;
         description = "Show what this host can run, and how to install what it lacks.",
         footer = {
             "",
-            "Under srun or mpirun it also sends checked puts over every rail, and exits 3 if one fails.",
+            "Under srun or mpirun it also compares the hosts, sends checked puts along and across the rails,",
+            "and tries GPU memory and large regions. It exits 3 if a check fails.",
             "",
             "Example:",
             "  twin doctor"
@@ -45,33 +50,65 @@ public final class DoctorCommand implements Callable<Integer> {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "A shared folder in which launched ranks meet. Default: out.")
-    Path meetings = Path.of("out");
+            description = "Where doctor.txt goes, for a bug report. Under a launcher: a shared folder, by default out.")
+    @Nullable
+    Path folder;
+
+    private final List<String> said = new ArrayList<>();
 
     @Override
     public Integer call() {
         Optional<Launch> launch = Launch.of(System.getenv());
         if (launch.isEmpty()) {
-            checkHost();
-            return Exit.OK;
+            return checkHost();
         }
-        return Launched.run(launch.get(), meetings, "doctor " + Version.product(), new NativeRank(), group -> {
-            checkHost();
-            NicTransport nic = Optional.ofNullable(transport)
-                    .flatMap(Transport::nic)
-                    .orElseGet(() -> Rails.transportOf(Sysfs.HOST));
-            if (!Rails.tryAll(group, nic, console::say)) {
-                throw new HostException("not every rail works; mend it, or leave it out with NCCL_IB_HCA");
-            }
-            return Exit.OK;
-        });
+        Path shared = Objects.requireNonNullElse(folder, Path.of("out"));
+        return Launched.run(
+                launch.get(),
+                shared,
+                "doctor " + Version.product(),
+                new DoctorRank(),
+                group -> checkCluster(group, shared));
     }
 
-    private void checkHost() {
-        Checkup checkup = new Checkup(Sysfs.HOST);
-        checkup.lines().forEach(console::say);
-        if (transport != null && !checkup.canRun(transport)) {
+    private int checkHost() {
+        HostReport host = HostReport.of(Sysfs.HOST);
+        host.lines().forEach(console::say);
+        if (folder != null) {
+            writeReport(folder, List.of(host));
+        }
+        if (transport != null && !host.ready().contains(transport)) {
             throw new HostException("this host cannot run --transport " + transport + "; its line above says why");
         }
+        return Exit.OK;
+    }
+
+    private int checkCluster(RankGroup group, Path shared) {
+        ClusterCheckup checkup = new ClusterCheckup(group, line -> {
+            console.say(line);
+            said.add(line);
+        });
+        try {
+            checkup.run(Optional.ofNullable(transport));
+        } catch (HostException e) {
+            said.add("stopped: " + e.getMessage());
+            throw e;
+        } finally {
+            writeReport(shared, checkup.hosts());
+        }
+        if (!checkup.failed().isEmpty()) {
+            throw new HostException(
+                    "these checks failed: " + String.join(", ", checkup.failed()) + "; their lines say why");
+        }
+        return Exit.OK;
+    }
+
+    private void writeReport(Path into, List<HostReport> hosts) {
+        List<String> lines = new ArrayList<>(List.of(Version.product()));
+        lines.addAll(said);
+        hosts.forEach(host -> lines.addAll(host.section()));
+        Path file = into.resolve("doctor.txt");
+        WholeFile.write(file, String.join("\n", lines) + "\n");
+        console.log("Wrote " + file + ", which is the file to attach to a bug report");
     }
 }
