@@ -24,7 +24,9 @@ public record Cluster(
         Interconnect interconnect,
         Nic nic,
         Network network,
-        Slowdown slowdown) {
+        GpuDirect gpuDirect,
+        Recovery recovery,
+        List<Fault> faults) {
     public static final Key<Integer> NODES =
             Key.of("cluster.nodes", Types.integer(1, Limits.RANKS), "1", "Nodes in the cluster.");
     public static final Key<Integer> GPUS_PER_NODE = Key.of(
@@ -57,7 +59,15 @@ public record Cluster(
 
     public static List<Key<?>> keys() {
         List<Key<?>> own = List.of(NODES, GPUS_PER_NODE, NICS_PER_GPU, GPUS_PER_NIC, HOST_MEMORY_RATE, CPU);
-        return Stream.of(own, Gpu.KEYS, Interconnect.KEYS, Nic.KEYS, Network.KEYS, Slowdown.KEYS)
+        return Stream.of(
+                        own,
+                        Gpu.KEYS,
+                        Interconnect.KEYS,
+                        Nic.KEYS,
+                        Network.KEYS,
+                        GpuDirect.KEYS,
+                        Recovery.KEYS,
+                        Slowdown.KEYS)
                 .flatMap(List::stream)
                 .toList();
     }
@@ -81,15 +91,41 @@ public record Cluster(
                 Interconnect.from(settings, nodes),
                 Nic.from(settings),
                 Network.from(settings),
-                Slowdown.from(settings));
+                GpuDirect.from(settings),
+                Recovery.UNUSED,
+                List.of());
         if (Fabric.resources(cluster) > Fabric.MOST_RESOURCES) {
             throw settings.error(
                     NODES,
                     "the cluster has more than " + Numbers.grouped(Fabric.MOST_RESOURCES)
                             + " links and pipelines; use fewer nodes, NICs or pipelines, or fewer nodes under a leaf");
         }
-        cluster.slowdown.check(settings, cluster);
-        return cluster;
+        if (cluster.network.topology().hasRails() && cluster.network.leavesPerPod() % cluster.nicsPerNode() != 0) {
+            throw settings.error(
+                    Network.LEAVES_PER_POD,
+                    "a group of nodes has a leaf for each of its " + cluster.nicsPerNode()
+                            + " rails, and lies in one pod; use a multiple of " + cluster.nicsPerNode());
+        }
+        return cluster.afflicted(settings);
+    }
+
+    private Cluster afflicted(Settings settings) {
+        List<Fault> listed = Slowdown.faults(settings, this);
+        boolean loses = network.queues() == Network.Queues.LOSSY
+                || listed.stream().anyMatch(fault -> fault.down() || fault.loss() > 0);
+        return new Cluster(
+                nodes,
+                gpusPerNode,
+                nicsPerGpu,
+                gpusPerNic,
+                hostMemoryRate,
+                gpu,
+                interconnect,
+                nic,
+                network,
+                gpuDirect,
+                loses ? Recovery.from(settings, nic, network) : recovery,
+                listed);
     }
 
     public int ranks() {

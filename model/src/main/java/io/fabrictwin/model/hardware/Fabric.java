@@ -1,13 +1,10 @@
 package io.fabrictwin.model.hardware;
 
-import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.units.Rate;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -20,9 +17,9 @@ import java.util.stream.IntStream;
 public final class Fabric {
     static final int MOST_RESOURCES = 1 << 26;
 
-    private static final Pattern OWNER = Pattern.compile("(node|leaf)(\\d{1,9})(/.*)?");
-    private static final int TX = 0;
-    private static final int RX = 1;
+    private static final Pattern OWNER = Pattern.compile("node(\\d{1,9})(/.*)?");
+    static final int TX = 0;
+    static final int RX = 1;
     private static final int GPU_MEMORY = 0;
     private static final int GPU_PCIE = 1;
     private static final int GPU_LINKS = 3;
@@ -31,35 +28,23 @@ public final class Fabric {
     private static final int NIC_PIPELINES = 4;
 
     private final Cluster cluster;
-    private final long seed;
     private final List<Resource> node = new ArrayList<>();
     private final int perGpu;
     private final int perNic;
-    private final int leavesPerGroup;
-    private final int leaves;
-    private final int uplinksPerLeaf;
-    private final double uplinkRate;
-    private final BitSet slowed = new BitSet();
+    private final Switches switches;
+    private final FabricHealth health;
 
     /** The seed feeds the switches' hash. */
     public Fabric(Cluster cluster, long seed) {
         this.cluster = cluster;
-        this.seed = seed;
         IntStream.range(0, cluster.gpusPerNode()).forEach(this::addGpu);
         perGpu = node.size() / cluster.gpusPerNode();
         perNic = NIC_PIPELINES + 2 * cluster.nic().pipelines();
         IntStream.range(0, cluster.nicsPerNode()).forEach(this::addNic);
         node.add(new Resource(ResourceKind.HOST_MEMORY, "memory", cluster.hostMemoryRate()));
 
-        Network network = cluster.network();
-        leavesPerGroup = network.topology() == Network.Topology.RAIL ? cluster.nicsPerNode() : 1;
-        leaves = groups(cluster) * leavesPerGroup;
-        double ports =
-                (double) network.nodesPerLeaf() * cluster.nicsPerNode() / leavesPerGroup / network.oversubscription();
-        uplinksPerLeaf = network.routing() == Network.Routing.HASH && leaves > 1 ? (int) Math.ceil(ports) : 1;
-        uplinkRate = ports * cluster.nic().portRate() / uplinksPerLeaf;
-        cluster.slowdown().names(cluster).forEach(name -> IntStream.of(named(name))
-                .forEach(slowed::set));
+        switches = new Switches(cluster, seed, firstUplink());
+        health = new FabricHealth(cluster, this);
     }
 
     /** No fewer than {@link #size} would give, without the risk of overflow. */
@@ -68,13 +53,7 @@ public final class Fabric {
         long perNode = cluster.gpusPerNode() * (GPU_LINKS + links)
                 + cluster.nicsPerNode() * (NIC_PIPELINES + 2L * cluster.nic().pipelines())
                 + 1;
-        Network network = cluster.network();
-        long uplinks = network.routing() == Network.Routing.HASH ? network.nodesPerLeaf() : 1;
-        return cluster.nodes() * perNode + 2 * uplinks * groups(cluster) * cluster.nicsPerNode();
-    }
-
-    private static int groups(Cluster cluster) {
-        return (cluster.nodes() - 1) / cluster.network().nodesPerLeaf() + 1;
+        return cluster.nodes() * perNode + Switches.mostResources(cluster);
     }
 
     private void addGpu(int index) {
@@ -112,52 +91,86 @@ public final class Fabric {
     }
 
     public int size() {
-        return firstUplink() + (leaves > 1 ? 2 * leaves * uplinksPerLeaf : 0);
+        return firstUplink() + switches.size();
+    }
+
+    /** The nodes after which the switches repeat. */
+    public int period() {
+        return switches.period();
+    }
+
+    public FabricHealth health() {
+        return health;
+    }
+
+    Switches switches() {
+        return switches;
     }
 
     public ResourceKind kind(int id) {
         return id < firstUplink() ? node.get(id % perNode()).kind() : ResourceKind.UPLINK;
     }
 
+    /** Its rate as a run starts. */
     public double rate(int id) {
-        double rate = id < firstUplink() ? node.get(id % perNode()).rate() : uplinkRate;
-        return slowed.get(id) ? rate * cluster.slowdown().share() : rate;
+        return rate(id, 0);
+    }
+
+    public double rate(int id, long time) {
+        double rate = id < firstUplink() ? node.get(id % perNode()).rate() : switches.rate(id);
+        return health.isAfflicted(id) ? rate * health.at(id, time).share() : rate;
     }
 
     public String name(int id) {
-        if (id < firstUplink()) {
-            return "node" + id / perNode() + "/" + node.get(id % perNode()).name();
-        }
-        int link = (id - firstUplink()) / 2;
-        return "leaf" + link / uplinksPerLeaf + "/uplink" + link % uplinksPerLeaf
-                + ((id - firstUplink()) % 2 == TX ? "/tx" : "/rx");
+        return id < firstUplink()
+                ? "node" + id / perNode() + "/" + node.get(id % perNode()).name()
+                : switches.name(id);
+    }
+
+    /** Whether a switch sends on it, and so keeps a queue for it. */
+    public boolean leavesSwitch(int id) {
+        return id >= firstUplink()
+                || (kind(id) == ResourceKind.PORT
+                        && node.get(id % perNode()).name().endsWith("/rx"));
     }
 
     /** The resource of this name, or all beneath it: "node0/nic3" has a port, pipelines and a PCIe link. */
     int[] named(String name) {
         Matcher owner = OWNER.matcher(name);
         if (!owner.matches()) {
+            return switches.named(name);
+        }
+        int index = Integer.parseInt(owner.group(1));
+        if (index >= cluster.nodes()) {
             return new int[0];
         }
-        boolean leaf = owner.group(1).equals("leaf");
-        int index = Integer.parseInt(owner.group(2));
-        if (index >= (leaf ? (leaves > 1 ? leaves : 0) : cluster.nodes())) {
-            return new int[0];
-        }
-        IntStream owned = leaf
-                ? IntStream.range(uplink(index, 0), uplink(index + 1, 0))
-                : IntStream.range(index * perNode(), (index + 1) * perNode());
-        return owned.filter(id -> (name(id) + "/").startsWith(name + "/")).toArray();
+        return IntStream.range(index * perNode(), (index + 1) * perNode())
+                .filter(id -> (name(id) + "/").startsWith(name + "/"))
+                .toArray();
     }
 
     /** Why the routes and rates of one group of leaves do not stand for every group's, if they do not. */
     public Optional<String> asymmetry() {
-        if (!slowed.isEmpty()) {
-            return Optional.of(cluster.slowdown().names(cluster).get(0) + " is slowed (cluster.slow)");
+        if (!cluster.faults().isEmpty()) {
+            Fault fault = cluster.faults().get(0);
+            return Optional.of(fault.parts(cluster).get(0)
+                    + (fault.share() < 1
+                            ? " is slowed (cluster.slow, cluster.faults)"
+                            : " has a fault (cluster.faults)"));
         }
-        return leaves > 1 && cluster.network().routing() == Network.Routing.HASH
+        return switches.size() > 0 && cluster.network().routing() == Network.Routing.HASH
                 ? Optional.of("flows are hashed onto uplinks (cluster.network.routing)")
                 : Optional.empty();
+    }
+
+    /** The leaf that a NIC hangs from. */
+    public int leaf(Endpoint end) {
+        return switches.leaf(end);
+    }
+
+    /** Whether the switches join two NICs at all. */
+    public boolean joins(Endpoint from, Endpoint to) {
+        return cluster.network().topology() != Network.Topology.RAIL_ONLY || from.nic() == to.nic();
     }
 
     /** The id of a pipeline's sending side, which also names its serial stage. */
@@ -168,25 +181,32 @@ public final class Fabric {
     /** From NIC to NIC. {@code flow} tells apart the queue pairs between two ranks, for the switches' hash. */
     public Route network(Endpoint from, Endpoint to, int flow) {
         IntStream.Builder ids = IntStream.builder();
+        long latency = cluster.nic().latency();
         for (int way = TX; way <= RX; way++) {
             Endpoint end = way == TX ? from : to;
             addLimiting(ids, memory(end.rank(), end.memory()));
             if (end.memory() == Memory.GPU) {
                 addLimiting(ids, gpu(end.rank()) + GPU_PCIE + way);
+                if (!cluster.gpuDirect().on()) {
+                    addStaging(ids, end.rank(), way);
+                    latency += cluster.gpuDirect().stagingLatency();
+                }
             }
             addLimiting(ids, nic(end) + NIC_PCIE + way);
             ids.add(pipeline(end) + way).add(nic(end) + NIC_PORT + way);
         }
-        long latency = cluster.nic().latency();
-        if (leaf(from) != leaf(to)) {
-            long key = (((long) from.rank() * Limits.RANKS + to.rank()) << 20)
-                    + flow
-                    + new SplittableRandom(seed).nextLong();
-            int spine = new SplittableRandom(key).nextInt(uplinksPerLeaf);
-            ids.add(uplink(leaf(from), spine) + TX).add(uplink(leaf(to), spine) + RX);
-            latency += 2 * cluster.network().hopLatency();
-        }
+        latency += switches.route(from, to, flow, health::isGone, ids)
+                * cluster.network().hopLatency();
         return new Route(ids.build().toArray(), latency);
+    }
+
+    /** Bytes are written to host memory and read again. Under one PCIe switch they cross its link to the CPU both ways. */
+    private void addStaging(IntStream.Builder ids, int rank, int way) {
+        addLimiting(ids, memory(rank, Memory.HOST));
+        addLimiting(ids, memory(rank, Memory.HOST));
+        if (cluster.gpuDirect().attachment() == GpuDirect.NicAttachment.SWITCH) {
+            addLimiting(ids, gpu(rank) + GPU_PCIE + TX + RX - way);
+        }
     }
 
     /** Loads and stores between two memories of one domain. A copy within one memory lists it twice. */
@@ -238,16 +258,7 @@ public final class Fabric {
         return cluster.nodeOf(end.rank()) * perNode() + cluster.gpusPerNode() * perGpu + end.nic() * perNic;
     }
 
-    private int leaf(Endpoint end) {
-        return cluster.nodeOf(end.rank()) / cluster.network().nodesPerLeaf() * leavesPerGroup
-                + end.nic() % leavesPerGroup;
-    }
-
     int firstUplink() {
         return cluster.nodes() * perNode();
-    }
-
-    private int uplink(int leaf, int spine) {
-        return firstUplink() + 2 * (leaf * uplinksPerLeaf + spine);
     }
 }

@@ -6,24 +6,54 @@ import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import java.util.List;
 
-/** The switches between nodes. The keys say what each field means. */
-public record Network(Topology topology, int nodesPerLeaf, double oversubscription, Routing routing, long hopLatency) {
+/**
+ * The switches between nodes. The keys say what each field means.
+ *
+ * @param leavesPerPod 0 where there is no third tier
+ * @param queueBytes the pause threshold of a lossless switch, or the buffer of a lossy one
+ */
+public record Network(
+        Topology topology,
+        int nodesPerLeaf,
+        double oversubscription,
+        int leavesPerPod,
+        double coreOversubscription,
+        Routing routing,
+        double steeringEfficiency,
+        long hopLatency,
+        Queues queues,
+        long queueBytes) {
     public enum Topology {
         FLAT,
         RAIL,
-        FAT_TREE
+        FAT_TREE,
+        RAIL_ONLY;
+
+        /** Whether each NIC of a node hangs from a leaf of its own. */
+        public boolean hasRails() {
+            return this == RAIL || this == RAIL_ONLY;
+        }
     }
 
     public enum Routing {
         SPRAY,
-        HASH
+        HASH,
+        ADAPTIVE
+    }
+
+    /** What a switch does when a queue fills. */
+    public enum Queues {
+        NONE,
+        LOSSLESS,
+        TRIMMING,
+        LOSSY
     }
 
     public static final Key<Topology> TOPOLOGY = Key.of(
             "cluster.network.topology",
             Types.choice(Topology.class),
             "flat",
-            "One switch; a leaf for each rail of a group of nodes; or one leaf for all NICs of a group.");
+            "One switch; a leaf for each rail of a group of nodes; one leaf for all NICs of a group; or rails with no path between them.");
     public static final Key<Integer> NODES_PER_LEAF = Key.of(
             "cluster.network.nodes_per_leaf", Types.integer(1, Limits.RANKS), "16", "Nodes in the group under a leaf.");
     public static final Key<Double> OVERSUBSCRIPTION = Key.of(
@@ -31,27 +61,84 @@ public record Network(Topology topology, int nodesPerLeaf, double oversubscripti
             Types.number(1, 1024),
             "1",
             "A leaf's capacity down to its NICs, divided by its capacity up to the spines.");
+    public static final Key<Integer> LEAVES_PER_POD = Key.of(
+            "cluster.network.leaves_per_pod",
+            Types.integer(0, Limits.RANKS),
+            "0",
+            "Leaves under one set of spines, with a core between such pods; 0 means no third tier.");
+    public static final Key<Double> CORE_OVERSUBSCRIPTION = Key.of(
+            "cluster.network.core_oversubscription",
+            Types.number(1, 1024),
+            "1",
+            "A pod's capacity down to its leaves, divided by its capacity up to the core.");
     public static final Key<Routing> ROUTING = Key.of(
             "cluster.network.routing",
             Types.choice(Routing.class),
             "spray",
-            "Whether a flow is sprayed over all of a leaf's uplinks, or hashed onto one.");
+            "Whether a flow is sprayed blindly over a switch's uplinks, hashed onto one, or sprayed and steered round the slow ones.");
+    public static final Key<Double> STEERING_EFFICIENCY = Key.of(
+            "cluster.network.steering_efficiency",
+            Types.number(0.01, 1),
+            "90%",
+            "The share of unequal uplinks' summed rate that `adaptive` routing reaches. The default is assumed.");
     public static final Key<Long> HOP_LATENCY = Key.of(
             "cluster.network.hop_latency",
             Types.TIME,
             "0",
-            "What each switch after the first adds. A path between leaves has two more.");
-    static final List<Key<?>> KEYS = List.of(TOPOLOGY, NODES_PER_LEAF, OVERSUBSCRIPTION, ROUTING, HOP_LATENCY);
+            "What each switch after the first adds. A path between leaves has two more, and one between pods four.");
+    public static final Key<Queues> QUEUES = Key.of(
+            "cluster.network.queues",
+            Types.choice(Queues.class),
+            "none",
+            "Whether switches have no queues, pause their senders (PFC), trim packets (UEC), or drop them.");
+    public static final Key<Long> PAUSE_THRESHOLD = Key.of(
+            "cluster.network.pause_threshold",
+            Types.size(1),
+            "375kB",
+            "What a lossless switch holds for one sender before it pauses it. The default is assumed.");
+    public static final Key<Long> BUFFER = Key.of(
+            "cluster.network.buffer",
+            Types.size(1),
+            "2.1MB",
+            "What one port of a lossy switch holds before it drops. The default is assumed.");
+
+    static final List<Key<?>> KEYS = List.of(
+            TOPOLOGY,
+            NODES_PER_LEAF,
+            OVERSUBSCRIPTION,
+            LEAVES_PER_POD,
+            CORE_OVERSUBSCRIPTION,
+            ROUTING,
+            STEERING_EFFICIENCY,
+            HOP_LATENCY,
+            QUEUES,
+            PAUSE_THRESHOLD,
+            BUFFER);
 
     static Network from(Settings settings) {
         Topology topology = settings.get(TOPOLOGY);
-        return topology == Topology.FLAT
-                ? new Network(topology, Limits.RANKS, 1, Routing.SPRAY, 0)
-                : new Network(
-                        topology,
-                        settings.get(NODES_PER_LEAF),
-                        settings.get(OVERSUBSCRIPTION),
-                        settings.get(ROUTING),
-                        settings.get(HOP_LATENCY));
+        Queues queues = settings.get(QUEUES);
+        long queueBytes =
+                switch (queues) {
+                    case LOSSLESS -> settings.get(PAUSE_THRESHOLD);
+                    case LOSSY -> settings.get(BUFFER);
+                    case NONE, TRIMMING -> 0;
+                };
+        if (topology == Topology.FLAT) {
+            return new Network(topology, Limits.RANKS, 1, 0, 1, Routing.SPRAY, 1, 0, queues, queueBytes);
+        }
+        int leavesPerPod = settings.get(LEAVES_PER_POD);
+        Routing routing = settings.get(ROUTING);
+        return new Network(
+                topology,
+                settings.get(NODES_PER_LEAF),
+                settings.get(OVERSUBSCRIPTION),
+                leavesPerPod,
+                leavesPerPod == 0 ? 1 : settings.get(CORE_OVERSUBSCRIPTION),
+                routing,
+                routing == Routing.ADAPTIVE ? settings.get(STEERING_EFFICIENCY) : 1,
+                settings.get(HOP_LATENCY),
+                queues,
+                queueBytes);
     }
 }

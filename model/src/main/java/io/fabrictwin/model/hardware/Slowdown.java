@@ -4,6 +4,7 @@ import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.hardware.Fault.Scope;
 import io.fabrictwin.model.units.Rate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,14 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/**
- * The parts of a cluster that a study has slowed, under the names that telemetry gives them.
- *
- * @param link one link, or one direction of it: "node0/nic3/port", "leaf1/uplink0/tx"
- * @param nic "node0/nic3"
- * @param share how much of its rate each slowed part keeps
- */
-public record Slowdown(Optional<String> link, Optional<String> nic, Optional<Integer> rank, double share) {
+/** Gathers a study's faults from {@code cluster.faults} and its short form {@code cluster.slow}, and checks their names. */
+public final class Slowdown {
     public static final Key<String> LINK = Key.of(
             "cluster.slow.link",
             Types.TEXT,
@@ -37,77 +32,81 @@ public record Slowdown(Optional<String> link, Optional<String> nic, Optional<Int
     public static final Key<Double> TO = Key.of(
             "cluster.slow.to", Types.number(0.0001, 1), "50%", "The share of its rate that a slowed part keeps.");
 
-    static final List<Key<?>> KEYS = List.of(LINK, NIC, RANK, TO);
+    static final List<Key<?>> KEYS = List.of(LINK, NIC, RANK, TO, Fault.KEY);
 
-    static Slowdown from(Settings settings) {
-        Optional<String> link = name(settings, LINK);
-        Optional<String> nic = name(settings, NIC);
-        Optional<Integer> rank = settings.find(RANK);
-        boolean any = link.isPresent() || nic.isPresent() || rank.isPresent();
-        return new Slowdown(link, nic, rank, any ? settings.get(TO) : 1);
+    private final Settings settings;
+    private final Cluster cluster;
+    private final List<Fault> faults = new ArrayList<>();
+
+    private Slowdown(Settings settings, Cluster healthy) {
+        this.settings = settings;
+        cluster = healthy;
     }
 
-    private static Optional<String> name(Settings settings, Key<String> key) {
-        return settings.find(key)
-                .map(name -> name.strip().toLowerCase(Locale.ROOT))
-                .filter(name -> !name.equals("none"));
+    static List<Fault> faults(Settings settings, Cluster healthy) {
+        Slowdown all = new Slowdown(settings, healthy);
+        all.addShort(Scope.LINK, LINK);
+        all.addShort(Scope.NIC, NIC);
+        all.addShort(Scope.RANK, RANK);
+        List<Fault> listed = Fault.limited(settings.get(Fault.KEY));
+        if (!listed.isEmpty()) {
+            Fabric fabric = new Fabric(healthy, 0);
+            listed.forEach(fault -> all.add(fault, Fault.KEY, fabric));
+        }
+        return List.copyOf(all.faults);
     }
 
-    /** Refuses a name that the cluster does not have, or whose rate no share can lower. */
-    void check(Settings settings, Cluster cluster) {
-        if (link.isEmpty() && nic.isEmpty() && rank.isEmpty()) {
-            return;
+    private void addShort(Scope scope, Key<?> key) {
+        settings.find(key)
+                .map(name -> name.toString().strip().toLowerCase(Locale.ROOT))
+                .filter(name -> !name.equals("none"))
+                .ifPresent(name -> add(
+                        Fault.slow(scope, name, settings.get(TO), settings.originOf(key)),
+                        key,
+                        new Fabric(cluster, 0)));
+    }
+
+    private void add(Fault fault, Key<?> key, Fabric fabric) {
+        Optional<String> objection = objection(fault, fabric);
+        if (objection.isPresent()) {
+            throw fault.origin().error(key.name() + ": " + objection.get());
         }
-        if (rank.isPresent() && rank.get() >= cluster.ranks()) {
-            throw settings.error(
-                    RANK, "there is no rank " + rank.get() + "; pick one from 0 to " + (cluster.ranks() - 1));
+        if (!fault.isHarmless()) {
+            faults.add(fault);
         }
-        Fabric fabric = new Fabric(cluster, 0);
-        if (nic.isPresent() && !(nic.get().matches("node\\d+/nic\\d+") && fabric.named(nic.get()).length > 0)) {
-            throw settings.error(
-                    NIC,
-                    "there is no NIC '" + nic.get() + "'; name one from node0/nic0 to node" + (cluster.nodes() - 1)
-                            + "/nic" + (cluster.nicsPerNode() - 1));
+    }
+
+    /** Refuses a name that the cluster does not have, or a fault that could not touch it. */
+    private Optional<String> objection(Fault fault, Fabric fabric) {
+        String name = fault.name();
+        if (fault.scope() == Scope.RANK) {
+            return Optional.of("there is no rank " + name + "; pick one from 0 to " + (cluster.ranks() - 1))
+                    .filter(unused -> Integer.parseInt(name) >= cluster.ranks());
         }
-        if (link.isPresent()) {
-            int[] ids = link.get().contains("/") ? fabric.named(link.get()) : new int[0];
-            if (ids.length == 0) {
-                throw settings.error(
-                        LINK,
-                        "there is no link '" + link.get() + "'; the last of each kind are " + lastOfEachKind(fabric));
-            }
-            if (Arrays.stream(ids).allMatch(id -> fabric.rate(id) == Rate.UNLIMITED)) {
-                throw settings.error(
-                        LINK,
-                        "the rate of " + link.get()
-                                + " is unlimited in this profile; give it one, or slow another link");
-            }
+        int[] ids = name.contains("/") ? fabric.named(name) : new int[0];
+        if (fault.scope() == Scope.NIC && !(name.matches("node\\d+/nic\\d+") && ids.length > 0)) {
+            return Optional.of("there is no NIC '" + name + "'; name one from node0/nic0 to node"
+                    + (cluster.nodes() - 1) + "/nic" + (cluster.nicsPerNode() - 1));
         }
+        if (ids.length == 0) {
+            return Optional.of("there is no link '" + name + "'; the last of each kind are " + lastOfEachKind(fabric));
+        }
+        if ((fault.down() || fault.loss() > 0)
+                && Arrays.stream(ids).noneMatch(id -> fabric.kind(id).carriesHeaders())) {
+            return Optional.of(name
+                    + " carries no packets, so it can only be slowed; give it a rate, or name a port or an uplink");
+        }
+        return Optional.of("the rate of " + name + " is unlimited in this profile; give it one, or slow another link")
+                .filter(unused -> Arrays.stream(ids).allMatch(id -> fabric.rate(id) == Rate.UNLIMITED));
     }
 
     private static String lastOfEachKind(Fabric fabric) {
         Map<ResourceKind, String> names = new EnumMap<>(ResourceKind.class);
-        int lastNode = fabric.firstUplink() - fabric.perNode();
-        IntStream.concat(IntStream.range(lastNode, fabric.firstUplink()), IntStream.of(fabric.size() - 1))
+        IntStream.range(fabric.firstUplink() - fabric.perNode(), fabric.firstUplink())
                 .filter(id -> fabric.rate(id) != Rate.UNLIMITED)
                 .forEach(id -> names.put(fabric.kind(id), fabric.name(id).replaceFirst("/[tr]x$", "")));
-        return String.join(", ", names.values());
-    }
-
-    /** The names of what is slowed. Each stands for all the resources beneath it. */
-    List<String> names(Cluster cluster) {
-        List<String> names = new ArrayList<>();
-        link.ifPresent(names::add);
-        nic.ifPresent(names::add);
-        rank.ifPresent(slow -> {
-            String node = "node" + cluster.nodeOf(slow);
-            names.add(node + "/gpu" + cluster.gpuOf(slow));
-            String link = cluster.interconnect().kind() == Interconnect.Kind.MESH ? "/nvlink" : "/xgmi";
-            IntStream.range(0, cluster.gpusPerNode())
-                    .forEach(peer -> names.add(node + "/gpu" + peer + link + cluster.gpuOf(slow)));
-            IntStream.range(0, cluster.nicsPerGpu())
-                    .forEach(slot -> names.add(node + "/nic" + cluster.nicOf(slow, slot)));
-        });
-        return share < 1 ? names : List.of();
+        List<String> all = new ArrayList<>(names.values());
+        all.addAll(fabric.switches().lastNames());
+        return String.join(", ", all);
     }
 }

@@ -25,6 +25,17 @@ public record Telemetry(List<Row> counters, List<Span> timeline, List<MemoryStep
     public static final Column<Long> CHANNEL_ID = Column.count("channel_id");
     public static final Column<Long> NUM_CHANNELS = Column.count("num_channels");
 
+    /** The longest wait in the queue before a link. */
+    public static final Column<Double> QUEUE_US = Column.number("queue_us");
+    /** About how long that queue paused its senders. */
+    public static final Column<Double> PAUSED_US = Column.number("paused_us");
+
+    public static final Column<Long> RETRANSMITTED_BYTES = Column.count("retransmitted_bytes");
+    /** The two ends of the time that a message of a {@code pfc-victim} may take. */
+    public static final Column<Double> FAIR_US = Column.number("fair_us");
+
+    public static final Column<Double> WORST_US = Column.number("worst_us");
+
     static final List<Column<?>> COLUMNS =
             List.of(KIND, RESOURCE, PAYLOAD_BYTES, WQES, Columns.DOORBELLS, UTILISATION, CHANNEL_ID, NUM_CHANNELS);
 

@@ -28,8 +28,8 @@ public final class TelemetryCsv {
     public static void write(Run run, Appendable out) throws IOException {
         Set<String> columns = new LinkedHashSet<>(run.keyColumns());
         Telemetry.COLUMNS.forEach(column -> columns.add(column.name()));
+        // Queues, pauses and losses have columns only in a run that met some.
         run.points().stream()
-                .limit(1)
                 .flatMap(point -> counters(point).stream())
                 .forEach(row -> columns.addAll(row.cells().keySet()));
         ResultsCsv.print(columns, out);

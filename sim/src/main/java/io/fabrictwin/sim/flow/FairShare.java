@@ -18,6 +18,9 @@ public final class FairShare {
     private final List<Flow> quickened = new ArrayList<>();
     private int running;
 
+    /** Counts the changes of a link's rate, each of which outdates the flows' ceilings. */
+    int rateChanges;
+
     /** @param maySharedSolve whether changes on crowded links may wait for each other, once exact solves prove costly */
     public FairShare(Clock clock, boolean maySharedSolve) {
         this.clock = clock;
@@ -55,6 +58,17 @@ public final class FairShare {
                 solver.drawIn(hop.link);
             }
             hop.link.remove(hop, moved);
+        }
+    }
+
+    /** Gives a link another rate. Its flows go on from where they are. */
+    public void setRate(Link link, double bytesPerSecond) {
+        List<Flow> flows = link.flows();
+        double[] left = flows.stream().mapToDouble(Flow::suspend).toArray();
+        link.setRate(bytesPerSecond);
+        rateChanges++;
+        for (int i = 0; i < left.length; i++) {
+            flows.get(i).resume(left[i]);
         }
     }
 

@@ -48,7 +48,9 @@ public abstract class Flow extends Timer {
     private Cause ceilingCause;
     private Cause cause;
     private boolean weighed;
+    private int rateChanges;
     private double remaining;
+    private double movedEarlier;
     private long since;
 
     /** @param limitCause takes the blame while the flow runs at its own {@link #limit} */
@@ -93,13 +95,14 @@ public abstract class Flow extends Timer {
     /** Returns false, and never calls {@link #ended}, if the bytes take no time. */
     public final boolean start(double size) {
         assert rate == 0 : "a flow is started twice";
-        if (!weighed) {
+        if (!weighed || rateChanges != links.rateChanges) {
             findCeiling();
         }
         if (size == 0 || ceiling == Double.POSITIVE_INFINITY) {
             return false;
         }
         bytes = size;
+        movedEarlier = 0;
         remaining = size;
         since = links.clock.now();
         links.add(this);
@@ -110,6 +113,26 @@ public abstract class Flow extends Timer {
     public final void abort() {
         links.clock.cancel(this);
         stop(moved(links.clock.now()));
+    }
+
+    /** The bytes of the running transfer that have still to leave. */
+    public final double left() {
+        return bytes - moved(links.clock.now());
+    }
+
+    /** Takes a running transfer off its links, and returns what it has left. */
+    public final double suspend() {
+        double left = left();
+        abort();
+        return left;
+    }
+
+    /** Goes on with a suspended transfer. */
+    protected void resume(double left) {
+        double whole = bytes;
+        start(Math.max(left, Double.MIN_NORMAL));
+        bytes = whole;
+        movedEarlier = whole - left;
     }
 
     private void findCeiling() {
@@ -123,6 +146,7 @@ public abstract class Flow extends Timer {
             }
         }
         weighed = true;
+        rateChanges = links.rateChanges;
     }
 
     final void bindTo(@Nullable Hop hop) {
@@ -175,7 +199,7 @@ public abstract class Flow extends Timer {
 
     private void stop(double moved) {
         criticalPath().reach(links.clock.now(), cause);
-        links.remove(this, moved);
+        links.remove(this, moved - movedEarlier);
         bindTo(null);
         rate = 0;
     }

@@ -3,6 +3,7 @@ package io.fabrictwin.sim.flow;
 import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.model.units.Time;
 import java.util.Arrays;
+import java.util.List;
 
 /** A resource of finite rate, with the flows that cross it now. Its sums are integers, so that order cannot change them. */
 public final class Link {
@@ -21,9 +22,9 @@ public final class Link {
     public final ResourceKind kind;
 
     /** Bytes a picosecond. */
-    final double rate;
+    double rate;
 
-    final double scale;
+    double scale;
     final Cause cause;
     Hop[] hops = new Hop[2];
     int count;
@@ -51,10 +52,36 @@ public final class Link {
     private double carried;
 
     public Link(double bytesPerSecond, ResourceKind kind) {
-        rate = bytesPerSecond / Time.SECOND;
-        scale = (double) WHOLE / Flow.UNIT / rate;
         this.kind = kind;
         cause = Cause.of(kind);
+        setRate(bytesPerSecond);
+    }
+
+    /** Only while no flow runs on it. */
+    void setRate(double bytesPerSecond) {
+        assert count == 0;
+        // What it has carried keeps the time that it took.
+        carried *= rate == 0 ? 1 : bytesPerSecond / Time.SECOND / rate;
+        rate = bytesPerSecond / Time.SECOND;
+        scale = (double) WHOLE / Flow.UNIT / rate;
+    }
+
+    public double bytesPerSecond() {
+        return rate * Time.SECOND;
+    }
+
+    public int flowCount() {
+        return count;
+    }
+
+    /** A copy of the flows that cross it now. */
+    public List<Flow> flows() {
+        return Arrays.stream(hops, 0, count).map(hop -> hop.flow).distinct().toList();
+    }
+
+    /** Whether its flows leave less than a hundredth of it. */
+    public boolean isFull() {
+        return load > FULL - FULL / 100;
     }
 
     boolean isOverloaded() {

@@ -31,7 +31,7 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
             return none(plan, cluster.nodes() == 1 ? "" : obstacle.orElseThrow());
         }
         int firstUplink = cluster.nodes() * fabric.perNode();
-        int nodes = fabric.size() > firstUplink ? cluster.network().nodesPerLeaf() : 1;
+        int nodes = fabric.period();
         if (cluster.nodes() % nodes != 0) {
             return none(plan, "the last leaf is not full (cluster.network.nodes_per_leaf)");
         }

@@ -1,5 +1,6 @@
 package io.fabrictwin.sim.network;
 
+import io.fabrictwin.model.hardware.Fault;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.flow.LinkLoads;
@@ -19,7 +20,7 @@ final class FluidConnection implements NetworkConnection {
     final ClusterState state;
     final ConnectionEnds ends;
 
-    private final FluidNetwork network;
+    final FluidNetwork network;
     private @Nullable NetworkPath paths;
 
     /** The first is streaming, or not ready yet. */
@@ -36,6 +37,9 @@ final class FluidConnection implements NetworkConnection {
 
     /** When the first message would have left, had the connection not been held; -1 if that time has not come. */
     private long stoppedAt = -1;
+
+    /** Once its NIC has given up, nothing more lands. */
+    private boolean failed;
 
     FluidConnection(FluidNetwork network, ConnectionEnds ends) {
         this.network = network;
@@ -57,7 +61,7 @@ final class FluidConnection implements NetworkConnection {
         if (last != null) {
             last.behind = message;
             last = message;
-        } else if (message.bytes == 0 && !message.get) {
+        } else if (message.bytes == 0 && !message.get && !message.path.isExposed()) {
             // A credit or a signal holds up nothing behind it, and needs no event before its landing.
             fly(message, ready);
         } else {
@@ -123,6 +127,12 @@ final class FluidConnection implements NetworkConnection {
                 message.ready = putsLand;
                 message.criticalPath.reach(putsLand, Cause.LATENCY);
             }
+            if (message.ready <= state.clock.now() && message.path.isExposed()) {
+                message.ready = getsThrough(message.path);
+                if (failed) {
+                    return;
+                }
+            }
             if (message.ready > state.clock.now()) {
                 await(message, Leg.READY, message.ready);
                 return;
@@ -137,6 +147,13 @@ final class FluidConnection implements NetworkConnection {
             }
             depart();
         }
+    }
+
+    /** When what is sent now first gets through. */
+    long getsThrough(NetworkPath path) {
+        long time = failed ? Fault.FOREVER : network.faults.getsThrough(path, state.clock.now());
+        failed = time == Fault.FOREVER;
+        return time;
     }
 
     /** The first message's last byte has left. */
@@ -160,7 +177,8 @@ final class FluidConnection implements NetworkConnection {
 
     private void fly(NetworkMessage message, long departure) {
         long landing = departure
-                + state.jittered(message.path.latency + ends.transport().extraLatency());
+                + state.jittered(message.path.latency + ends.transport().extraLatency())
+                + message.path.lateness(message, departure);
         lastLanding = Math.max(lastLanding, landing);
         if (ends.transport().rules().inOrder()) {
             landing = lastLanding;

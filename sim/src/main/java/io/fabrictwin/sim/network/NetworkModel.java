@@ -1,7 +1,9 @@
 package io.fabrictwin.sim.network;
 
+import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.sim.telemetry.Tally;
 import io.fabrictwin.sim.telemetry.Usage;
+import java.util.Optional;
 
 /**
  * The one seam between the NICs and the network. A NIC {@linkplain NetworkConnection#start starts} a message, and hears when
@@ -13,4 +15,9 @@ public interface NetworkModel {
 
     /** Adds what every connection carried to the usage, and to each job's totals. */
     void report(Usage usage, Tally[] jobs);
+
+    /** Why queue pairs failed, if any did. Their messages never land. */
+    Optional<Finding> failure();
+
+    boolean hasFailed(int job);
 }

@@ -1,12 +1,15 @@
 package io.fabrictwin.sim.network;
 
+import io.fabrictwin.model.hardware.Endpoint;
+import io.fabrictwin.model.hardware.Fabric;
+import io.fabrictwin.model.hardware.Fault;
 import io.fabrictwin.model.hardware.Memory;
 import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.model.hardware.Route;
 import io.fabrictwin.model.plan.Backend;
-import io.fabrictwin.model.plan.Transport;
 import io.fabrictwin.model.units.Rate;
+import io.fabrictwin.sim.event.Timer;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.flow.Flow;
@@ -14,18 +17,32 @@ import io.fabrictwin.sim.flow.Link;
 import io.fabrictwin.sim.state.ClusterState;
 import io.fabrictwin.sim.telemetry.Tally;
 import io.fabrictwin.sim.telemetry.Usage;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's way in one direction between two kinds of memory. A bundle's crosses the links of all its members. */
 final class NetworkPath extends Flow {
+    private static final int[] HEALTHY = {};
+
     /** The longest of the members'. */
     final long latency;
 
     @Nullable
     NetworkPath next;
 
+    /** The resources on its way that a fault touches, once for each member that crosses them. */
+    final int[] afflicted;
+
+    final boolean crossesIsolatedRails;
+    final int sourceLeaf;
+    final int targetLeaf;
+
+    /** When it last started after a pause of a round trip or more. */
+    long openedAt = -1;
+
+    private final SwitchQueue[] queues;
     private final FluidConnection connection;
     private final boolean get;
     private final Memory from;
@@ -39,6 +56,12 @@ final class NetworkPath extends Flow {
     private final Tally tally = new Tally();
 
     private double weighedHeaders;
+    private double stretch = 1;
+    private double size;
+    private long startedAt;
+    private long idleSince = Long.MIN_VALUE / 2;
+    private long queueDelay;
+    private boolean timedOut;
 
     private NetworkPath(
             FluidConnection connection, NetworkMessage message, Route[] routes, Link[] way, int @Nullable [] members) {
@@ -57,6 +80,20 @@ final class NetworkPath extends Flow {
             longest = Math.max(longest, route.latency());
         }
         latency = longest;
+        Fabric fabric = connection.state.fabric;
+        Endpoint near = connection.ends.near(0, from);
+        Endpoint far = connection.ends.far(0, to);
+        crossesIsolatedRails = !fabric.joins(near, far);
+        sourceLeaf = fabric.leaf(get ? far : near);
+        targetLeaf = fabric.leaf(get ? near : far);
+        afflicted = connection.state.plan.cluster().faults().isEmpty()
+                ? HEALTHY
+                : Arrays.stream(routes)
+                        .flatMapToInt(route -> Arrays.stream(route.resources()))
+                        .filter(id -> fabric.kind(id).carriesHeaders()
+                                && fabric.health().isAfflicted(id))
+                        .toArray();
+        queues = connection.network.queues(routes);
     }
 
     static NetworkPath of(FluidConnection connection, NetworkMessage message) {
@@ -102,23 +139,138 @@ final class NetworkPath extends Flow {
         if (message.bytes == 0) {
             return false;
         }
-        Transport transport = connection.ends.transport();
-        double headers = (double) nic().wireBytes(message.bytes) / message.bytes;
-        if (headers != weighedHeaders) {
-            weighedHeaders = headers;
-            // Software's inefficiency wastes the pipeline's time, or the port's where the pipeline has no limit.
-            ResourceKind wasted = nic().pipelineRate() == Rate.UNLIMITED ? ResourceKind.PORT : ResourceKind.PIPELINE;
-            for (int hop = 0; hop < hops(); hop++) {
-                ResourceKind kind = link(hop).kind;
-                weigh(
-                        hop,
-                        (kind.carriesHeaders() ? headers : 1)
-                                * (kind == wasted ? 1 / transport.efficiency() : 1)
-                                * (members == null ? 1 : members[hop]));
+        size = (double) message.bytes * message.repeats;
+        weighHops((double) nic().wireBytes(message.bytes) / message.bytes);
+        limit(Math.min(connection.ends.transport().streamRate(), message.rate));
+        tally.retransmitted += stretch == 1 ? 0 : Math.round(size * (stretch - 1));
+        boolean takesTime = start(size);
+        if (queues.length > 0) {
+            enterQueues();
+        }
+        return takesTime;
+    }
+
+    private void weighHops(double headers) {
+        double resending = afflicted.length == 0 ? 1 : connection.network.faults.stretch(this);
+        if (headers == weighedHeaders && resending == stretch) {
+            return;
+        }
+        weighedHeaders = headers;
+        stretch = resending;
+        // Software's inefficiency wastes the pipeline's time, or the port's where the pipeline has no limit.
+        ResourceKind wasted = nic().pipelineRate() == Rate.UNLIMITED ? ResourceKind.PORT : ResourceKind.PIPELINE;
+        for (int hop = 0; hop < hops(); hop++) {
+            ResourceKind kind = link(hop).kind;
+            weigh(
+                    hop,
+                    (kind.carriesHeaders() ? headers : 1)
+                            * stretch
+                            * (kind == wasted ? 1 / connection.ends.transport().efficiency() : 1)
+                            * (members == null ? 1 : members[hop]));
+        }
+    }
+
+    private void enterQueues() {
+        startedAt = connection.state.clock.now();
+        if (startedAt - idleSince > roundTrip()) {
+            openedAt = startedAt;
+        }
+        queueDelay = waitInQueues();
+        for (SwitchQueue queue : queues) {
+            queue.entered(this);
+        }
+    }
+
+    /** A bundle's members wait side by side, so it takes the longest wait at a port and the longest at an uplink. */
+    private long waitInQueues() {
+        long atPort = 0;
+        long atUplink = 0;
+        for (SwitchQueue queue : queues) {
+            if (queue.link.kind == ResourceKind.PORT) {
+                atPort = Math.max(atPort, queue.delay());
+            } else {
+                atUplink = Math.max(atUplink, queue.delay());
             }
         }
-        limit(Math.min(transport.streamRate(), message.rate));
-        return start((double) message.bytes * message.repeats);
+        return atPort + atUplink;
+    }
+
+    /**
+     * What queues and losses add to a departing message's flight. A long message's time already holds the queue, which is
+     * partly its own bytes.
+     */
+    long lateness(NetworkMessage message, long departure) {
+        long late = afflicted.length == 0 ? 0 : connection.network.faults.tailDelay(this);
+        if (queues.length == 0) {
+            return late;
+        }
+        if (message.bytes == 0) {
+            return late + waitInQueues();
+        }
+        idleSince = departure;
+        late += timedOut ? connection.state.plan.cluster().recovery().timeout() : 0;
+        timedOut = false;
+        connection.network.victims.sent(this, startedAt);
+        return late + Math.max(0, startedAt + queueDelay - departure);
+    }
+
+    /** A switch has dropped part of the running message. */
+    void timeOut(long droppedBytes) {
+        timedOut = true;
+        tally.retransmitted += droppedBytes;
+    }
+
+    /** A link has gone down under the running message, which goes on at the first retry that gets through. */
+    void interrupt() {
+        double left = suspend();
+        long retry = connection.getsThrough(this);
+        if (retry != Fault.FOREVER) {
+            criticalPath().reach(retry, Cause.LATENCY);
+            connection.state.clock.at(retry, Timer.of(() -> resume(left)));
+        }
+    }
+
+    @Override
+    protected void resume(double left) {
+        double before = stretch;
+        weighHops(weighedHeaders);
+        tally.retransmitted += Math.round(left * (stretch - before));
+        super.resume(left);
+    }
+
+    /** Whether a message may fail to get through at once. */
+    boolean isExposed() {
+        return afflicted.length > 0 || crossesIsolatedRails;
+    }
+
+    boolean crosses(SwitchQueue queue) {
+        return Arrays.asList(queues).contains(queue);
+    }
+
+    /** The port that its bytes leave by. */
+    Link sendingPort() {
+        int hop = 0;
+        while (link(hop).kind != ResourceKind.PORT) {
+            hop++;
+        }
+        return link(hop);
+    }
+
+    long roundTrip() {
+        return latency + nic().ackLatency();
+    }
+
+    /** One member's bytes in the running message. */
+    double size() {
+        return size;
+    }
+
+    int members() {
+        return routes.length;
+    }
+
+    ConnectionEnds ends() {
+        return connection.ends;
     }
 
     private Nic nic() {
@@ -157,6 +309,7 @@ final class NetworkPath extends Flow {
             Tally total = usage.resource(id);
             total.payload += tally.payload;
             total.wqes += tally.wqes;
+            total.retransmitted += kind.carriesHeaders() ? tally.retransmitted : 0;
             if (kind == ResourceKind.PIPELINE) {
                 total.wire +=
                         Math.round(tally.payload / connection.ends.transport().efficiency());

@@ -15,6 +15,14 @@ public final class Tally {
         return copy;
     }
 
+    /** Bytes sent again after a loss. */
+    public long retransmitted;
+
+    /** Of a link that leaves a switch, in picoseconds: the longest wait before it, and how long it paused its senders. */
+    public long queueDelay;
+
+    public long paused;
+
     public void add(Tally other, long times) {
         payload += times * other.payload;
         wire += times * other.wire;

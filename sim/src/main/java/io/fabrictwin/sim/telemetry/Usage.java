@@ -37,6 +37,8 @@ public final class Usage {
     private final @Nullable Tally[] byResource;
     private final Map<Long, Tally> byContext = new HashMap<>();
     private final Map<Long, Long> byPair = new HashMap<>();
+    private final List<Row> victims = new ArrayList<>();
+    private final List<String> remarks = new ArrayList<>();
 
     public Usage(Plan plan, Fabric fabric, NodeFold fold) {
         this.plan = plan;
@@ -97,11 +99,25 @@ public final class Usage {
         return (total + rounds / 2) / rounds;
     }
 
-    public Optional<String> note() {
-        return listedNodes() == plan.cluster().nodes()
-                ? Optional.empty()
-                : Optional.of(
-                        "Telemetry lists the first " + listedNodes() + " nodes, the busiest node and the uplinks.");
+    /** A pair of ranks whose message may take anything between two times, in picoseconds. */
+    public void victim(int from, int to, long fair, long worst) {
+        victims.add(Row.EMPTY
+                .with(Telemetry.KIND, "pfc-victim")
+                .with(Telemetry.RESOURCE, "rank" + from + "/rank" + to)
+                .with(Telemetry.FAIR_US, Time.toMicros((double) fair))
+                .with(Telemetry.WORST_US, Time.toMicros((double) worst)));
+    }
+
+    public void remark(String sentence) {
+        remarks.add(sentence);
+    }
+
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>(remarks);
+        if (listedNodes() < plan.cluster().nodes()) {
+            notes.add("Telemetry lists the first " + listedNodes() + " nodes, the busiest node and the uplinks.");
+        }
+        return notes;
     }
 
     private int listedNodes() {
@@ -126,6 +142,7 @@ public final class Usage {
             Arrays.stream(nodes)
                     .flatMap(node -> IntStream.range(node * gpus, (node + 1) * gpus))
                     .forEach(rank -> addViews(rank, rounds, time, rows));
+            rows.addAll(victims);
             return rows;
         });
     }
@@ -204,6 +221,15 @@ public final class Usage {
         fill(cells, Telemetry.WQES, perRound(tally.wqes, rounds));
         fill(cells, Columns.DOORBELLS, perRound(tally.doorbells, rounds));
         fill(cells, Telemetry.UTILISATION, utilisation);
+        if (tally.queueDelay > 0) {
+            fill(cells, Telemetry.QUEUE_US, Time.toMicros((double) tally.queueDelay));
+        }
+        if (tally.paused > 0) {
+            fill(cells, Telemetry.PAUSED_US, Time.toMicros((double) perRound(tally.paused, rounds)));
+        }
+        if (tally.retransmitted > 0) {
+            fill(cells, Telemetry.RETRANSMITTED_BYTES, perRound(tally.retransmitted, rounds));
+        }
         return Row.ofCells(cells);
     }
 

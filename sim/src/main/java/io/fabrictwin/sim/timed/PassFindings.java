@@ -5,6 +5,7 @@ import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.sim.lane.LaneRun;
 import io.fabrictwin.sim.memory.RaceWatch;
+import io.fabrictwin.sim.network.NetworkModel;
 import io.fabrictwin.sim.nic.NicState;
 import io.fabrictwin.sim.state.ClusterState;
 import java.util.Comparator;
@@ -16,10 +17,12 @@ import java.util.stream.Stream;
 final class PassFindings {
     private final ClusterState state;
     private final NicState nics;
+    private final NetworkModel network;
     private final List<LaneRun> lanes;
     private final Explanations words;
 
-    PassFindings(ClusterState state, NicState nics, List<LaneRun> lanes) {
+    PassFindings(ClusterState state, NicState nics, NetworkModel network, List<LaneRun> lanes) {
+        this.network = network;
         this.state = state;
         this.nics = nics;
         this.lanes = lanes;
@@ -28,7 +31,7 @@ final class PassFindings {
 
     /** The worst first. */
     List<Finding> all() {
-        return Stream.of(state.races.race().map(this::race), hang(), state.ledger.shortage())
+        return Stream.of(state.races.race().map(this::race), network.failure().or(this::hang), state.ledger.shortage())
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -41,7 +44,7 @@ final class PassFindings {
         if (races) {
             return Status.RACE;
         }
-        if (!state.jobs[job].isFinished()) {
+        if (!state.jobs[job].isFinished() || network.hasFailed(job)) {
             return Status.HANG;
         }
         return state.ledger.shortage().isPresent() ? Status.OUT_OF_MEMORY : Status.OK;

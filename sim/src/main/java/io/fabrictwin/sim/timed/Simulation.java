@@ -133,7 +133,7 @@ public final class Simulation {
         Arrays.setAll(totals, job -> new Tally());
         lanes.forEach(lane -> lane.report(usage, totals));
         network.report(usage, totals);
-        PassFindings findings = new PassFindings(state, nics, lanes);
+        PassFindings findings = new PassFindings(state, nics, network, lanes);
         boolean fits = state.ledger.shortage().isEmpty();
         List<Timing.OfJob> jobs = new ArrayList<>();
         int rounds = 1;
@@ -145,7 +145,7 @@ public final class Simulation {
             end = Math.max(end, job.end());
             jobs.add(new Timing.OfJob(
                     findings.status(i),
-                    fits && job.isFinished() ? times : List.of(),
+                    fits && job.isFinished() && !network.hasFailed(i) ? times : List.of(),
                     job.milestones(),
                     job.criticalPath,
                     Usage.perRound(totals[i].doorbells * state.fold.copies(), times.size()),
@@ -156,13 +156,6 @@ public final class Simulation {
                 excerpt.spans(state.plan.ranks(), state.fold.ranks()),
                 state.ledger.history(end),
                 usage.traffic(rounds));
-        return new Timing(
-                jobs,
-                state.ledger.peak(),
-                findings.all(),
-                telemetry,
-                usage.note().stream().toList(),
-                opsRun(),
-                used);
+        return new Timing(jobs, state.ledger.peak(), findings.all(), telemetry, usage.notes(), opsRun(), used);
     }
 }
