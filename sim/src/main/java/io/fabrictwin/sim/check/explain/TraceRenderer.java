@@ -1,5 +1,7 @@
 package io.fabrictwin.sim.check.explain;
 
+import io.fabrictwin.sim.check.machine.MemoryAccess;
+import java.util.function.Predicate;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.plan.Explanations;
@@ -32,6 +34,9 @@ final class TraceRenderer {
     private static final int MOST_LANES = 4;
     private static final int LINES_PER_ACTOR = 7;
 
+ /** A story with so few lines is told whole. */
+ private static final int FEW_LINES = 12;
+
     /** @param key shared by the lines of a run that is told as one, such as a stream of puts */
     private record Line(LaneStep step, String actor, String action, String towards, String key) {}
 
@@ -39,10 +44,12 @@ final class TraceRenderer {
 
     private final Explanations words;
     private final List<Agent> moves;
+ private final List<MemoryAccess> accesses;
 
     TraceRenderer(UnrolledPlan code, Witness witness) {
         words = new Explanations(code.plan);
         moves = witness.moves();
+ accesses = witness.accesses();
         machine = new PlanState(code);
         moves.forEach(machine::move);
     }
@@ -67,7 +74,11 @@ final class TraceRenderer {
                 replay.move(agent);
             }
         }
-        return shortened(folded(lines, culprits), culprits);
+        List<Line> folded = folded(lines, culprits);
+        if (folded.size() <= FEW_LINES) {
+            return shortened(folded, culprits, step -> true);
+        }
+        return shortened(folded, culprits, new Relevance(cast, culprits, accesses)::includes);
     }
 
     /** The culprits' lanes, and those that alone released them. In a small plan, everybody. */
@@ -220,18 +231,19 @@ final class TraceRenderer {
         return folded;
     }
 
-    private static List<Finding.Step> shortened(List<Line> lines, List<LaneStep> culprits) {
-        Map<String, Integer> left = new HashMap<>();
-        lines.forEach(line -> left.merge(line.actor(), 1, Integer::sum));
+    /** Keeps each actor's last relevant lines, and says once that it has left others out. */
+ private static List<Finding.Step> shortened(List<Line> lines, List<LaneStep> culprits, Predicate<LaneStep> relevant) {
+ Map<String, Integer> left = new HashMap<>();
+ lines.stream().filter(line -> relevant.test(line.step())).forEach(line -> left.merge(line.actor(), 1, Integer::sum));
         Set<String> elided = new HashSet<>();
         List<Finding.Step> steps = new ArrayList<>();
         for (Line line : lines) {
-            int later = left.merge(line.actor(), -1, Integer::sum);
-            if (later < LINES_PER_ACTOR || culprits.stream().anyMatch(line.step()::sameOp)) {
+            boolean recent = relevant.test(line.step()) && left.merge(line.actor(), -1, Integer::sum) < LINES_PER_ACTOR;
+ if (recent || culprits.stream().anyMatch(line.step()::sameOp)) {
                 steps.add(new Finding.Step(line.actor(), line.action(), line.towards(), false));
-                elided.remove(line.actor());
+                
             } else if (elided.add(line.actor())) {
-                steps.add(new Finding.Step(line.actor(), "(steps left out)", "", false));
+                steps.add(new Finding.Step(line.actor(), "(some steps are left out)", "", false));
             }
         }
         return steps;

@@ -96,11 +96,8 @@ public final class Execution {
         while (before < moves.size() && !goal.getAsBoolean()) {
             before = moves.size();
             for (UnrolledLane lane : machine.code.lanes) {
-                for (int made = -1; made < moves.size(); ) {
-                    made = moves.size();
-                    run(lane, goal, held);
-                    machine.arrivals.inFlight(lane).forEach(arrival -> run(arrival, goal, held));
-                }
+                machine.arrivals.inFlight(lane).forEach(arrival -> run(arrival, goal, held));
+ run(lane, goal, held);
             }
             for (UnrolledQueue queue : machine.code.queues) {
                 budget.spend(1);
@@ -118,8 +115,11 @@ public final class Execution {
         budget.spend(2);
         while (machine.canMove(agent) && !held.test(agent) && !goal.getAsBoolean()) {
             budget.spend(5);
-            machine.move(agent);
-            moves.add(agent);
-        }
-    }
+ LaneStep step = agent instanceof UnrolledLane lane ? machine.next(lane) : null;
+ machine.move(agent); moves.add(agent);
+ // A store that nothing holds back lands at once, which makes for the plainest counterexample.
+ if (step instanceof LaneStep.Notify notify) {
+   notify.arrivals.forEach(arrival -> run(arrival, goal, held));
+ }
+ } }
 }
