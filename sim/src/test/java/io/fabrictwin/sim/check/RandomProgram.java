@@ -1,5 +1,6 @@
 package io.fabrictwin.sim.check;
 
+import java.util.Collections;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -12,23 +13,31 @@ import java.util.stream.IntStream;
  */
 final class RandomProgram {
     private final SplittableRandom random;
-    private final int[] rankOfLane;
+    private final List<String> rankOfLane;
     private final List<List<String>> lanes = new ArrayList<>();
-    private int handOffs;
+    /** Whether two ranks run one lane, each handing off to the other. */
+ private final boolean alike;
+
+ private int handOffs;
 
     private RandomProgram(long seed) {
         random = new SplittableRandom(seed);
-        rankOfLane = oneIn(4) ? new int[] {0, 1, random.nextInt(3)} : new int[] {0, 1};
-        IntStream.of(rankOfLane).forEach(rank -> lanes.add(new ArrayList<>()));
+        alike = oneIn(4);
+        rankOfLane = alike ? List.of("all") : oneIn(4) ? List.of("0", "1", pick("0", "1", "2")) : List.of("0", "1");
+        rankOfLane.forEach(rank -> lanes.add(new ArrayList<>()));
         int holder = 0;
         for (int left = random.nextInt(1, 3); left > 0; left--) {
-            int next = (holder + random.nextInt(1, lanes.size())) % lanes.size();
+            int next = alike ? 0 : (holder + random.nextInt(1, lanes.size())) % lanes.size();
             handOff(holder, next);
             holder = next;
         }
         if (holder != 0 && !oneIn(4)) {
-            handOff(holder, 0);
-        }
+            handOff(holder, 0); }
+ List<String> damaged = lanes.get(random.nextInt(lanes.size()));
+ if (damaged.size() > 1 && oneIn(4)) {
+   int first = random.nextInt(damaged.size() - 1);
+   Collections.swap(damaged, first, first + 1);
+ }
     }
 
     static String yaml(long seed) {
@@ -38,7 +47,7 @@ final class RandomProgram {
     private String text() {
         String entries = IntStream.range(0, lanes.size())
                 .mapToObj(lane ->
-                        "    - rank: " + rankOfLane[lane] + "\n      ops:\n        - for: {k: turns}\n          do:\n"
+                        "    - rank: " + rankOfLane.get(lane) + "\n      ops:\n        - for: {k: turns}\n          do:\n"
                                 + "            - compute: k * 1us\n"
                                 + lanes.get(lane).stream()
                                         .map(op -> "            - " + op + "\n")
@@ -48,7 +57,7 @@ final class RandomProgram {
                 cluster:
                   profile: %s
                   nodes: 1
-                  gpus_per_node: 3
+                  gpus_per_node: %d
                   nic: {delivery: %s, visibility: %s, max_write: %s}
                 policy: {posting: %s}
                 workload:
@@ -58,7 +67,7 @@ final class RandomProgram {
                   signals: {s: {shape: [3, sets], bits: %d}}
                   lanes:
                 """.formatted(
-                                pick("p5en-efa", "mi355x-pollara"),
+                                pick("p5en-efa", "mi355x-pollara"), alike ? 2 : 3,
                                 pick("in-order", "any-order"),
                                 pick("on-completion", "on-completion", "after-flush"),
                                 pick("8", "1GiB", "1GiB", "1GiB"),
@@ -70,19 +79,19 @@ final class RandomProgram {
     }
 
     private void handOff(int from, int to) {
-        int peer = rankOfLane[to];
+        String peer = alike ? "next" : rankOfLane.get(to);
         String signal = "signal: \"s[%d, k %% sets]\"".formatted(oneIn(8) ? 0 : handOffs);
         handOffs++;
         List<String> sender = lanes.get(from);
         List<String> receiver = lanes.get(to);
-        int owner = pick(peer, peer, rankOfLane[from]);
+        String owner = pick(peer, peer, alike ? "self" : rankOfLane.get(from));
         boolean flushed = false;
         if (oneIn(4)) {
-            sender.add("put: {to: %d, from: src, into: \"x[k %% sets]\"%s}".formatted(peer, relaxed()));
+            sender.add("put: {to: %s, from: src, into: \"x[k %% sets]\"%s}".formatted(peer, relaxed()));
             flushed = !oneIn(4);
             sender.add(
                     flushed
-                            ? pick("flush", "flush", "get: {at: %d, from: src, into: src}".formatted(peer))
+                            ? pick("flush", "flush", "get: {at: %s, from: src, into: src}".formatted(peer))
                             : "compute: 0");
         } else if (!oneIn(4)) {
             sender.add(access(owner));
@@ -93,13 +102,13 @@ final class RandomProgram {
             case 0 -> {
                 sender.add(
                         oneIn(2)
-                                ? "notify: {to: %d, %s%s}".formatted(peer, signal, relaxed())
-                                : "put: {to: %d, %s%s}".formatted(peer, signal, relaxed()));
+                                ? "notify: {to: %s, %s%s}".formatted(peer, signal, relaxed())
+                                : "put: {to: %s, %s%s}".formatted(peer, signal, relaxed()));
                 receiver.add("wait: {%s%s%s}"
                         .formatted(signal, pick("", ", exact: true", ", at_least: k / sets + 1"), relaxed()));
             }
             case 1, 2 -> {
-                sender.add("%s: {to: %d, %s, value: %s%s}"
+                sender.add("%s: {to: %s, %s, value: %s%s}"
                         .formatted(pick("set", "set", "put"), peer, signal, value, relaxed()));
                 receiver.add("wait: {%s, %s: %s%s}".formatted(signal, pick("equals", "at_least"), value, relaxed()));
                 if (value.equals("1") != oneIn(5)) {
@@ -112,18 +121,19 @@ final class RandomProgram {
             receiver.add("wait: {signal: \"s[%d, 0]\", equals: 0%s}".formatted(random.nextInt(3), relaxed()));
         }
         maybeFence(receiver, flushed);
+ String place = !alike ? owner : owner.equals("next") ? "self" : "next";
         if (!oneIn(4)) {
             receiver.add(
-                    oneIn(5) ? "{if: k == 0 or not turns > 2, then: [{%s}]}".formatted(access(owner)) : access(owner));
+                    oneIn(5) ? "{if: k == 0 or not turns > 2, then: [{%s}]}".formatted(access(place)) : access(place));
         }
     }
 
-    private void tagged(List<String> sender, List<String> receiver, int peer, String tag, String signal) {
+    private void tagged(List<String> sender, List<String> receiver, String peer, String tag, String signal) {
         String line = "\"line[k % sets]\"";
         sender.add(
                 oneIn(2)
-                        ? "write: {buffer: %s, at: %d, tag: %s}".formatted(line, peer, tag)
-                        : "put: {to: %d, from: src, into: %s, tag: %s%s%s}"
+                        ? "write: {buffer: %s, at: %s, tag: %s}".formatted(line, peer, tag)
+                        : "put: {to: %s, from: src, into: %s, tag: %s%s%s}"
                                 .formatted(peer, line, tag, pick("", "", ", counter: c", ", " + signal), relaxed()));
         receiver.add("poll: {buffer: %s, tag: %s%s%s}".formatted(line, tag, oneIn(6) ? ", bytes: 8" : "", relaxed()));
         if (tag.equals("1") != oneIn(5)) {
@@ -131,8 +141,8 @@ final class RandomProgram {
         }
     }
 
-    private String access(int rank) {
-        return "%s: {buffer: \"x[k %% sets]\", at: %d%s}"
+    private String access(String rank) {
+        return "%s: {buffer: \"x[k %% sets]\", at: %s%s}"
                 .formatted(pick("read", "write"), rank, oneIn(5) ? ", bytes: 8" : "");
     }
 
