@@ -163,9 +163,7 @@ public final class LaneRun extends FlagWaiter {
                 return poster.flush(op);
             }
             case NOTIFY -> notifyPeers();
-            case FENCE -> {
-                return spend(Math.max(writesLand, notifiesLand) - clock.now(), Cause.LATENCY);
-            }
+            case FENCE -> { return fence(); }
             case WAIT -> {
                 return await();
             }
@@ -218,6 +216,12 @@ public final class LaneRun extends FlagWaiter {
             }
             state.flag(peer, op.signal()).raiseAt(arrival, amount, op.isStore(), criticalPath);
         }
+    }
+
+    /** To flush the NIC is to read through it, which is taken to cost one of its latencies. */
+    private boolean fence() {
+        long flush = op.isNicFence() ? state.plan.cluster().nic().latency() : 0;
+        return stage++ > 0 || spend(Math.max(0, Math.max(writesLand, notifiesLand) - clock.now()) + flush, Cause.LATENCY);
     }
 
     private boolean compute() {

@@ -1,5 +1,7 @@
 package io.fabrictwin.sim.check;
 
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.sim.Simulator;
 import static io.fabrictwin.model.result.Status.HANG;
 import static io.fabrictwin.model.result.Status.OK;
 import static io.fabrictwin.model.result.Status.RACE;
@@ -167,5 +169,11 @@ class LitmusTest {
 
     private static Status afterFlush(String... lanes) {
         return verdict(study(RC, lanes).with(AFTER_FLUSH));
+    }
+
+    @Test
+    void flushingTheNicTakesItsLatency() {
+        Study study = study(RC, "0 | fence: {nic: true}; fence").with("cluster.nic.latency=3us");
+        assertThat(new Simulator().evaluate(Programs.plan(study)).rows().get(0).get(Columns.TIME_US)).isEqualTo(3.0);
     }
 }
