@@ -59,7 +59,7 @@ public final class YamlReader {
         } catch (MarkedYAMLException e) {
             String context = e.getContext() == null ? "" : e.getContext() + ", ";
             throw new BadInputException(
-                    at(e.getProblemMark()) + ": not valid YAML: " + context + e.getProblem() + "; " + mend(text), e);
+                    at(e.getProblemMark()) + ": not valid YAML: " + context + e.getProblem() + "; " + mend(text, e), e);
         } catch (YAMLException e) {
             throw new BadInputException(
                     source + ": not YAML text, or past a limit on it (" + e.getMessage()
@@ -69,7 +69,10 @@ public final class YamlReader {
     }
 
     /** Text pasted from a web page or a chat brings faults that are hard to see. */
-    private static String mend(String text) {
+    private static String mend(String text, MarkedYAMLException fault) {
+        if (String.valueOf(fault.getProblem()).endsWith("but got [")) {
+            return "inside braces or brackets, a name with an index needs quotes, as in \"inbox[k]\"";
+        }
         int noBreakSpace = text.indexOf('\u00a0');
         if (noBreakSpace >= 0) {
             return "line " + text.substring(0, noBreakSpace + 1).lines().count()

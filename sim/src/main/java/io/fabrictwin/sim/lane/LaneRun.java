@@ -163,7 +163,9 @@ public final class LaneRun extends FlagWaiter {
                 return poster.flush(op);
             }
             case NOTIFY -> notifyPeers();
-            case FENCE -> { return fence(); }
+            case FENCE -> {
+                return fence();
+            }
             case WAIT -> {
                 return await();
             }
@@ -221,7 +223,8 @@ public final class LaneRun extends FlagWaiter {
     /** To flush the NIC is to read through it, which is taken to cost one of its latencies. */
     private boolean fence() {
         long flush = op.isNicFence() ? state.plan.cluster().nic().latency() : 0;
-        return stage++ > 0 || spend(Math.max(0, Math.max(writesLand, notifiesLand) - clock.now()) + flush, Cause.LATENCY);
+        return stage++ > 0
+                || spend(Math.max(0, Math.max(writesLand, notifiesLand) - clock.now()) + flush, Cause.LATENCY);
     }
 
     private boolean compute() {

@@ -1,7 +1,5 @@
 package io.fabrictwin.sim.check;
 
-import io.fabrictwin.model.result.Columns;
-import io.fabrictwin.sim.Simulator;
 import static io.fabrictwin.model.result.Status.HANG;
 import static io.fabrictwin.model.result.Status.OK;
 import static io.fabrictwin.model.result.Status.RACE;
@@ -12,8 +10,10 @@ import static io.fabrictwin.sim.check.Programs.study;
 import static io.fabrictwin.sim.check.Programs.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Study;
+import io.fabrictwin.sim.Simulator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -174,6 +174,7 @@ class LitmusTest {
     @Test
     void flushingTheNicTakesItsLatency() {
         Study study = study(RC, "0 | fence: {nic: true}; fence").with("cluster.nic.latency=3us");
-        assertThat(new Simulator().evaluate(Programs.plan(study)).rows().get(0).get(Columns.TIME_US)).isEqualTo(3.0);
+        assertThat(new Simulator().evaluate(Programs.plan(study)).rows().get(0).get(Columns.TIME_US))
+                .isEqualTo(3.0);
     }
 }

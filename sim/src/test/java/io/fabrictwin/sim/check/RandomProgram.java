@@ -1,7 +1,7 @@
 package io.fabrictwin.sim.check;
 
-import java.util.Collections;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
@@ -16,9 +16,9 @@ final class RandomProgram {
     private final List<String> rankOfLane;
     private final List<List<String>> lanes = new ArrayList<>();
     /** Whether two ranks run one lane, each handing off to the other. */
- private final boolean alike;
+    private final boolean alike;
 
- private int handOffs;
+    private int handOffs;
 
     private RandomProgram(long seed) {
         random = new SplittableRandom(seed);
@@ -32,12 +32,13 @@ final class RandomProgram {
             holder = next;
         }
         if (holder != 0 && !oneIn(4)) {
-            handOff(holder, 0); }
- List<String> damaged = lanes.get(random.nextInt(lanes.size()));
- if (damaged.size() > 1 && oneIn(4)) {
-   int first = random.nextInt(damaged.size() - 1);
-   Collections.swap(damaged, first, first + 1);
- }
+            handOff(holder, 0);
+        }
+        List<String> damaged = lanes.get(random.nextInt(lanes.size()));
+        if (damaged.size() > 1 && oneIn(4)) {
+            int first = random.nextInt(damaged.size() - 1);
+            Collections.swap(damaged, first, first + 1);
+        }
     }
 
     static String yaml(long seed) {
@@ -46,12 +47,12 @@ final class RandomProgram {
 
     private String text() {
         String entries = IntStream.range(0, lanes.size())
-                .mapToObj(lane ->
-                        "    - rank: " + rankOfLane.get(lane) + "\n      ops:\n        - for: {k: turns}\n          do:\n"
-                                + "            - compute: k * 1us\n"
-                                + lanes.get(lane).stream()
-                                        .map(op -> "            - " + op + "\n")
-                                        .collect(Collectors.joining()))
+                .mapToObj(lane -> "    - rank: " + rankOfLane.get(lane)
+                        + "\n      ops:\n        - for: {k: turns}\n          do:\n"
+                        + "            - compute: k * 1us\n"
+                        + lanes.get(lane).stream()
+                                .map(op -> "            - " + op + "\n")
+                                .collect(Collectors.joining()))
                 .collect(Collectors.joining());
         return """
                 cluster:
@@ -67,7 +68,8 @@ final class RandomProgram {
                   signals: {s: {shape: [3, sets], bits: %d}}
                   lanes:
                 """.formatted(
-                                pick("p5en-efa", "mi355x-pollara"), alike ? 2 : 3,
+                                pick("p5en-efa", "mi355x-pollara"),
+                                alike ? 2 : 3,
                                 pick("in-order", "any-order"),
                                 pick("on-completion", "on-completion", "after-flush"),
                                 pick("8", "1GiB", "1GiB", "1GiB"),
@@ -121,7 +123,7 @@ final class RandomProgram {
             receiver.add("wait: {signal: \"s[%d, 0]\", equals: 0%s}".formatted(random.nextInt(3), relaxed()));
         }
         maybeFence(receiver, flushed);
- String place = !alike ? owner : owner.equals("next") ? "self" : "next";
+        String place = !alike ? owner : owner.equals("next") ? "self" : "next";
         if (!oneIn(4)) {
             receiver.add(
                     oneIn(5) ? "{if: k == 0 or not turns > 2, then: [{%s}]}".formatted(access(place)) : access(place));

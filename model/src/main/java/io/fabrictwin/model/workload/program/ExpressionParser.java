@@ -43,7 +43,7 @@ final class ExpressionParser {
         this.field = field;
         this.literals = literals;
         this.scope = scope;
-        tokens = TOKEN.matcher(text)
+        tokens = TOKEN.matcher(text.replace('\u00a0', ' '))
                 .results()
                 .limit(MOST_TOKENS + 1)
                 .map(MatchResult::group)

@@ -192,6 +192,7 @@ class ProgramTest {
             put: {to: 1, tag: 1}                               | rides in the data
             poll: {buffer: src}                                | 'tag' is missing
             read: 'src[0]'                                     | not an array
+            read: {buffer: src[0]}                             | needs quotes
             put: {to: rank + 1}                                | no rank 4; pick one from 0 to 3
             put: {to: 1 / (2 - rank)}                          | divides by 0; change its numbers (on rank 2)
             put: {to: 9223372036854775807 + 1}                 | passes 2^63

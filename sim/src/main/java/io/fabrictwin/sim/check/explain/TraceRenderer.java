@@ -1,11 +1,10 @@
 package io.fabrictwin.sim.check.explain;
 
-import io.fabrictwin.sim.check.machine.MemoryAccess;
-import java.util.function.Predicate;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
 import io.fabrictwin.model.plan.Explanations;
 import io.fabrictwin.model.result.Finding;
+import io.fabrictwin.sim.check.machine.MemoryAccess;
 import io.fabrictwin.sim.check.machine.NicState.Phase;
 import io.fabrictwin.sim.check.machine.NicState.QueueCounter;
 import io.fabrictwin.sim.check.machine.PlanState;
@@ -26,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +34,8 @@ final class TraceRenderer {
     private static final int MOST_LANES = 4;
     private static final int LINES_PER_ACTOR = 7;
 
- /** A story with so few lines is told whole. */
- private static final int FEW_LINES = 12;
+    /** A story with so few lines is told whole. */
+    private static final int FEW_LINES = 12;
 
     /** @param key shared by the lines of a run that is told as one, such as a stream of puts */
     private record Line(LaneStep step, String actor, String action, String towards, String key) {}
@@ -44,12 +44,12 @@ final class TraceRenderer {
 
     private final Explanations words;
     private final List<Agent> moves;
- private final List<MemoryAccess> accesses;
+    private final List<MemoryAccess> accesses;
 
     TraceRenderer(UnrolledPlan code, Witness witness) {
         words = new Explanations(code.plan);
         moves = witness.moves();
- accesses = witness.accesses();
+        accesses = witness.accesses();
         machine = new PlanState(code);
         moves.forEach(machine::move);
     }
@@ -232,16 +232,19 @@ final class TraceRenderer {
     }
 
     /** Keeps each actor's last relevant lines, and says once that it has left others out. */
- private static List<Finding.Step> shortened(List<Line> lines, List<LaneStep> culprits, Predicate<LaneStep> relevant) {
- Map<String, Integer> left = new HashMap<>();
- lines.stream().filter(line -> relevant.test(line.step())).forEach(line -> left.merge(line.actor(), 1, Integer::sum));
+    private static List<Finding.Step> shortened(
+            List<Line> lines, List<LaneStep> culprits, Predicate<LaneStep> relevant) {
+        Map<String, Integer> left = new HashMap<>();
+        lines.stream()
+                .filter(line -> relevant.test(line.step()))
+                .forEach(line -> left.merge(line.actor(), 1, Integer::sum));
         Set<String> elided = new HashSet<>();
         List<Finding.Step> steps = new ArrayList<>();
         for (Line line : lines) {
             boolean recent = relevant.test(line.step()) && left.merge(line.actor(), -1, Integer::sum) < LINES_PER_ACTOR;
- if (recent || culprits.stream().anyMatch(line.step()::sameOp)) {
+            if (recent || culprits.stream().anyMatch(line.step()::sameOp)) {
                 steps.add(new Finding.Step(line.actor(), line.action(), line.towards(), false));
-                
+
             } else if (elided.add(line.actor())) {
                 steps.add(new Finding.Step(line.actor(), "(some steps are left out)", "", false));
             }

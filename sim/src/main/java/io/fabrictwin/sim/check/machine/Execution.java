@@ -97,7 +97,7 @@ public final class Execution {
             before = moves.size();
             for (UnrolledLane lane : machine.code.lanes) {
                 machine.arrivals.inFlight(lane).forEach(arrival -> run(arrival, goal, held));
- run(lane, goal, held);
+                run(lane, goal, held);
             }
             for (UnrolledQueue queue : machine.code.queues) {
                 budget.spend(1);
@@ -115,11 +115,13 @@ public final class Execution {
         budget.spend(2);
         while (machine.canMove(agent) && !held.test(agent) && !goal.getAsBoolean()) {
             budget.spend(5);
- LaneStep step = agent instanceof UnrolledLane lane ? machine.next(lane) : null;
- machine.move(agent); moves.add(agent);
- // A store that nothing holds back lands at once, which makes for the plainest counterexample.
- if (step instanceof LaneStep.Notify notify) {
-   notify.arrivals.forEach(arrival -> run(arrival, goal, held));
- }
- } }
+            LaneStep step = agent instanceof UnrolledLane lane ? machine.next(lane) : null;
+            machine.move(agent);
+            moves.add(agent);
+            // A store that nothing holds back lands at once, which makes for the plainest counterexample.
+            if (step instanceof LaneStep.Notify notify) {
+                notify.arrivals.forEach(arrival -> run(arrival, goal, held));
+            }
+        }
+    }
 }
