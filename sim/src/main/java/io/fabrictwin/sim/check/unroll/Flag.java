@@ -17,8 +17,13 @@ public final class Flag {
     public final int index;
     public final List<Source> sources = new ArrayList<>(1);
 
-    private final FlagUse use;
+    final FlagUse use;
     private int raises;
+
+    /** The last question to {@link #raisesFor} and its answer, since the next is mostly the same. */
+    private long lastTotal;
+
+    private int lastRaises;
 
     Flag(int id, int rank, int index, FlagUse use) {
         this.id = id;
@@ -58,8 +63,13 @@ public final class Flag {
         if (total < 0) {
             return raises + 1;
         }
-        return use.isStored()
-                ? Bisection.first(raises + 1, count -> valueAfter(count) >= total)
-                : (int) Math.min(total, raises + 1L);
+        if (!use.isStored()) {
+            return (int) Math.min(total, raises + 1L);
+        }
+        if (total != lastTotal) {
+            lastTotal = total;
+            lastRaises = Bisection.first(raises + 1, count -> valueAfter(count) >= total);
+        }
+        return lastRaises;
     }
 }

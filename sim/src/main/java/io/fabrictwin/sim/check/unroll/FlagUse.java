@@ -2,11 +2,16 @@ package io.fabrictwin.sim.check.unroll;
 
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
+import org.jspecify.annotations.Nullable;
 
 /** What all lanes together do to one rank's flag, which decides how much of its history matters. */
 final class FlagUse {
     /** The first lane that names it. */
     final int user;
+
+    /** The flag itself, only while its part is being unrolled. */
+    @Nullable
+    Flag unrolled;
 
     private int raiser = Op.NONE;
     private boolean severalRaisers;

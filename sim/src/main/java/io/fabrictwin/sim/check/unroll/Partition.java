@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan's lanes, split into parts that share no flag, context or join, and no bytes that either writes. Nothing in one
@@ -42,10 +43,13 @@ public final class Partition {
     public final Plan plan;
 
     private final List<Member> members = new ArrayList<>();
-    private final Map<Long, FlagUse> flags = new HashMap<>();
+    /** By rank and index, each made when it is first named. */
+    private final Map<Integer, @Nullable FlagUse[]> flags = new HashMap<>();
+
     private final Map<SharedResource, Integer> firstUsers = new HashMap<>();
     private final Footprints footprints = new Footprints();
     private final Op op = new Op();
+    private final WorkBudget budget;
 
     /** A union-find forest of the members, with each root's ops. */
     private final int[] parents;
@@ -54,8 +58,10 @@ public final class Partition {
     private long largest;
     private boolean hasStandIn;
 
-    private Partition(Plan plan, long opsPerLane) {
+    private Partition(Plan plan, long opsPerLane, WorkBudget budget) {
+        this.budget = budget;
         this.plan = plan;
+
         for (int rank = 0; rank < plan.ranks(); rank++) {
             List<Lane> lanes = plan.lanes(rank);
             Map<Integer, Long> teams = lanes.stream().collect(Collectors.groupingBy(Lane::job, Collectors.counting()));
@@ -71,9 +77,9 @@ public final class Partition {
 
     /** The whole plan in parts; empty as soon as one turns out to have more than so many ops. */
     public static Optional<Partition> of(Plan plan, long mostOps, WorkBudget budget) {
-        Partition partition = new Partition(plan, Long.MAX_VALUE);
+        Partition partition = new Partition(plan, Long.MAX_VALUE, budget);
         for (int lane = 0; lane < partition.members.size() && partition.largest <= mostOps; lane++) {
-            partition.read(lane, budget);
+            partition.read(lane);
         }
         if (partition.largest <= mostOps) {
             partition.footprints.conflicts(partition::unite);
@@ -83,9 +89,9 @@ public final class Partition {
 
     /** The first ops of every lane. They are one part, since the rest may tie any two lanes together. */
     public static Partition opening(Plan plan, long opsPerLane, WorkBudget budget) {
-        Partition partition = new Partition(plan, opsPerLane);
+        Partition partition = new Partition(plan, opsPerLane, budget);
         for (int lane = 0; lane < partition.members.size(); lane++) {
-            partition.read(lane, budget);
+            partition.read(lane);
             partition.unite(0, lane);
         }
         return partition;
@@ -110,15 +116,15 @@ public final class Partition {
     }
 
     public FlagUse use(int rank, int flag) {
-        return Objects.requireNonNull(flags.get(key(rank, flag)));
+        return Objects.requireNonNull(Objects.requireNonNull(flags.get(rank))[flag]);
     }
 
-    /** One number for a rank's flag or buffer, whose hash code tells them apart. */
+    /** One number for a rank's buffer or context, whose hash code tells them apart. */
     public static long key(int rank, int index) {
         return (long) index << Integer.SIZE | Integer.toUnsignedLong(Integer.reverse(rank));
     }
 
-    private void read(int lane, WorkBudget budget) {
+    private void read(int lane) {
         Member member = members.get(lane);
         int rank = member.rank();
         Script script = member.lane().script().cursor();
@@ -187,7 +193,17 @@ public final class Partition {
     }
 
     private FlagUse flag(int lane, int rank, int index) {
-        FlagUse use = flags.computeIfAbsent(key(rank, index), key -> new FlagUse(lane));
+        @Nullable FlagUse[] own = flags.get(rank);
+        if (own == null) {
+            budget.spend(plan.flags().size());
+            own = new FlagUse[plan.flags().size()];
+            flags.put(rank, own);
+        }
+        FlagUse use = own[index];
+        if (use == null) {
+            use = new FlagUse(lane);
+            own[index] = use;
+        }
         unite(use.user, lane);
         return use;
     }

@@ -27,7 +27,7 @@ public final class Unroller {
     private final Op op = new Op();
 
     // By rank and index.
-    private final Map<Long, Flag> flags = new HashMap<>();
+
     private final Map<Long, Flag[]> joins = new HashMap<>();
     private final Map<Long, UnrolledContext> contexts = new LinkedHashMap<>();
     private final Map<List<Integer>, UnrolledQueue> queues = new HashMap<>();
@@ -50,6 +50,7 @@ public final class Unroller {
             context.queues.sort(Comparator.comparingInt(queue -> queue.order));
             context.queues.forEach(queue -> queue.users.addAll(context.flushers));
         }
+        unroller.code.flags.forEach(flag -> flag.use.unrolled = null);
         return unroller.code;
     }
 
@@ -166,8 +167,11 @@ public final class Unroller {
     }
 
     private Flag flag(int rank, int index) {
-        return flags.computeIfAbsent(
-                Partition.key(rank, index), key -> newFlag(rank, index, partition.use(rank, index)));
+        FlagUse use = partition.use(rank, index);
+        if (use.unrolled == null) {
+            use.unrolled = newFlag(rank, index, use);
+        }
+        return use.unrolled;
     }
 
     private Flag newFlag(int rank, int index, FlagUse use) {
