@@ -57,7 +57,7 @@ link_sources() {
   for source in "$@"; do
     object=$objects/${source%.cpp}.o
     built+=("$object")
-    is_current "$object" "$source" bridge nic/*.h "${source%/*}"/*.h && continue
+    is_current "$object" "$source" bridge program nic/*.h "${source%/*}"/*.h && continue
     mkdir -p "${object%/*}"
     { "$cxx" "${flags[@]}" "${strict[@]}" -c "$source" -o "$object.new" && mv "$object.new" "$object"; } &
     compilers+=($!)
@@ -78,18 +78,18 @@ case $name in
       "$objects"/facade/*.cpp -o "$library.new" "${links[@]}"
     ;;
   libfabric)
-    is_current "$library" bridge nic libfabric && exit
+    is_current "$library" bridge program nic libfabric && exit
     if [[ -z ${LIBFABRIC_HOME:-} && -d /opt/amazon/efa/include ]]; then LIBFABRIC_HOME=/opt/amazon/efa; fi
     need_library rdma/fabric.h fabric "${LIBFABRIC_HOME:-}" libfabric-dev libfabric-devel
     link_sources nic/*.cpp libfabric/*.cpp
     ;;
   verbs)
-    is_current "$library" bridge nic verbs && exit
+    is_current "$library" bridge program nic verbs && exit
     need_library infiniband/verbs.h ibverbs "${RDMA_CORE_HOME:-}" "libibverbs-dev ibverbs-providers" rdma-core-devel
     link_sources nic/*.cpp verbs/*.cpp
     ;;
   cuda | hip)
-    is_current "$library" bridge gpu && exit
+    is_current "$library" bridge program gpu && exit
     bash gpu/build.sh "$name" "$library.new"
     ;;
 esac

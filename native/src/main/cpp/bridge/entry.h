@@ -72,6 +72,14 @@ class Reply {
     words_.insert(words_.end(), values.begin(), values.end());
   }
 
+  // A struct of words, with no length before it.
+  template <typename Record>
+  void record(const Record& fields) {
+    size_t start = words_.size();
+    words_.resize(start + sizeof fields / sizeof(int64_t));
+    std::memcpy(&words_[start], &fields, sizeof fields);
+  }
+
   void bytes(const void* first, size_t count) {
     word(count);
     size_t start = words_.size();
@@ -87,7 +95,7 @@ class Reply {
   std::vector<int64_t> words_;
 };
 
-// Only C types cross between libraries, since each may come from another compiler.
+// Only C types cross from the facade, which JavaCPP may have built long before a back end.
 using Deliver = void (*)(void* receiver, const int64_t* words, size_t count);
 using Entry = bool (*)(const int64_t* words, size_t count, Deliver deliver, void* receiver);
 

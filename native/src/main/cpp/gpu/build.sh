@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: build.sh cuda|hip OUTPUT [SOURCE]
 # Builds a GPU back end, or the program in SOURCE. Exit status 3 means that the compiler is missing.
-# TWIN_GPU_ARCHS overrides the targets, as in "sm_90 sm_100" or "gfx950".
+# TWIN_GPU_ARCHS overrides the targets, as in "sm_90 sm_100" or "gfx950". TWIN_STRICT makes warnings errors.
 set -euo pipefail
 
 vendor=$1
@@ -21,8 +21,8 @@ case $vendor in
     compiler nvcc "${CUDA_HOME:-/usr/local/cuda}" "the CUDA toolkit (sudo apt install nvidia-cuda-toolkit), or set CUDA_HOME"
     # The PTX of the last target serves newer GPUs.
     for arch in ${TWIN_GPU_ARCHS:-sm_80 sm_90}; do flags+=(-gencode "arch=compute_${arch#sm_},code=$arch"); done
-    "$program" "${flags[@]}" -gencode "arch=compute_${arch#sm_},code=compute_${arch#sm_}" -Werror all-warnings \
-      -Xcompiler -fPIC,-fvisibility=hidden,-pthread,-Wall,-Wextra,-Werror -ldl
+    "$program" "${flags[@]}" -gencode "arch=compute_${arch#sm_},code=compute_${arch#sm_}" ${TWIN_STRICT:+-Werror all-warnings} \
+      -Xcompiler "-fPIC,-fvisibility=hidden,-pthread,-Wall,-Wextra${TWIN_STRICT:+,-Werror}" -ldl
     ;;
   hip)
     compiler hipcc "${ROCM_PATH:-/opt/rocm}" "ROCm (sudo apt install hipcc), or set ROCM_PATH"
@@ -37,7 +37,7 @@ case $vendor in
     fi
     for arch in $archs; do flags+=("--offload-arch=$arch"); done
     # A newer clang warns of an unroll hint that it did not take.
-    "$program" "${flags[@]}" -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Werror -Wno-pass-failed \
+    "$program" "${flags[@]}" -fPIC -fvisibility=hidden -pthread -Wall -Wextra ${TWIN_STRICT:+-Werror} -Wno-pass-failed \
       -Wno-unused-command-line-argument
     ;;
 esac

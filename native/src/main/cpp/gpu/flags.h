@@ -1,88 +1,104 @@
-// The instructions that signal, wait and tell the time. One thread serves each leg, and every spin is bounded.
+// The instructions that signal, wait and tell the time, and the two small kernels around a run.
 #pragma once
 
-#include "gpu/instruction.h"
-#include "vendor.h"
+#include "gpu/context.h"
 
 namespace twin::gpu {
 
-// A wait that passes sooner never reads the clock or the abort word.
-constexpr unsigned kPollsBetweenChecks = 64;
-
-__device__ inline uint64_t* control_word(const Node& node, const Place& place, int leg = 0) {
-  return node.control[place.rank + leg * place.rank_step] + (place.offset + leg * place.offset_step);
-}
-
-// A block is at least a warp, which on a GPU has a thread for every leg.
-template <class Work>
-__device__ void on_legs(int legs, Work work) {
-#pragma unroll
-  for (int first = 0; first < kMaxRanks; first += kWarp) {
-    if (first + static_cast<int>(threadIdx.x) < legs) work(first + threadIdx.x);
-  }
-}
-
 // The block met after its last access, so one thread's release publishes the writes of all.
-__device__ inline void notify(const Node& node, const Instruction& op) {
-  on_legs(op.legs, [&](int leg) {
-    if (op.modifiers & kRelease) release_fence();
-    if (op.modifiers & kStore) {
-      store_relaxed(control_word(node, op.target, leg), op.value);
+__device__ inline void notify(const LaneArguments& lane, const Instruction& op) {
+#pragma unroll 1
+  for (int leg = threadIdx.x; leg < op.legs; leg += blockDim.x) {
+    uint64_t* flag = address<uint64_t>(lane, op.target.first + leg * op.target.step);
+    if (!op.has(Instruction::kRelaxed)) release_fence();
+    if (op.has(Instruction::kStore)) {
+      store_relaxed(flag, op.value);
     } else {
-      add_relaxed(control_word(node, op.target, leg), op.value);
-    }
-  });
-}
-
-// Leaves the lane's first failed wait for the host to explain, and stops every other spin.
-__device__ inline void give_up(const Node& node, const Instruction& op, int leg) {
-  uint64_t* report = control_word(node, op.target);
-  if (poll(report) == 0) store_relaxed(report, (op.tag + 1ull) * kMaxRanks + leg);
-#pragma unroll 1
-  for (uint64_t* control : node.control) {
-    if (control) store_relaxed(control + kAbortWord, 1);
-  }
-}
-
-// Returns false if it gave up.
-__device__ inline bool wait_for_leg(const Node& node, const Instruction& op, int leg) {
-  const uint64_t total = op.value;
-  const bool exact = op.modifiers & kExact;
-  uint64_t* flag = control_word(node, op.source, leg);
-  uint64_t deadline = 0;
-#pragma unroll 1
-  for (unsigned polls = 1;; polls++) {
-    const uint64_t seen = poll(flag);
-    if (exact ? seen == total : seen >= total) return true;
-    if (polls % kPollsBetweenChecks != 0) continue;
-    if (deadline == 0) deadline = now_ns() + op.patience_ns;
-    if (now_ns() > deadline || poll(node.control[op.source.rank] + kAbortWord)) {
-      give_up(node, op, leg);
-      return false;
+      add_relaxed(flag, op.value);
     }
   }
 }
 
-// Returns whether the block goes on.
-__device__ inline bool wait(const Node& node, const Instruction& op) {
+// One thread serves each leg. Returns whether the block goes on.
+__device__ inline bool wait(const LaneArguments& lane, const Instruction& op) {
+  const bool relaxed = op.has(Instruction::kRelaxed);
   bool passed = true;
-  on_legs(op.legs, [&](int leg) {
-    passed &= wait_for_leg(node, op, leg);
-    acquire_polled();
-  });
+#pragma unroll 1
+  for (int leg = threadIdx.x; passed && leg < op.legs; leg += blockDim.x) {
+    uint64_t* flag = address<uint64_t>(lane, op.source.first + leg * op.source.step);
+    uint64_t* by_nic = op.has(Instruction::kAddend) ? address<uint64_t>(lane, op.addend + leg * op.addend_step) : nullptr;
+    uint64_t seen = 0;
+    passed = spin(lane.rank, [&] {
+      seen = relaxed ? load_relaxed(flag) : poll(flag);
+      if (by_nic) seen += relaxed ? load_relaxed(by_nic) : poll(by_nic);
+      return passes(op, seen, op.value);
+    });
+    if (!passed) give_up(lane, op, seen);
+    if (!relaxed) acquire_polled();
+  }
   return __syncthreads_and(passed);
 }
 
-__device__ inline void pause(const Node& node, const Instruction& op) {
-  if (threadIdx.x != 0) return;
-  const uint64_t end = now_ns() + op.value;
-  for (unsigned polls = 1; now_ns() < end; polls++) {
-    if (polls % kPollsBetweenChecks == 0 && poll(node.control[op.source.rank] + kAbortWord)) return;
+// Returns whether the block goes on.
+__device__ inline bool pause(const LaneArguments& lane, const Instruction& op) {
+  bool passed = true;
+  if (threadIdx.x == 0) {
+    const uint64_t end = now_ns() + op.value;
+    // In parts that are long enough to beat, since a lane that computes is busy and not stuck.
+    for (uint64_t part = now_ns(); passed && part < end;) {
+      part = part + 4 * kMailboxPeriodNs < end ? part + 4 * kMailboxPeriodNs : end;
+      passed = spin(lane.rank, [&] { return now_ns() >= part; });
+      if (part < end) beat(lane.rank);
+    }
   }
+  return __syncthreads_and(passed);
 }
 
-__device__ inline void stamp(const Node& node, const Instruction& op) {
-  if (threadIdx.x == 0) *control_word(node, op.target) = now_ns();
+// A slot keeps the time of the last lane to pass.
+__device__ inline void mark(const RankContext& rank, int slot) {
+  if (threadIdx.x == 0) raise_to(rank.marks + slot, now_ns());
+}
+
+struct GateArguments {
+  RankContext rank;
+  uint64_t streams;
+};
+
+// Holds a stream until the host has met the other ranks, so that no launch is timed.
+TWIN_KERNEL void gate(GateArguments arguments) {
+  const RankContext& rank = arguments.rank;
+  if (add_relaxed(&rank.state->at_gate, 1) + 1 == arguments.streams) store_relaxed(&rank.mailbox->ready, 1);
+  spin(rank, [&] { return poll(&rank.mailbox->go) != 0; });
+  raise_to(&rank.state->started_at, now_ns());
+}
+
+struct RelayArguments {
+  Mailbox* mailbox;
+  uint64_t* flags;
+};
+
+// A host thread cannot add to GPU memory. This block does it for the signals and counters that completions bring.
+TWIN_KERNEL void relay(RelayArguments arguments) {
+  Mailbox& mailbox = *arguments.mailbox;
+  for (uint64_t number = 1;; number++) {
+    FlagEvent& event = mailbox.events[(number - 1) % Mailbox::kEvents];
+    uint64_t header;
+    for (unsigned polls = 1; (header = poll(&event.header)) >> FlagEvent::kNumberShift != (number & 0xffffffff); polls++) {
+      relax();
+      if (polls % kPollsBetweenChecks == 0 && load_relaxed(&mailbox.abort)) return;
+    }
+    acquire_polled();
+    const uint32_t flag = static_cast<uint32_t>(header) >> 1;
+    if (flag == FlagEvent::kLastFlag) return;
+    const uint64_t value = header & 1 ? load_relaxed(&event.value) : 1;
+    release_fence();
+    if (header & 1) {
+      store_relaxed(arguments.flags + flag, value);
+    } else {
+      add_relaxed(arguments.flags + flag, value);
+    }
+    if (number % (Mailbox::kEvents / 4) == 0) store_relaxed(&mailbox.applied, number);
+  }
 }
 
 }  // namespace twin::gpu

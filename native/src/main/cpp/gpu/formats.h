@@ -5,9 +5,6 @@
 
 namespace twin::gpu {
 
-// Dtype's ordinals.
-enum class Dtype { kBf16, kFp16, kFp32 };
-
 struct Bf16 {
   using Bits = uint16_t;
   __device__ static float decode(Bits bits) { return __uint_as_float(static_cast<uint32_t>(bits) << 16); }
@@ -47,11 +44,27 @@ struct Fp8 {
   }
 };
 
+// OCP's E4M3, as a format of sums.
+struct E4m3 {
+  using Bits = uint8_t;
+  __device__ static float decode(Bits bits) {
+    const uint32_t code = bits & 0x7f;
+    const float magnitude = code < 8 ? code / 512.0f : __uint_as_float((code + (120 << 3)) << 20);
+    return bits & 0x80 ? -magnitude : magnitude;
+  }
+  __device__ static Bits encode(float value) { return Fp8{false}.encode(value); }
+};
+
 constexpr int kPackBytes = 16;
 
 // Elements that move in one access. They stay packed in 32-bit registers until they are used.
 struct alignas(kPackBytes) Pack {
   uint32_t words[kPackBytes / 4];
+
+  __device__ bool operator!=(const Pack& other) const {
+    return (words[0] ^ other.words[0]) | (words[1] ^ other.words[1]) | (words[2] ^ other.words[2]) |
+           (words[3] ^ other.words[3]);
+  }
 };
 
 // A pack's elements in fp32.

@@ -32,7 +32,7 @@ __device__ inline RowStatistics across_block(RowStatistics own) {
 
 // The target is the new residual, then the normalised row, then for FP8 its scale at the next pack.
 template <class Format>
-__device__ void reduce_and_normalise(const Node& node, const Instruction& op) {
+__device__ void reduce_and_normalise(const LaneArguments& lane, const Instruction& op) {
   using Row = Values<Format>;
   const int packs = op.bytes / kPackBytes;
   const int width = packs * Row::kSize;
@@ -41,28 +41,28 @@ __device__ void reduce_and_normalise(const Node& node, const Instruction& op) {
 #pragma unroll 1
   for (int index = threadIdx.x; index < packs; index += blockDim.x) {
     Row sum{};
-    add_legs(node, op, index, sum);
+    add_legs(lane, op, index, sum);
     const Pack rounded = sum.rounded();
     Row z = Row::of(rounded);
-    z.add(address<Pack>(node, op.addend, 0)[index]);
-    const Row weight = Row::of(address<Pack>(node, op.addend, 1)[index]);
+    z.add(address<Pack>(lane, op.addend)[index]);
+    const Row weight = Row::of(address<Pack>(lane, op.addend + op.addend_step)[index]);
     for (int i = 0; i < Row::kSize; i++) own.merge({z.at[i] * z.at[i], fabsf(z.at[i] * weight.at[i])});
     // The target holds the sum until the second pass, so a row may be of any width.
-    address<Pack>(node, op.target)[index] = rounded;
+    address<Pack>(lane, op.target.first)[index] = rounded;
   }
   const RowStatistics row = across_block(own);
   const float inverse_rms = 1 / sqrtf(row.squares / width + kRmsNormEpsilon);
-  const bool quantizes = op.epilogue != Epilogue::kRmsNorm;
-  const Fp8 fp8{op.epilogue == Epilogue::kRmsNormFp8Fnuz};
+  const bool quantizes = op.epilogue != Epilogue::kRmsnorm;
+  const Fp8 fp8{op.epilogue == Epilogue::kRmsnormFp8Fnuz};
   const float scale = row.largest > 0 ? row.largest * inverse_rms / fp8.largest() : 1;
   const float factor = quantizes ? inverse_rms / scale : inverse_rms;
 
-  Pack* target = address<Pack>(node, op.target);
+  Pack* target = address<Pack>(lane, op.target.first);
 #pragma unroll 1
   for (int index = threadIdx.x; index < packs; index += blockDim.x) {
     Row z = Row::of(target[index]);
-    z.add(address<Pack>(node, op.addend, 0)[index]);
-    Row y = Row::of(address<Pack>(node, op.addend, 1)[index]);
+    z.add(address<Pack>(lane, op.addend)[index]);
+    Row y = Row::of(address<Pack>(lane, op.addend + op.addend_step)[index]);
     for (int i = 0; i < Row::kSize; i++) y.at[i] = z.at[i] * y.at[i] * factor;
     target[index] = z.rounded();
     if (quantizes) {

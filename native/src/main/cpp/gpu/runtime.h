@@ -1,9 +1,12 @@
 // The vendor's runtime, with exceptions for errors and owners for handles.
 #pragma once
 
+#include <algorithm>
+#include <chrono>
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <type_traits>
 
 #include "vendor.h"
@@ -22,9 +25,8 @@ inline void check(GPU(Error_t) result, const char* call) {
                            GPU(GetErrorString)(result));
 }
 
-// The first call of any use of the runtime. There is at least one.
+// There is at least one.
 inline int count_devices() {
-  [[maybe_unused]] static const bool prepared = (prepare_runtime(), true);
   int count = 0;
   GPU(Error_t) result = GPU(GetDeviceCount)(&count);
   if (result != GPU(Success) || count == 0) {
@@ -49,16 +51,43 @@ using DeviceMemory = Owned<void*, GPU(Free)>;
 using Stream = Owned<GPU(Stream_t), GPU(StreamDestroy)>;
 using Graph = Owned<GPU(GraphExec_t), GPU(GraphExecDestroy)>;
 
-inline DeviceMemory allocate(size_t bytes) {
+// `coherent` memory may be written by a NIC or a peer while a kernel reads it.
+inline DeviceMemory allocate(size_t bytes, bool coherent = false) {
   void* memory = nullptr;
-  TWIN_CHECK(GPU(Malloc)(&memory, bytes));
+  bytes = std::max<size_t>(bytes, 1);
+  GPU(Error_t) result = coherent ? allocate_coherent(&memory, bytes) : GPU(Malloc)(&memory, bytes);
+  if (result != GPU(Success)) {
+    static_cast<void>(GPU(GetLastError)());
+    throw std::runtime_error("the GPU cannot allocate " + std::to_string(bytes) + " bytes (" +
+                             GPU(GetErrorString)(result) + "); make the workload smaller");
+  }
   return DeviceMemory(memory);
 }
 
 inline DeviceMemory upload(const void* first, size_t bytes) {
   DeviceMemory memory = allocate(bytes);
-  TWIN_CHECK(GPU(Memcpy)(memory.get(), first, bytes, GPU(MemcpyDefault)));
+  if (bytes > 0) TWIN_CHECK(GPU(Memcpy)(memory.get(), first, bytes, GPU(MemcpyDefault)));
   return memory;
+}
+
+// Host memory that kernels reach at the same address.
+template <class T>
+using Pinned = Owned<T*, free_pinned>;
+
+template <class T>
+Pinned<T> allocate_pinned() {
+  void* memory = nullptr;
+  TWIN_CHECK(allocate_pinned(&memory, sizeof(T)));
+  return Pinned<T>(new (memory) T{});
+}
+
+constexpr std::chrono::microseconds kIdlePoll(100);
+
+// The runtime's own wait would spin, on a core that the proxy needs.
+inline void await_idle(GPU(Stream_t) stream) {
+  GPU(Error_t) state;
+  while ((state = GPU(StreamQuery)(stream)) == GPU(ErrorNotReady)) std::this_thread::sleep_for(kIdlePoll);
+  check(state, "a kernel");
 }
 
 inline Stream create_stream() {

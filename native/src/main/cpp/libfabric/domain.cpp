@@ -100,18 +100,22 @@ Domain::Domain(const ProviderChoice& choice, const std::string& nic, const Memor
   fabric_call(fi_domain(fabric, info_.get(), &domain, nullptr), "open the domain");
   domain_.reset(domain);
 
+  completions_ = open_completions(endpoints);
+
+  for (Arena arena : {kHost, kGpu, kControl}) {
+    if (memory.own(arena)) register_arena(arena, choice);
+  }
+}
+
+Owned<fid_cq> Domain::open_completions(size_t endpoints) const {
   // efa does not guard against overrun, so there is an entry for all that each endpoint can have outstanding.
   fi_cq_attr queue{};
   queue.format = FI_CQ_FORMAT_DATA;
   queue.size = endpoints * (std::min<size_t>(info_->tx_attr->size, kMostInFlight) +
                             std::min<size_t>(info_->rx_attr->size, kMostInFlight));
   fid_cq* completions = nullptr;
-  fabric_call(fi_cq_open(domain, &queue, &completions, nullptr), "open a completion queue");
-  completions_.reset(completions);
-
-  for (Arena arena : {kHost, kGpu, kControl}) {
-    if (memory.own(arena)) register_arena(arena, choice);
-  }
+  fabric_call(fi_cq_open(domain_.get(), &queue, &completions, nullptr), "open a completion queue");
+  return Owned<fid_cq>(completions);
 }
 
 void Domain::register_arena(Arena arena, const ProviderChoice& choice) {
@@ -126,7 +130,7 @@ void Domain::register_arena(Arena arena, const ProviderChoice& choice) {
     region.iface = choice.gpu == "cuda" ? FI_HMEM_CUDA : FI_HMEM_ROCR;
     region.device.cuda = memory_.gpu_device();
 #ifdef FI_MR_DMABUF
-    fi_mr_dmabuf dmabuf{memory_.dmabuf(), 0, whole.iov_len, whole.iov_base};
+    fi_mr_dmabuf dmabuf{memory_.dmabuf(arena), 0, whole.iov_len, whole.iov_base};
     fi_mr_attr exported = region;
     exported.dmabuf = &dmabuf;
     used_dmabuf_ = dmabuf.fd >= 0 && fi_mr_regattr(domain_.get(), &exported, FI_MR_DMABUF, &registered) == 0;

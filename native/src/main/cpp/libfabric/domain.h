@@ -70,7 +70,9 @@ class Domain {
  public:
   Domain(const ProviderChoice& choice, const std::string& nic, const Memory& memory, size_t endpoints);
 
-  FabricEndpoint open_endpoint() { return {domain_.get(), info_.get(), completions_.get()}; }
+  // With room for all that so many endpoints can have outstanding.
+  Owned<fid_cq> open_completions(size_t endpoints) const;
+  FabricEndpoint open_endpoint(fid_cq* completions) { return {domain_.get(), info_.get(), completions}; }
   // Whether efa writes WQEs itself. Otherwise it posts through libibverbs, which holds the send queue's lock from the
   // first FI_MORE until the doorbell, and takes it again to read a completion.
   bool has_direct_data_path() const;
@@ -78,6 +80,7 @@ class Domain {
 
   const fi_info& info() const { return *info_; }
   fid_cq* completions() const { return completions_.get(); }
+  fid_mr* region(Arena arena) const { return regions_[arena].get(); }
   void* descriptor(Arena arena) const { return descriptors_[arena]; }
   uint64_t key(Arena arena) const { return regions_[arena] ? fi_mr_key(regions_[arena].get()) : 0; }
   // What a peer adds to an offset in the arena.

@@ -6,8 +6,7 @@
 #include <deque>
 #include <map>
 
-#include "libfabric/domain.h"
-#include "nic/device.h"
+#include "libfabric/efa_gpu_queue.h"
 
 namespace twin {
 namespace {
@@ -34,6 +33,8 @@ struct Endpoint {
   size_t nic;
   std::vector<Context> sends, receives;
   std::vector<Context*> unused;
+  // Null unless blocks post here.
+  std::unique_ptr<EfaGpuQueue> gpu_queue;
   // Last, so that it closes before the contexts go.
   FabricEndpoint handle;
 };
@@ -56,11 +57,20 @@ class FabricDevice final : public Device {
       domains_.emplace_back(choice_, settings.text(), memory, std::max<size_t>(on_nic, 1));
     }
     defers_ = choice_.defers && (choice_.provider != "efa" || domains_[0].has_direct_data_path());
-    for (auto& [place, endpoint] : endpoints) endpoint = &open_endpoint(place.first);
     for (const LinkSpec& link : program.links) {
-      links_.push_back({endpoints[{link.nic, link.endpoint}], static_cast<int>(link.peer)});
+      Endpoint*& endpoint = endpoints[{link.nic, link.endpoint}];
+      if (!endpoint) endpoint = link.gpu_posts ? &open_for_gpu(link.nic) : &open_endpoint(link.nic);
+      links_.push_back({endpoint, static_cast<int>(link.peer)});
     }
   }
+
+  ~FabricDevice() override {
+    for (Endpoint& endpoint : endpoints_) {
+      if (endpoint.gpu_queue) endpoint.gpu_queue->detach();
+    }
+  }
+
+  GpuQueue& gpu_queue(size_t link) override { return *links_[link].endpoint->gpu_queue; }
 
   Traits traits() const override {
     // efa-direct refuses a larger write, and the size that it reports may be that of a send.
@@ -141,9 +151,19 @@ class FabricDevice final : public Device {
   }
 
  private:
+  // It only sends: peers write to the rank's ordinary endpoint.
+  Endpoint& open_for_gpu(size_t nic) {
+    auto queue = std::make_unique<EfaGpuQueue>(domains_.at(nic), memory_, [this](size_t link, Arena arena) {
+      return EfaGpuQueue::Remote{links_[link].address, links_[link].base[arena], links_[link].key[arena]};
+    });
+    FabricEndpoint handle = domains_[nic].open_endpoint(queue->completions());
+    queue->attach(handle.get());
+    return endpoints_.emplace_back(Endpoint{nic, {}, {}, {}, std::move(queue), std::move(handle)});
+  }
+
   Endpoint& open_endpoint(size_t nic) {
     const fi_info& info = domains_.at(nic).info();
-    Endpoint& endpoint = endpoints_.emplace_back(Endpoint{nic, {}, {}, {}, domains_[nic].open_endpoint()});
+    Endpoint& endpoint = endpoints_.emplace_back(Endpoint{nic, {}, {}, {}, nullptr, domains_[nic].open_endpoint(domains_[nic].completions())});
     endpoint.sends.assign(std::min(info.tx_attr->size, kMostInFlight), {{}, &endpoint, 0, {}});
     for (Context& context : endpoint.sends) endpoint.unused.push_back(&context);
     // In this mode each write with immediate data uses up a receive.

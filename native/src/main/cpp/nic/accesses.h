@@ -5,33 +5,21 @@
 
 namespace twin {
 
-// Bytes that differed from the reference.
-struct Mismatch {
-  uint64_t bytes = 0;
-  Place first{0};
-};
-
-// A lane's direct accesses, to host or GPU memory. None of them allocates.
+// The direct accesses of a lane on the host, to host or GPU memory. None of them allocates.
 class Accesses {
  public:
   Accesses(const Program& program, const Memory& memory, Watch& watch);
 
   void fill(const Instruction& fill);
   // With no pattern it only loads the bytes.
-  Mismatch check(const Instruction& check);
+  void check(const Instruction& check, int64_t lane, CheckTotals& totals);
   void copy(const Instruction& copy);
-  // Its operands are the instructions just before it.
   void sum(const Instruction& sum);
 
  private:
   template <typename Element>
   void sum_as(const Instruction& sum);
-  template <typename Element>
-  void sum_block(const Instruction& sum, uint64_t packed, size_t bytes);
-  bool sum_on_gpu(const Instruction& sum, uint64_t packed, size_t bytes, size_t element_bytes);
-
-  const uint8_t* pattern_at(const Instruction& step, const Range& range, Place place) const;
-  void move(Place target, Place source, size_t bytes);
+  void copy_leg(const Instruction& copy, int leg);
   // The bytes themselves, or a copy in `bounce_` if they are on a GPU.
   const char* load(Place place, size_t bytes);
   // Where to write bytes that store() then puts in their place.
@@ -42,7 +30,7 @@ class Accesses {
   const Memory& memory_;
   Watch& watch_;
   std::vector<char> bounce_;
-  std::vector<const void*> operands_;
+  std::vector<float> totals_;
   volatile uint8_t loaded_ = 0;
 };
 

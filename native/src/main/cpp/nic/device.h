@@ -42,6 +42,35 @@ class Listener {
   ~Listener() = default;
 };
 
+// A send queue of the device itself, in which GPU blocks write WQEs. The host only reads its completions.
+class GpuQueue {
+ public:
+  struct Layout {
+    void* wqes;
+    uint32_t slots;
+    uint32_t wqe_bytes;
+    uint32_t* doorbell;
+    // The most WQEs between doorbells; 0 means no limit.
+    uint32_t max_batch;
+  };
+
+  // A post in the device's own terms.
+  struct Target {
+    uint64_t local_address, remote_address, bytes;
+    uint32_t local_key, remote_key, queue_key;
+    uint16_t address_handle, queue_pair;
+  };
+
+  virtual ~GpuQueue() = default;
+
+  virtual Layout layout() const = 0;
+  virtual Target resolve(const Post& post) const = 0;
+  // What a WQE must hold for the peer to receive this immediate data.
+  virtual uint32_t on_wire(uint32_t immediate) const = 0;
+  // The slot of a WQE that has completed. They complete in any order.
+  virtual std::optional<uint32_t> next_completion() = 0;
+};
+
 // All of a rank's NICs. Failures, completion errors among them, are thrown. One thread uses it.
 class Device {
  public:
@@ -76,6 +105,8 @@ class Device {
   virtual bool post(const Post& post) = 0;
   // Whether anything happened.
   virtual bool poll(Listener& listener) = 0;
+  // The queue of a link whose LinkSpec says that the GPU posts.
+  virtual GpuQueue& gpu_queue(size_t) { throw std::runtime_error("a GPU cannot post to this device; use --lanes host"); }
 };
 
 std::unique_ptr<Device> open_device(Request& settings, const Program& program, const Memory& memory);

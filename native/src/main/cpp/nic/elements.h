@@ -8,9 +8,6 @@
 
 namespace twin {
 
-// In the order of io.fabrictwin.model.ops.Dtype.
-enum Dtype { kBf16, kFp16, kFp32, kFp8 };
-
 template <typename To, typename From>
 To bits_as(From from) {
   static_assert(sizeof(To) == sizeof(From));

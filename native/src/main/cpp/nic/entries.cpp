@@ -60,6 +60,7 @@ TWIN_ENTRY(nic_open, request, reply) {
   reply.text(rank->device->summary());
   reply.word(rank->device->traits().defers);
   reply.words(rank->device->pipelines());
+  rank->memory->describe_gpu(reply);
   Reply memory_card;
   rank->memory->describe(memory_card);
   reply.words(memory_card.all());
@@ -81,13 +82,13 @@ TWIN_ENTRY(nic_meet, request, reply) {
     Request card = request.nested();
     rank->device->meet(link, card);
   }
+  rank->executor.emplace(rank->program, *rank->memory, *rank->device, watch);
 }
 
 TWIN_ENTRY(nic_measure, request, reply) {
   int spins = request.word();
   int warm_ups = request.word();
-  rank->executor.emplace(rank->program, *rank->memory, *rank->device, watch, spins);
-  rank->executor->measure(warm_ups, request.word(), reply);
+  rank->executor->measure(spins, warm_ups, request.word()).write(reply);
 }
 
 TWIN_ENTRY(nic_linger, request, reply) { rank->executor->linger(); }

@@ -4,73 +4,42 @@
 
 #include <thread>
 
+#include "nic/kernel_lanes.h"
+
 namespace twin {
-namespace {
 
-// A lane's turn ends after this many instructions, so that the others and the device are served.
-constexpr int kTurn = 32;
-
-}  // namespace
-
-Executor::Executor(const Program& program, const Memory& memory, Device& device, Watch& watch, int spins)
+Executor::Executor(const Program& program, const Memory& memory, Device& device, Watch& watch)
     : program_(program),
-      memory_(memory),
       watch_(watch),
-      spins_(spins),
       flags_(program, memory),
       queues_(program, device, flags_),
-      accesses_(program, memory, watch),
-      arrivals_(program.joins),
-      marks_(program.marks) {
-  for (const Code& code : program.lanes) lanes_.push_back({&code, static_cast<int64_t>(lanes_.size()), code.size()});
-}
+      host_(program, memory, queues_, watch),
+      kernels_(program.head.in_kernels ? std::make_unique<KernelLanes>(program, memory, device, queues_, flags_) : nullptr),
+      lanes_(kernels_ ? *kernels_ : host_) {}
 
-void Executor::measure(int warm_ups, int repeats, Reply& report) {
-  std::vector<int64_t> samples;
-  samples.reserve(repeats * marks_.size());
-  bool finished = true;
+RankReport Executor::measure(int spins, int warm_ups, int repeats) {
+  spins_ = spins;
+  RankReport report;
   try {
-    run_alone(program_.prepare);
-    for (int run = -warm_ups; run < repeats; run++) {
-      auditing_ = run == -warm_ups;
-      run_once();
-      run_alone(program_.verify);
-      if (run + 1 < repeats) run_alone(program_.restore);
-      if (run >= 0) samples.insert(samples.end(), marks_.begin(), marks_.end());
+    complete(RankKernels::kPrepare);
+    for (int index = -warm_ups; index < repeats; index++) {
+      const bool audits = index == -warm_ups;
+      report.doorbells = run(audits ? RankKernels::kAudit : RankKernels::kTimed);
+      if (index >= 0) lanes_.add_marks(report);
+      complete(audits ? RankKernels::kVerifyAudit : RankKernels::kVerify);
+      if (index + 1 < repeats) complete(RankKernels::kRestore);
     }
   } catch (const Stopped&) {
-    finished = false;
+    report.finished = false;
   }
-  report.word(finished);
-  report.words(samples);
-  report_state(report);
+  lanes_.finish(report);
+  return report;
 }
 
 void Executor::linger() {
   while (!watch_.stopped()) {
     if (!queues_.progress()) std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
-}
-
-void Executor::report_state(Reply& report) const {
-  report.word(doorbells_);
-  report.word(peak_allocated_);
-  report.word(checked_bytes_);
-  report.word(wrong_.bytes);
-  report.word(wrong_.first.bits);
-  report.word(wrong_lane_);
-  report.word(wrong_op_);
-  report.word(std::count_if(lanes_.begin(), lanes_.end(), [](const Lane& lane) { return !lane.done(); }));
-  for (const Lane& lane : lanes_) {
-    if (lane.done()) continue;
-    const Instruction& step = (*lane.code)[lane.next];
-    report.word(lane.number);
-    report.word(step.op);
-    report.word(step.kind);
-    report.word(step.kind == Instruction::kWait ? flags_.value(step.signal) : 0);
-  }
-  report.word(program_.queues.size());
-  for (size_t queue = 0; queue < program_.queues.size(); queue++) report.word(queues_.unrung(queue));
 }
 
 // Calls `step` and polls in turn. The step sets `moved` if it did anything, and returns whether it is finished.
@@ -93,115 +62,36 @@ void Executor::drive(Step step) {
   }
 }
 
-void Executor::run_once() {
+uint64_t Executor::run(Lanes::Pass pass) {
   // A signal of the last run that nobody waited for may still lie in another NIC's completion queue.
   while (queues_.progress()) watch_.tick();
   flags_.reset();
-  std::fill(arrivals_.begin(), arrivals_.end(), 0);
-  allocated_ = 0;
+  const uint64_t before = lanes_.doorbells();
+  lanes_.begin(pass);
+  drive([&](bool&) { return lanes_.ready(); });
   barrier();
-
-  for (Lane& lane : lanes_) lane.next = 0;
-  uint64_t doorbells_before = queues_.doorbells();
-  start_ = Clock::now();
-  drive([&](bool& moved) {
-    bool finished = true;
-    for (Lane& lane : lanes_) {
-      moved |= advance(lane);
-      finished &= lane.done();
-    }
-    return finished;
-  });
-  doorbells_ = queues_.doorbells() - doorbells_before;
-
+  lanes_.go();
+  drive([&](bool& moved) { return lanes_.step(moved); });
+  const uint64_t doorbells = lanes_.doorbells() - before;
   barrier();
   // WQEs that nothing rang go out only now, when they can no longer rescue a stuck peer.
-  if (program_.defers) {
-    queues_.ring_all();
+  if (program_.head.defers) {
+    complete(RankKernels::kRelease);
     drive([&](bool&) { return queues_.all_drained(); });
     barrier();
   }
+  drive([&](bool&) { return lanes_.settle(); });
+  return doorbells;
+}
+
+void Executor::complete(Lanes::Pass pass) {
+  lanes_.begin(pass);
+  drive([&](bool& moved) { return lanes_.step(moved); });
 }
 
 void Executor::barrier() {
-  barriers_++;
-  run_alone(program_.barrier);
-}
-
-void Executor::run_alone(const Code& code) {
-  Lane lane{&code, kNone};
-  drive([&](bool& moved) {
-    moved = advance(lane);
-    return lane.done();
-  });
-}
-
-bool Executor::advance(Lane& lane) {
-  int steps = 0;
-  while (steps < kTurn && !lane.done() && execute(lane, (*lane.code)[lane.next])) {
-    lane.next++;
-    steps++;
-  }
-  return steps > 0;
-}
-
-// False if the lane must wait and try again.
-bool Executor::execute(Lane& lane, const Instruction& step) {
-  if (step.has(Instruction::kAuditOnly) && !auditing_) return true;
-  switch (step.kind) {
-    case Instruction::kPut:
-    case Instruction::kGet: return queues_.post(step);
-    case Instruction::kRing: queues_.ring(step.index); break;
-    case Instruction::kDrain: return queues_.drained(step.index);
-    case Instruction::kNotify: {
-      auto word = reinterpret_cast<uint64_t*>(memory_.at(step.target.first + Flags::neighbours_word(step.signal)));
-      if (step.has(Instruction::kStore)) {
-        __atomic_store_n(word, step.value, __ATOMIC_RELEASE);
-      } else {
-        __atomic_fetch_add(word, step.value, __ATOMIC_RELEASE);
-      }
-      break;
-    }
-    case Instruction::kWait: {
-      uint64_t total = lane.code == &program_.barrier ? barriers_ : step.value;
-      uint64_t value = flags_.value(step.signal);
-      return step.has(Instruction::kExact) ? value == total : value >= total;
-    }
-    case Instruction::kCheck: check(lane, step); break;
-    case Instruction::kFill: accesses_.fill(step); break;
-    case Instruction::kCopy: accesses_.copy(step); break;
-    case Instruction::kOperand: break;
-    case Instruction::kSum: accesses_.sum(step); break;
-    case Instruction::kCompute:
-      if (!lane.until) lane.until = nanoseconds() + step.value;
-      // A lane that computes is busy, not stuck.
-      watch_.tick();
-      if (nanoseconds() < *lane.until) return false;
-      lane.until.reset();
-      break;
-    case Instruction::kJoin:
-      if (!lane.until) lane.until = (arrivals_[step.index]++ / step.value + 1) * step.value;
-      if (arrivals_[step.index] < *lane.until) return false;
-      lane.until.reset();
-      break;
-    case Instruction::kAccount:
-      allocated_ += static_cast<int64_t>(step.value);
-      peak_allocated_ = std::max(peak_allocated_, allocated_);
-      break;
-    case Instruction::kMark: marks_[step.index] = nanoseconds(); break;
-  }
-  return true;
-}
-
-void Executor::check(const Lane& lane, const Instruction& step) {
-  Mismatch mismatch = accesses_.check(step);
-  if (step.index != kNone) checked_bytes_ += step.source.bytes();
-  if (mismatch.bytes > 0 && wrong_.bytes == 0) {
-    wrong_.first = mismatch.first;
-    wrong_lane_ = lane.number;
-    wrong_op_ = step.op;
-  }
-  wrong_.bytes += mismatch.bytes;
+  host_.begin_barrier();
+  drive([&](bool& moved) { return host_.step(moved); });
 }
 
 }  // namespace twin

@@ -1,51 +1,36 @@
 #pragma once
 
+#include <deque>
+
 #include "nic/memory.h"
 
 namespace twin {
 
-// Immediate data is a flag's index, or, with this bit, a route and a sequence number.
+// Immediate data is a route's index, or, with this bit, a route and a sequence number.
 constexpr uint32_t kSequenced = 1U << 31;
 constexpr int kSequenceBits = 10;
 constexpr uint32_t kSequences = 1U << kSequenceBits;
 
-// A rank's signals and counters.
-//
-// A NIC's atomics are not atomic with a CPU's, so a flag is the sum of three words: one for neighbours, one for the NIC
-// and one that only this thread writes.
+// Raises a rank's signals and counters as completions arrive: in host memory, or through the relay for kernels.
 //
 // Where the plan promises order and the fabric keeps none, every write carries a sequence number, and a signal counts
 // only once all earlier writes of its stream have landed. aws-ofi-nccl's proxy does likewise.
 class Flags {
  public:
   Flags(const Program& program, const Memory& memory)
-      : program_(program),
-        shared_(reinterpret_cast<uint64_t*>(memory.own(kControl) + kFlagsStart)),
-        local_(program.flags) {
+      : program_(program), words_(reinterpret_cast<uint64_t*>(memory.own(kControl) + kFlagsStart)) {
     for (const Route& route : program.routes) streams_.resize(std::max<size_t>(streams_.size(), route.stream + 1));
   }
 
-  // Offsets in the control arena.
-  static uint64_t neighbours_word(int64_t flag) { return kFlagsStart + 2 * flag * sizeof(uint64_t); }
-  static uint64_t nic_word(int64_t flag) { return neighbours_word(flag) + sizeof(uint64_t); }
-
-  uint64_t value(int64_t flag) const {
-    return local_[flag] + __atomic_load_n(&shared_[2 * flag], __ATOMIC_ACQUIRE) +
-           __atomic_load_n(&shared_[2 * flag + 1], __ATOMIC_ACQUIRE);
-  }
-
-  void add(int64_t flag) { local_[flag]++; }
+  void count(int64_t counter) { raise({kNone, counter, false, 0}); }
 
   void arrived(uint32_t immediate) {
-    if (!(immediate & kSequenced)) {
-      local_.at(immediate)++;
-      return;
-    }
+    if (!(immediate & kSequenced)) return raise(program_.routes.at(immediate));
     const Route& route = program_.routes.at((immediate & ~kSequenced) >> kSequenceBits);
     Stream& stream = streams_[route.stream];
     stream.early[immediate % kSequences] = &route;
     while (const Route* next = stream.early[stream.next]) {
-      if (next->flag != kNone) add(next->flag);
+      if (next->flag != kNone) raise(*next);
       stream.early[stream.next] = nullptr;
       stream.next = (stream.next + 1) % kSequences;
     }
@@ -53,8 +38,24 @@ class Flags {
 
   // The barrier's flags and the sequence numbers run on.
   void reset() {
-    std::fill_n(local_.begin(), program_.plan_flags, 0);
-    std::fill_n(shared_, 2 * program_.plan_flags, 0);
+    std::fill_n(words_, program_.head.plan_flags, 0);
+    std::fill_n(words_ + program_.head.flags, program_.head.plan_flags, 0);
+  }
+
+  // From now on the plan's flags go to a relay that has just started.
+  void start_relaying(Mailbox& mailbox) {
+    mailbox_ = &mailbox;
+    relayed_ = 0;
+  }
+
+  // Tells the relay to end once it has all before. Signals that come later were awaited by nobody.
+  void stop_relaying() { unrelayed_.push_back({kNone, FlagEvent::kLastFlag, false, 0}); }
+
+  // Hands on what the mailbox had no room for. Returns whether all is handed on.
+  bool relay() {
+    while (!unrelayed_.empty() && mailbox_ && send(unrelayed_.front())) unrelayed_.pop_front();
+    if (!mailbox_) unrelayed_.clear();
+    return unrelayed_.empty();
   }
 
  private:
@@ -63,10 +64,31 @@ class Flags {
     std::array<const Route*, kSequences> early{};
   };
 
+  void raise(const Route& signal) {
+    if (program_.head.in_kernels && signal.flag < program_.head.plan_flags) {
+      if (mailbox_ && (!unrelayed_.empty() || !send(signal))) unrelayed_.push_back(signal);
+    } else if (signal.stores) {
+      __atomic_store_n(words_ + signal.flag, signal.value, __ATOMIC_RELEASE);
+    } else {
+      __atomic_fetch_add(words_ + signal.flag, 1, __ATOMIC_RELEASE);
+    }
+  }
+
+  bool send(const Route& signal) {
+    if (relayed_ - __atomic_load_n(&mailbox_->applied, __ATOMIC_ACQUIRE) == Mailbox::kEvents) return false;
+    FlagEvent& event = mailbox_->events[relayed_++ % Mailbox::kEvents];
+    event.value = signal.value;
+    __atomic_store_n(&event.header, relayed_ << FlagEvent::kNumberShift | signal.flag << 1 | signal.stores, __ATOMIC_RELEASE);
+    if (signal.flag == FlagEvent::kLastFlag) mailbox_ = nullptr;
+    return true;
+  }
+
   const Program& program_;
-  uint64_t* shared_;
-  std::vector<uint64_t> local_;
+  uint64_t* words_;
   std::vector<Stream> streams_;
+  Mailbox* mailbox_ = nullptr;
+  uint64_t relayed_ = 0;
+  std::deque<Route> unrelayed_;
 };
 
 }  // namespace twin

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -38,9 +37,16 @@ Memory::Memory(const Program& program, const std::string& gpu_library, const std
   int64_t last = program.rank;
   for (int64_t neighbour : program.neighbours) last = std::max(last, neighbour);
   arenas_.resize(last + 1);
-  allocate_host(kHost, program.shares_memory);
+  allocate_host(kHost, program.head.shares_memory);
   allocate_host(kControl, true);
-  if (!gpu_library.empty()) allocate_gpu(gpu_library, pci_address, gpu_index);
+  if (gpu_library.empty()) return;
+  void* handle = dlopen(gpu_library.c_str(), RTLD_NOW);
+  void* entry = handle ? dlsym(handle, "twin_gpu") : nullptr;
+  if (!entry) throw std::runtime_error(std::string(dlerror()) + "; run `twin build-native`");
+  gpu_ = reinterpret_cast<decltype(&twin_gpu)>(entry)();
+  gpu_device_ = gpu_->select(pci_address, gpu_index);
+  allocate_gpu(kGpu);
+  allocate_gpu(kSignals);
 }
 
 void Memory::allocate_host(Arena arena, bool shared) {
@@ -52,32 +58,26 @@ void Memory::allocate_host(Arena arena, bool shared) {
     descriptors_[arena] = closing(descriptor);
     if (ftruncate(descriptor, bytes(arena)) != 0) throw system_failure("size shared memory");
   }
-  arenas_[program_.rank][arena] = map(descriptor, bytes(arena));
+  arenas_[program_.rank][arena] = {map(descriptor, bytes(arena)), bytes(arena)};
 }
 
-void Memory::allocate_gpu(const std::string& library, const std::string& pci_address, int index) {
-  void* handle = dlopen(library.c_str(), RTLD_NOW);
-  void* table = handle ? dlsym(handle, "twin_gpu_memory") : nullptr;
-  if (!table) throw std::runtime_error(dlerror());
-  gpu_ = reinterpret_cast<decltype(&twin_gpu_memory)>(table)();
+void Memory::allocate_gpu(Arena arena) {
+  if (bytes(arena) == 0) return;
+  arenas_[program_.rank][arena] = {gpu_->allocate(bytes(arena), program_.head.in_kernels), bytes(arena)};
+  const int descriptor = own(arena) ? gpu_->export_dmabuf(own(arena), bytes(arena)) : -1;
+  if (descriptor >= 0) descriptors_[arena] = closing(descriptor);
+}
 
-  int devices = 0;
-  gpu_call(gpu_->count(&devices));
-  if (devices == 0) throw std::runtime_error("no GPU is visible; use --set workload.memory=host");
-  gpu_device_ = index % devices;
-  for (int device = 0; device < devices; device++) {
-    char address[kPciAddressBytes] = {};
-    gpu_call(gpu_->pci_address(device, address));
-    if (strcasecmp(address, pci_address.c_str()) == 0) gpu_device_ = device;
-  }
-  gpu_call(gpu_->select(gpu_device_));
-  if (bytes(kGpu) == 0) return;
+std::shared_ptr<char> Memory::for_kernels(int rank, Arena arena) const {
+  const Mapping& mapping = arenas_[rank][arena];
+  return on_gpu(arena) || !mapping.first ? mapping.first : gpu_->map_host(mapping.first.get(), mapping.bytes);
+}
 
-  void* first = nullptr;
-  gpu_call(gpu_->allocate(bytes(kGpu), &first));
-  arenas_[program_.rank][kGpu] = {static_cast<char*>(first), gpu_->release};
-  int descriptor = -1;
-  if (!gpu_->export_dmabuf(first, bytes(kGpu), &descriptor)) descriptors_[kGpu] = closing(descriptor);
+void Memory::describe_gpu(Reply& reply) const {
+  if (gpu_) return gpu_->describe(gpu_device_, reply);
+  reply.text("");
+  reply.text("");
+  reply.word(0);
 }
 
 void Memory::describe(Reply& card) const {
@@ -86,9 +86,12 @@ void Memory::describe(Reply& card) const {
     card.text(shared ? "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(*descriptors_[arena]) : "");
     card.word(bytes(arena));
   }
-  std::vector<uint8_t> handle(program_.shares_memory && own(kGpu) ? kIpcHandleBytes : 0);
-  if (!handle.empty()) gpu_call(gpu_->export_ipc(own(kGpu), handle.data()));
-  card.bytes(handle.data(), handle.size());
+  for (Arena arena : {kGpu, kSignals}) {
+    char* first = arenas_[program_.rank][arena].first.get();
+    const bool shared = first && (arena == kGpu ? program_.head.shares_memory : program_.head.shares_signals);
+    const std::vector<uint8_t> handle = shared ? gpu_->export_ipc(first) : std::vector<uint8_t>();
+    card.bytes(handle.data(), handle.size());
+  }
 }
 
 void Memory::meet(int rank, Request& card) {
@@ -101,13 +104,11 @@ void Memory::meet(int rank, Request& card) {
       throw system_failure("open the memory of rank " + std::to_string(rank) +
                            ", which must run in the same container");
     }
-    arenas_[rank][arena] = map(*closing(descriptor), size);
+    arenas_[rank][arena] = {map(*closing(descriptor), size), size};
   }
-  std::vector<uint8_t> handle = card.bytes();
-  if (!handle.empty()) {
-    void* first = nullptr;
-    gpu_call(gpu_->open_ipc(handle.data(), &first));
-    arenas_[rank][kGpu] = {static_cast<char*>(first), gpu_->close_ipc};
+  for (Arena arena : {kGpu, kSignals}) {
+    const std::vector<uint8_t> handle = card.bytes();
+    if (!handle.empty()) arenas_[rank][arena].first = gpu_->open_ipc(handle);
   }
 }
 

@@ -3,11 +3,23 @@
 namespace twin {
 namespace {
 
-Place control(uint64_t offset) { return {uint64_t{kControl} << 42 | offset}; }
+Place control(uint64_t offset) { return Place::of(0, kControl, offset); }
 
 Post empty_write(size_t link) { return {Post::kWrite, link, control(kScratchSource), control(kScratchTarget)}; }
 
 }  // namespace
+
+Post post_of(const Instruction& wqe, uint64_t done, uint64_t most) {
+  Post post = empty_write(wqe.link);
+  if (wqe.bytes == 0) return post;
+  const bool get = wqe.kind == Instruction::kGet;
+  const uint64_t packed = wqe.value + done;
+  post.verb = get ? Post::kRead : Post::kWrite;
+  post.local = (get ? wqe.target : wqe.source).at(packed);
+  post.remote = (get ? wqe.source : wqe.target).at(packed);
+  post.bytes = wqe.source.run(packed, wqe.target.run(packed, most));
+  return post;
+}
 
 SendQueues::SendQueues(const Program& program, Device& device, Flags& flags)
     : device_(device), traits_(device.traits()), flags_(flags) {
@@ -25,7 +37,7 @@ bool SendQueues::post(const Instruction& wqe) {
   if (queue.reserved - queue.completed >= static_cast<uint64_t>(queue.spec.depth)) return false;
   queue.slot(queue.reserved++).wqe = &wqe;
   int64_t staged = unrung(wqe.index);
-  bool batch_full = queue.spec.max_batch > 0 && staged >= queue.spec.max_batch;
+  bool batch_full = queue.spec.shared && queue.spec.max_batch > 0 && staged >= queue.spec.max_batch;
   bool chain_cut = wqe.has(Instruction::kChained) && staged >= queue.spec.depth;
   if (!wqe.has(Instruction::kDefer) || batch_full || chain_cut) {
     ring(wqe.index);
@@ -38,7 +50,7 @@ bool SendQueues::post(const Instruction& wqe) {
 void SendQueues::ring(size_t queue) {
   if (unrung(queue) == 0) return;
   queues_[queue].rung = queues_[queue].reserved;
-  doorbells_++;
+  queues_[queue].doorbells++;
   pump(queue);
 }
 
@@ -74,7 +86,7 @@ void SendQueues::completed(const Receipt& receipt) {
   if (receipt.slot != kNone) queue.ring[receipt.slot].in_flight--;
   while (queue.completed < queue.issued && queue.slot(queue.completed).in_flight == 0) {
     int64_t counter = queue.slot(queue.completed++).wqe->counter;
-    if (counter != kNone) flags_.add(counter);
+    if (counter != kNone) flags_.count(counter);
   }
 }
 
@@ -94,31 +106,22 @@ void SendQueues::pump(size_t index) {
 bool SendQueues::needs_fence(const Queue& queue, const Instruction& wqe) const {
   bool announces = !traits_.ordered && wqe.signal != kNone;
   bool wraps = queue.spec.sequenced && wqe.kind == Instruction::kPut && queue.sequence % (kSequences / 2) == 0;
-  return wqe.has(Instruction::kFence) || (announces && queue.issued_bytes > 0) || wraps;
+  return wqe.has(Instruction::kAfterEarlier) || (announces && queue.issued_bytes > 0) || wraps;
 }
 
 bool SendQueues::issue_next(size_t index) {
   Queue& queue = queues_[index];
   const Instruction& wqe = *queue.slot(queue.issued).wqe;
-  bool get = wqe.kind == Instruction::kGet;
-  uint64_t packed = wqe.offset + queue.issued_bytes;
-
-  Post post = empty_write(wqe.link);
-  if (wqe.value > 0) {
-    post.verb = get ? Post::kRead : Post::kWrite;
-    post.local = (get ? wqe.target : wqe.source).at(packed);
-    post.remote = (get ? wqe.source : wqe.target).at(packed);
-    post.bytes = std::min({wqe.value - queue.issued_bytes, wqe.source.run(packed), wqe.target.run(packed),
-                           traits_.room(post.local), traits_.room(post.remote)});
-  }
-  bool last = queue.issued_bytes + post.bytes == wqe.value;
+  Post post = post_of(wqe, queue.issued_bytes, wqe.bytes - queue.issued_bytes);
+  post.bytes = std::min({post.bytes, traits_.room(post.local), traits_.room(post.remote)});
+  bool last = queue.issued_bytes + post.bytes == wqe.bytes;
   if (last && queue.in_flight > 0 && needs_fence(queue, wqe)) {
     release_doorbell(index);
     return false;
   }
   if (wqe.has(Instruction::kAtomic)) {
     post.verb = Post::kAddOne;
-    post.remote = control(Flags::nic_word(wqe.signal));
+    post.remote = wqe.addend;
   } else if (last && wqe.signal != kNone) {
     post.immediate =
         queue.spec.sequenced ? kSequenced | wqe.signal << kSequenceBits | queue.sequence % kSequences : wqe.signal;

@@ -5,6 +5,9 @@
 
 namespace twin {
 
+// The transfer of up to `most` of a WQE's bytes from `done` on, as far as they have no gap.
+Post post_of(const Instruction& wqe, uint64_t done, uint64_t most);
+
 // The model's send queues, in front of a device. See io.fabrictwin.model.protocol.PostingRules.
 //
 // One thread runs all of a rank's lanes, so reserving a slot and taking its turn are one step. A WQE then waits here
@@ -24,7 +27,9 @@ class SendQueues final : private Listener {
   bool progress();
 
   uint64_t unrung(size_t queue) const { return queues_[queue].reserved - queues_[queue].rung; }
-  uint64_t doorbells() const { return doorbells_; }
+  uint64_t posted(size_t queue) const { return queues_[queue].reserved; }
+  uint64_t completed(size_t queue) const { return queues_[queue].completed; }
+  uint64_t doorbells(size_t queue) const { return queues_[queue].doorbells; }
 
  private:
   struct Slot {
@@ -36,7 +41,7 @@ class SendQueues final : private Listener {
     QueueSpec spec;
     // The WQEs from `completed` to `reserved`, as a ring whose size is a power of two.
     std::vector<Slot> ring;
-    uint64_t reserved = 0, rung = 0, issued = 0, completed = 0;
+    uint64_t reserved = 0, rung = 0, issued = 0, completed = 0, doorbells = 0;
     // How much of the next WQE the device already has.
     uint64_t issued_bytes = 0;
     // Posts that the device has.
@@ -64,7 +69,6 @@ class SendQueues final : private Listener {
   std::vector<Queue> queues_;
   // The queues that the device refused, or that wait at a fence.
   std::vector<size_t> backlog_, retrying_;
-  uint64_t doorbells_ = 0;
 };
 
 }  // namespace twin

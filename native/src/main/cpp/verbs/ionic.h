@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "nic/program.h"
+#include "program/program.h"
 
 namespace twin {
 

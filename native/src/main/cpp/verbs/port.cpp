@@ -98,18 +98,18 @@ void Port::register_region(Arena arena, size_t offset) {
   char* first = memory_.own(arena) + offset;
   size_t bytes = std::min(region_bytes_, memory_.bytes(arena) - offset);
   // As in NCCL, payload may use relaxed ordering and signals may not. A signal then follows its payload over PCIe.
-  int access = IBV_ACCESS_LOCAL_WRITE | remote_access() | (arena == kControl ? 0 : IBV_ACCESS_RELAXED_ORDERING);
+  int access = IBV_ACCESS_LOCAL_WRITE | remote_access() | (arena == kControl || arena == kSignals ? 0 : IBV_ACCESS_RELAXED_ORDERING);
   Owned<ibv_mr>& region = regions_[arena].emplace_back();
-  if (arena == kGpu && memory_.dmabuf() >= 0) {
+  if (Memory::on_gpu(arena) && memory_.dmabuf(arena) >= 0) {
     region.reset(
-        ibv_reg_dmabuf_mr(domain_.get(), offset, bytes, reinterpret_cast<uint64_t>(first), memory_.dmabuf(), access));
+        ibv_reg_dmabuf_mr(domain_.get(), offset, bytes, reinterpret_cast<uint64_t>(first), memory_.dmabuf(arena), access));
     used_dmabuf_ = region != nullptr;
   }
   // For GPU memory this needs a peer-memory module.
   if (!region) region.reset(ibv_reg_mr(domain_.get(), first, bytes, access));
   if (!region) {
     fail("register " + std::to_string(bytes) + " bytes of " +
-             (arena == kGpu ? "GPU memory through dma-buf or peer memory (try --set workload.memory=host)"
+             (Memory::on_gpu(arena) ? "GPU memory through dma-buf or peer memory (try --set workload.memory=host)"
                             : "host memory (see `ulimit -l`)"),
          errno);
   }

@@ -142,7 +142,7 @@ class Bench {
         memory_.push_back(upload(values.data(), packs * sizeof(uint4)));
         *buffer = static_cast<uint4*>(memory_.back().get());
       }
-      TWIN_CHECK(allocate_flags(reinterpret_cast<void**>(&call_.signals[rank]), sizeof(Signals)));
+      TWIN_CHECK(allocate_coherent(reinterpret_cast<void**>(&call_.signals[rank]), sizeof(Signals)));
       memory_.emplace_back(call_.signals[rank]);
       streams_.push_back(create_stream());
     }
@@ -214,6 +214,7 @@ class Bench {
 }  // namespace
 
 int main() try {
+  prepare_runtime(true);
   char op[32], guard[32];
   int ranks, bytes, plan_blocks;
   while (std::scanf("%31s %d %d %31s %d", op, &ranks, &bytes, guard, &plan_blocks) == 5) {

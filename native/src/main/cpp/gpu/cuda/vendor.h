@@ -18,6 +18,7 @@
 #define TWIN_KERNEL __global__ __launch_bounds__(twin::gpu::kMaxThreads, 2)
 // Lets a kernel index its argument without first copying it for each thread.
 #define TWIN_IN_PLACE __grid_constant__
+#define TWIN_OUT_OF_LINE __noinline__
 
 namespace twin::gpu {
 
@@ -26,19 +27,26 @@ constexpr int kMaxThreads = 512;
 constexpr int kWarp = 32;
 using DeviceProperties = cudaDeviceProp;
 
-// Kernels of ranks that share a GPU wait for each other. Lazy loading, or two streams on one hardware queue, would
-// make one kernel wait for the other's end.
-inline void prepare_runtime() {
+// Our kernels wait for each other. Lazy loading, or two streams on one hardware queue, would make one kernel wait for
+// the other's end. A GPU has too few queues to give that many to each of several processes.
+inline void prepare_runtime(bool many_ranks) {
   setenv("CUDA_MODULE_LOADING", "EAGER", 1);
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 1);
+  if (many_ranks) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 1);
 }
 
 inline bool clock_is_known(int) { return true; }
 
-inline cudaError_t allocate_flags(void** memory, size_t bytes) { return cudaMalloc(memory, bytes); }
+inline cudaError_t allocate_coherent(void** memory, size_t bytes) { return cudaMalloc(memory, bytes); }
+
+inline cudaError_t allocate_pinned(void** memory, size_t bytes) {
+  return cudaHostAlloc(memory, bytes, cudaHostAllocMapped | cudaHostAllocPortable);
+}
+
+inline cudaError_t free_pinned(void* memory) { return cudaFreeHost(memory); }
 
 inline cudaError_t upload_graph(cudaGraphExec_t graph, cudaStream_t stream) { return cudaGraphUpload(graph, stream); }
 
+// It needs the open kernel module, release 515 or later.
 inline int export_dmabuf(void* memory, size_t bytes) {
   // Linking the driver would stop this library from loading on a host without one.
   static void* driver = dlopen("libcuda.so.1", RTLD_NOW);
@@ -48,11 +56,7 @@ inline int export_dmabuf(void* memory, size_t bytes) {
   CUresult result = get_handle ? get_handle(&descriptor, reinterpret_cast<CUdeviceptr>(memory), bytes,
                                             CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, 0)
                                : CUDA_ERROR_NOT_FOUND;
-  if (result != CUDA_SUCCESS) {
-    throw std::runtime_error("the NVIDIA driver exports no dma-buf (error " + std::to_string(result) +
-                             "); it needs the open kernel module, release 515 or later");
-  }
-  return descriptor;
+  return result == CUDA_SUCCESS ? descriptor : -1;
 }
 
 template <class Arguments>
@@ -71,9 +75,35 @@ __device__ inline void store_relaxed(uint64_t* flag, uint64_t value) {
   Flag(*flag).store(value, cuda::memory_order_relaxed);
 }
 
-__device__ inline void add_relaxed(uint64_t* flag, uint64_t value) {
-  Flag(*flag).fetch_add(value, cuda::memory_order_relaxed);
+__device__ inline uint64_t load_relaxed(uint64_t* flag) { return Flag(*flag).load(cuda::memory_order_relaxed); }
+
+// Gives the value before.
+__device__ inline uint64_t add_relaxed(uint64_t* flag, uint64_t value) {
+  return Flag(*flag).fetch_add(value, cuda::memory_order_relaxed);
 }
+
+// These two are for the GPU's own memory.
+__device__ inline void raise_to(uint64_t* word, uint64_t value) {
+  atomicMax(reinterpret_cast<unsigned long long*>(word), value);
+}
+
+__device__ inline bool exchange_if(uint64_t* word, uint64_t expected, uint64_t value) {
+  return atomicCAS(reinterpret_cast<unsigned long long*>(word), expected, value) == expected;
+}
+
+// Sixteen bytes across PCIe, in one store.
+__device__ inline void store_pair(uint64_t* pair, uint64_t first, uint64_t second) {
+  asm volatile("st.volatile.v2.u64 [%0], {%1, %2};" ::"l"(pair), "l"(first), "l"(second) : "memory");
+}
+
+__device__ inline void store_doorbell(uint32_t* doorbell, uint32_t count) {
+  asm volatile("st.mmio.relaxed.sys.global.u32 [%0], %1;" ::"l"(__cvta_generic_to_global(doorbell)), "r"(count) : "memory");
+}
+
+// Between two polls.
+__device__ inline void relax() {}
+
+__device__ inline void full_fence() { cuda::atomic_thread_fence(cuda::memory_order_acq_rel, cuda::thread_scope_system); }
 
 __device__ inline void release_fence() {
   cuda::atomic_thread_fence(cuda::memory_order_release, cuda::thread_scope_system);

@@ -13,6 +13,7 @@
 #define GPU(name) hip##name
 #define TWIN_KERNEL __global__ __launch_bounds__(twin::gpu::kMaxThreads)
 #define TWIN_IN_PLACE
+#define TWIN_OUT_OF_LINE __attribute__((noinline))
 
 namespace twin::gpu {
 
@@ -25,8 +26,8 @@ constexpr int kGfx90aTickNs = 40;
 constexpr int kTickNs = 10;
 using DeviceProperties = hipDeviceProp_t;
 
-// Kernels of ranks that share a GPU wait for each other, so each stream needs its own hardware queue.
-inline void prepare_runtime() { setenv("GPU_MAX_HW_QUEUES", "16", 1); }
+// Our kernels wait for each other, so each stream needs its own hardware queue.
+inline void prepare_runtime(bool many_ranks) { setenv("GPU_MAX_HW_QUEUES", many_ranks ? "16" : "8", many_ranks); }
 
 // Whether now_ns is right for this GPU.
 inline bool clock_is_known([[maybe_unused]] int device) {
@@ -42,14 +43,20 @@ inline bool clock_is_known([[maybe_unused]] int device) {
 #endif
 }
 
-// Ordinary device memory is coherent with peers only at a kernel's boundaries.
-inline hipError_t allocate_flags(void** memory, size_t bytes) {
+// Ordinary device memory is coherent with peers and NICs only at a kernel's boundaries.
+inline hipError_t allocate_coherent(void** memory, size_t bytes) {
 #ifdef hipDeviceMallocUncached
   return hipExtMallocWithFlags(memory, bytes, hipDeviceMallocUncached);
 #else
   return hipExtMallocWithFlags(memory, bytes, hipDeviceMallocFinegrained);
 #endif
 }
+
+inline hipError_t allocate_pinned(void** memory, size_t bytes) {
+  return hipHostMalloc(memory, bytes, hipHostMallocMapped | hipHostMallocPortable | hipHostMallocCoherent);
+}
+
+inline hipError_t free_pinned(void* memory) { return hipHostFree(memory); }
 
 // HIP prepares a graph when it instantiates it.
 inline hipError_t upload_graph(hipGraphExec_t, hipStream_t) { return hipSuccess; }
@@ -58,12 +65,9 @@ inline int export_dmabuf([[maybe_unused]] void* memory, [[maybe_unused]] size_t 
 #if HIP_VERSION_MAJOR >= 7
   int descriptor = -1;
   hipError_t result = hipMemGetHandleForAddressRange(&descriptor, memory, bytes, hipMemRangeHandleTypeDmaBufFd, 0);
-  if (result != hipSuccess) {
-    throw std::runtime_error(std::string("the AMD driver exports no dma-buf: ") + hipGetErrorString(result));
-  }
-  return descriptor;
+  return result == hipSuccess ? descriptor : -1;
 #else
-  throw std::runtime_error("this HIP exports no dma-buf; install ROCm 7 or later and run `twin build-native`");
+  return -1;
 #endif
 }
 
@@ -84,9 +88,37 @@ __device__ inline void store_relaxed(uint64_t* flag, uint64_t value) {
   __hip_atomic_store(flag, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
 }
 
-__device__ inline void add_relaxed(uint64_t* flag, uint64_t value) {
-  __hip_atomic_fetch_add(flag, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+__device__ inline uint64_t load_relaxed(uint64_t* flag) { return poll(flag); }
+
+// Gives the value before.
+__device__ inline uint64_t add_relaxed(uint64_t* flag, uint64_t value) {
+  return __hip_atomic_fetch_add(flag, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
 }
+
+// These two are for the GPU's own memory.
+__device__ inline void raise_to(uint64_t* word, uint64_t value) {
+  __hip_atomic_fetch_max(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+__device__ inline bool exchange_if(uint64_t* word, uint64_t expected, uint64_t value) {
+  return __hip_atomic_compare_exchange_strong(word, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                              __HIP_MEMORY_SCOPE_AGENT);
+}
+
+// Sixteen bytes across PCIe.
+__device__ inline void store_pair(uint64_t* pair, uint64_t first, uint64_t second) {
+  store_relaxed(pair, first);
+  store_relaxed(pair + 1, second);
+}
+
+__device__ inline void store_doorbell(uint32_t* doorbell, uint32_t count) {
+  __hip_atomic_store(doorbell, count, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+
+// Between two polls.
+__device__ inline void relax() {}
+
+__device__ inline void full_fence() { __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, ""); }
 
 __device__ inline void release_fence() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, ""); }
 

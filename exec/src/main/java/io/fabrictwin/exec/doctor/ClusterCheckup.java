@@ -1,6 +1,6 @@
 package io.fabrictwin.exec.doctor;
 
-import io.fabrictwin.exec.run.Transport;
+import io.fabrictwin.exec.run.RunTransport;
 import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bootstrap.RankProcess;
 import io.fabrictwin.hardware.bootstrap.RankTeam;
@@ -51,13 +51,13 @@ public final class ClusterCheckup {
     }
 
     /** @param wanted by default the NICs that rank 0's host has, or tcp where it has none */
-    public void run(Optional<Transport> wanted) {
+    public void run(Optional<RunTransport> wanted) {
         hosts = askHosts(DoctorRank.askForReport(), HostReport::read);
         hosts.get(0).lines().forEach(say);
         say.accept("");
         compareHosts();
-        NicTransport nic = wanted.flatMap(Transport::nic).orElseGet(ClusterCheckup::present);
-        Transport transport = wanted.orElse(Transport.valueOf(nic.name()));
+        NicTransport nic = wanted.flatMap(RunTransport::nic).orElseGet(ClusterCheckup::present);
+        RunTransport transport = wanted.orElse(RunTransport.valueOf(nic.name()));
         if (check(transport.toString(), () -> requireReady(transport))) {
             checkFabric(nic);
         }
@@ -113,7 +113,7 @@ public final class ClusterCheckup {
         return own.isEmpty() ? "nothing" : String.join(", ", own);
     }
 
-    private String requireReady(Transport transport) {
+    private String requireReady(RunTransport transport) {
         hosts.stream()
                 .filter(host -> !host.ready().contains(transport))
                 .findFirst()

@@ -1,7 +1,7 @@
 package io.fabrictwin.exec.doctor;
 
 import io.fabrictwin.exec.run.Checkup;
-import io.fabrictwin.exec.run.Transport;
+import io.fabrictwin.exec.run.RunTransport;
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.hardware.host.HostSoftware;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param variables those of its environment that steer a NIC or a library
  */
 public record HostReport(
-        String host, List<String> lines, List<Transport> ready, List<String> setup, List<String> variables) {
+        String host, List<String> lines, List<RunTransport> ready, List<String> setup, List<String> variables) {
     /** TWIN_SECRET must never be among them. */
     private static final Pattern STEERING = Pattern.compile(
             "(NCCL|RCCL|FI|OFI_NCCL|RDMAV|IONIC|HSA)_.*|(CUDA|HIP|ROCR)_VISIBLE_DEVICES|LD_LIBRARY_PATH|LD_PRELOAD");
@@ -44,7 +44,7 @@ public record HostReport(
         return new HostReport(
                 Run.Host.current().name(),
                 checkup.lines(),
-                Stream.of(Transport.values()).filter(checkup::canRun).toList(),
+                Stream.of(RunTransport.values()).filter(checkup::canRun).toList(),
                 setup,
                 System.getenv().entrySet().stream()
                         .filter(variable -> STEERING.matcher(variable.getKey()).matches())
@@ -57,7 +57,7 @@ public record HostReport(
         return new HostReport(
                 in.text(),
                 in.list(Reply::text),
-                in.list(item -> Transport.valueOf(item.text())),
+                in.list(item -> RunTransport.valueOf(item.text())),
                 in.list(Reply::text),
                 in.list(Reply::text));
     }

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 /** What this host can run, a line for each thing, with the mend for whatever is missing. */
 public final class Checkup {
     private final List<List<String>> lines = new ArrayList<>();
-    private final List<Transport> ready = new ArrayList<>();
+    private final List<RunTransport> ready = new ArrayList<>();
 
     public Checkup(Sysfs host) {
         add(
@@ -35,7 +35,7 @@ public final class Checkup {
                         + Size.format(Resources.freeBytes()) + " free, Java "
                         + Run.Host.current().java());
         add("libraries", NativeBuild.folder().toString());
-        for (Transport transport : Transport.values()) {
+        for (RunTransport transport : RunTransport.values()) {
             try {
                 add(
                         transport.toString(),
@@ -133,7 +133,7 @@ public final class Checkup {
         return ResultTable.align(lines, column -> false);
     }
 
-    public boolean canRun(Transport transport) {
+    public boolean canRun(RunTransport transport) {
         return ready.contains(transport);
     }
 }

@@ -1,7 +1,9 @@
 package io.fabrictwin.exec.run;
 
 import io.fabrictwin.exec.output.ResultTable;
+import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.nic.Footprint;
+import io.fabrictwin.hardware.nic.Procedure;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.plan.Plan;
@@ -22,7 +24,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** {@code run --dry-run}: each point's ranks, memory and expected duration. It needs no device or library. */
-public record Forecast(Transport transport, int repeats, int warmUps, Duration timeout) {
+public record Forecast(RunTransport transport, int repeats, int warmUps, Duration timeout) {
     // Round figures, for what the simulator does not time. They only size a job's time limit.
     private static final double SECONDS_TO_CONNECT = 0.5;
     private static final double CHECKED_BYTES_PER_SECOND = 4e9;
@@ -72,7 +74,10 @@ public record Forecast(Transport transport, int repeats, int warmUps, Duration t
 
     private Estimate onNics(Point point, NicTransport nic) {
         Plan plan = point.plan();
-        Survey survey = new Survey(plan, nic.traits(), !nic.isSoftware() || NicRun.asksForGpu(point));
+        // The memory is the same wherever the lanes run, and kernels can run every op.
+        Survey survey = new Procedure(nic, warmUps, timeout)
+                .inKernels(BackEnd.CUDA)
+                .survey(plan, !nic.isSoftware() || NicRun.asksForGpu(point));
         Footprint footprint = Footprint.of(survey);
         List<List<Footprint.Rank>> nodes = footprint.byNode();
         Outcome simulated = new Simulator().evaluate(plan);
@@ -97,7 +102,6 @@ public record Forecast(Transport transport, int repeats, int warmUps, Duration t
                 simulated);
     }
 
-    /** The CPU's reference holds a copy of every rank's buffers. */
     private Estimate onGpus(Point point) {
         Plan plan = point.plan();
         Outcome simulated = new Simulator().evaluate(plan);
@@ -105,13 +109,7 @@ public record Forecast(Transport transport, int repeats, int warmUps, Duration t
                 plan.buffers().stream().mapToLong(buffer -> buffer.bytes(0)).sum();
         int rounds = point.settings().get(WorkloadKeys.ROUNDS);
         return estimate(
-                1,
-                plan.ranks(),
-                plan.ranks(),
-                bytes * plan.ranks(),
-                bytes,
-                2 * seconds(plan, simulated, job -> rounds),
-                simulated);
+                1, plan.ranks(), plan.ranks(), 0, bytes, 2 * seconds(plan, simulated, job -> rounds), simulated);
     }
 
     private Estimate estimate(

@@ -12,13 +12,14 @@ import io.fabrictwin.hardware.nic.Footprint;
 import io.fabrictwin.hardware.nic.NicEngine;
 import io.fabrictwin.hardware.nic.Procedure;
 import io.fabrictwin.hardware.nic.RankPlacement;
-import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.NativeRank;
 import io.fabrictwin.hardware.rank.NicRequirements;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.plan.Context;
+import io.fabrictwin.model.plan.Posting;
 import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
@@ -28,21 +29,54 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** What a study needs of this host before any rank starts on a NIC transport, and each point's engine. */
-public final class NicRun {
+public final class NicRun implements RankRun {
     private static final Pattern MEMORY_KEY = Pattern.compile("(workload|workloads\\.[^.]+)\\.memory");
 
     private final Procedure procedure;
     private final Optional<BackEnd> gpu;
 
+    /** The values of {@code --lanes}. */
+    public enum Lanes {
+        /** On the GPU if this host has one, unless the study has only a host's own posts, as a benchmark's are. */
+        AUTO,
+        GPU,
+        HOST;
+
+        /**
+         * One answer serves the whole study, so that all its arms run alike.
+         *
+         * @param log hears why the lanes stay on the host although there is a GPU
+         */
+        public Optional<BackEnd> backEndFor(Study study, Consumer<String> log) {
+            return switch (this) {
+                case HOST -> Optional.empty();
+                case GPU -> Optional.of(requireGpu("--lanes is gpu", "--lanes host"));
+                case AUTO ->
+                    study.points().stream().allMatch(Lanes::postsFromHost)
+                            ? Optional.empty()
+                            : usableGpu(problem -> log.accept("warning: the lanes stay on the host: " + problem));
+            };
+        }
+
+        private static boolean postsFromHost(Point point) {
+            List<Context> contexts = point.plan().contexts();
+            return !contexts.isEmpty()
+                    && contexts.stream().allMatch(context -> context.transport().posting() == Posting.HOST);
+        }
+    }
+
     /** @param log hears why buffers stay in host memory although there is a GPU */
     public NicRun(Procedure procedure, Consumer<String> log) {
         this.procedure = procedure;
-        this.gpu = procedure.transport().isSoftware() ? Optional.empty() : usableGpu(log);
+        this.gpu = procedure.transport().isSoftware()
+                ? Optional.empty()
+                : usableGpu(problem -> log.accept("warning: buffers stay in host memory: " + problem));
     }
 
     /** The study as our executor runs it: some workloads' ops, and the costs that apply, depend on who posts. */
-    public static Study byExecutor(Study study) {
-        return study.with(Transports.POSTER.name() + "=" + Types.word(Transports.Poster.EXECUTOR));
+    public static Study byExecutor(Study study, boolean inKernels) {
+        Transports.Poster poster = inKernels ? Transports.Poster.KERNELS : Transports.Poster.EXECUTOR;
+        return study.with(Transports.POSTER.name() + "=" + Types.word(poster));
     }
 
     /** Whether a warning only says that the simulator ignores a variable that `run` honours. */
@@ -56,12 +90,12 @@ public final class NicRun {
                         && setting.value().text().equalsIgnoreCase("gpu"));
     }
 
-    private static Optional<BackEnd> usableGpu(Consumer<String> log) {
+    private static Optional<BackEnd> usableGpu(Consumer<String> problems) {
         try {
             GpuDrivers.present().ifPresent(GpuEngine::devices);
             return GpuDrivers.present();
         } catch (HostException e) {
-            log.accept("warning: buffers stay in host memory: " + e.getMessage());
+            problems.accept(String.valueOf(e.getMessage()));
             return Optional.empty();
         }
     }
@@ -73,28 +107,29 @@ public final class NicRun {
         if (!asksForGpu(point)) {
             return new DeviceRequirements(gpu, variables, NicRequirements.NEAREST);
         }
-        BackEnd backEnd = GpuDrivers.present()
-                .orElseThrow(
-                        () -> new HostException(
-                                "workload.memory is gpu, but this host has no CUDA or ROCm device; use --set workload.memory=host"));
-        backEnd.load();
+        BackEnd backEnd = requireGpu("workload.memory is gpu", "--set workload.memory=host");
         return new DeviceRequirements(Optional.of(backEnd), variables, NicRequirements.NEAREST);
+    }
+
+    private static BackEnd requireGpu(String need, String mend) {
+        BackEnd backEnd = GpuDrivers.present()
+                .orElseThrow(() -> new HostException(need + ", but this host has no CUDA or ROCm device; use " + mend));
+        backEnd.load();
+        return backEnd;
     }
 
     /** Refuses what is sure to fail, before any cluster time is spent on the points that come first. */
     public List<Footprint> preflight(List<Point> points) {
         List<Footprint> footprints = points.stream()
-                .map(point -> Footprint.of(new Survey(
-                        point.plan(),
-                        procedure.traits(),
-                        requirementsOf(point).gpu().isPresent())))
+                .map(point -> Footprint.of(procedure.survey(
+                        point.plan(), requirementsOf(point).gpu().isPresent())))
                 .toList();
         procedure.transport().backEnd().load();
         procedure.transport().requirePorts(Sysfs.HOST);
         return footprints;
     }
 
-    /** Starts as many ranks on this host as the largest point needs. */
+    @Override
     public RankGroup startRanks(List<Point> points) {
         List<Footprint> footprints = preflight(points);
         long free = Resources.freeBytes();
@@ -107,11 +142,12 @@ public final class NicRun {
                 NativeRank::command);
     }
 
-    /** The same checks, for ranks that a launcher started. */
+    @Override
     public void requireRoom(List<Point> points, RankGroup group) {
         preflight(points).forEach(footprint -> new RankPlacement(footprint, group.members(), procedure.transport()));
     }
 
+    @Override
     public Engine engine(Point point, RankGroup group) {
         return new NicEngine(group, procedure, requirementsOf(point));
     }

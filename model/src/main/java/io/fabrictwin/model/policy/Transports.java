@@ -20,7 +20,10 @@ public final class Transports {
     /** Whose software drives the NIC. */
     public enum Poster {
         LIBRARY,
-        EXECUTOR
+        /** The host thread behind `run`, which runs the lanes and posts. */
+        EXECUTOR,
+        /** The kernels behind `run`. They post as a library's do, and have none of its other overheads. */
+        KERNELS
     }
 
     public static final Key<Posting> POSTING = Key.of(
@@ -41,7 +44,7 @@ public final class Transports {
             "policy.poster",
             Types.choice(Poster.class),
             "library",
-            "Whose costs to simulate: the library's, or those of the executor behind `run`. The posting rules stay the same.");
+            "Whose costs to simulate: the library's, or those of the host executor or the kernels behind `run`. The posting rules stay the same.");
     public static final Key<Integer> PROXY_QUEUE_SIZE = Key.of(
             "env.NCCL_GIN_PROXY_QUEUE_SIZE",
             Types.integer(1, 1 << 30),

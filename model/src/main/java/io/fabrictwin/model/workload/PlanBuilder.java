@@ -170,7 +170,7 @@ public final class PlanBuilder {
     }
 
     public Plan build() {
-        boolean byExecutor = settings.get(Transports.POSTER) == Transports.Poster.EXECUTOR;
+        boolean byExecutor = settings.get(Transports.POSTER) != Transports.Poster.LIBRARY;
         List<Job> launched = jobs.stream()
                 .map(job -> byExecutor ? job.withLaunch(settings.get(SoftwareCosts.EXECUTOR_ROUND)) : job)
                 .toList();

@@ -10,8 +10,12 @@ import java.util.stream.Stream;
 public final class GpuDrivers {
     private GpuDrivers() {}
 
+    /** TWIN_GPU, if it is set to cuda or hip, overrides what the device files say. */
     public static boolean has(BackEnd backEnd) {
-        return Files.exists(Path.of(backEnd == BackEnd.HIP ? "/dev/kfd" : "/dev/nvidiactl"));
+        String named = System.getenv().getOrDefault("TWIN_GPU", "");
+        return !named.isEmpty()
+                ? named.equalsIgnoreCase(backEnd.toString())
+                : Files.exists(Path.of(backEnd == BackEnd.HIP ? "/dev/kfd" : "/dev/nvidiactl"));
     }
 
     public static Optional<BackEnd> present() {

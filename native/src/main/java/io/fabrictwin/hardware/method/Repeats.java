@@ -23,6 +23,17 @@ public final class Repeats {
 
     public static final Column<Long> CHECKED_BYTES = Column.count("checked_bytes");
     public static final Column<Long> WRONG_BYTES = Column.count("wrong_bytes");
+    public static final Column<Long> CHECKED_ELEMENTS = Column.count("checked_elements");
+    public static final Column<Long> WRONG_ELEMENTS = Column.count("wrong_elements");
+
+    /** Normalised elements that are within their tolerance, but not equal. */
+    public static final Column<Long> ROUNDED_ELEMENTS = Column.count("rounded_elements");
+
+    /** Where kernels ran, how many GPUs they had. */
+    public static final Column<Long> GPUS = Column.count("gpus");
+
+    public static final Column<Long> RANKS_PER_GPU = Column.count("ranks_per_gpu");
+    public static final Column<String> DEVICE = Column.text("device");
     public static final Column<Long> RETRANSMITS = Column.count("retransmits");
 
     private static final Column<Long> REPEATS = Column.count("repeats");
@@ -73,7 +84,8 @@ public final class Repeats {
 
     private static Row row(Job job, Row worst, List<Row> repeats, List<Row> samples) {
         Row row = worst.with(REPEATS, (long) repeats.size());
-        for (Column<Long> total : List.of(CHECKED_BYTES, WRONG_BYTES, RETRANSMITS)) {
+        for (Column<Long> total :
+                List.of(CHECKED_BYTES, WRONG_BYTES, CHECKED_ELEMENTS, WRONG_ELEMENTS, ROUNDED_ELEMENTS, RETRANSMITS)) {
             if (worst.find(total).isPresent()) {
                 row = row.with(
                         total,

@@ -28,7 +28,7 @@ public final class NicEngine implements Engine {
 
     @Override
     public Outcome evaluate(Plan plan) {
-        Survey survey = new Survey(plan, procedure.traits(), requirements.gpu().isPresent());
+        Survey survey = procedure.survey(plan, requirements.gpu().isPresent());
         try {
             return new NicTrial(group, procedure, requirements, survey).run();
         } catch (RankTeam.Lost e) {

@@ -3,7 +3,9 @@ package io.fabrictwin.hardware.nic;
 import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bootstrap.RankTeam;
 import io.fabrictwin.hardware.bridge.Reply;
-import io.fabrictwin.hardware.program.Flattener;
+import io.fabrictwin.hardware.method.RankReport;
+import io.fabrictwin.hardware.method.RunOutcome;
+import io.fabrictwin.hardware.program.Lowering;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.DeviceSettings;
 import io.fabrictwin.hardware.rank.NicRequirements;
@@ -14,6 +16,8 @@ import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.result.Outcome;
+import io.fabrictwin.model.result.Row;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -62,11 +66,18 @@ final class NicTrial {
         }
         Provenance provenance =
                 new Provenance(procedure.transport(), requirements.variables(), survey, placement, opened, close());
-        return new NicOutcome(survey, reports, procedure.timeout()).outcome(provenance);
+        Row cells = provenance.cells();
+        List<String> notes = new ArrayList<>(provenance.notes());
+        if (survey.target().inKernels()) {
+            KernelProvenance kernels = new KernelProvenance(survey, placement, opened);
+            cells = kernels.cells(cells);
+            notes.addAll(kernels.notes());
+        }
+        return new RunOutcome(survey, reports, procedure.timeout()).outcome(cells, notes, provenance.counters());
     }
 
     private SortedMap<Integer, Opened> open() {
-        IntFunction<long[]> programs = Flattener.flatten(survey);
+        IntFunction<long[]> programs = Lowering.lower(survey);
         boolean binds = survey.bindsPipelines();
         return read(team.ask(rank -> Orders.open(settingsOf(rank, binds), programs.apply(rank))), Opened::read);
     }
@@ -93,7 +104,8 @@ final class NicTrial {
                 placement.isOneHost(),
                 seat.place(),
                 seat.ranksOnHost(),
-                requirements.gpu().filter(backEnd -> survey.usesGpu()),
+                procedure.kernels().or(() -> requirements.gpu().filter(backEnd -> survey.usesGpu())),
+                survey.usesGpu(),
                 nics);
     }
 

@@ -33,15 +33,15 @@ record Provenance(
         SortedMap<Integer, Opened> opened,
         SortedMap<Integer, List<PortCounter>> losses) {
     private static final Column<String> TRANSPORT = Column.text("transport");
-    private static final Column<String> POSTED_BY = Column.text("posted_by");
-    private static final Column<String> POSTED_FROM = Column.text("posted_from");
+    static final Column<String> POSTED_BY = Column.text("posted_by");
+    static final Column<String> POSTED_FROM = Column.text("posted_from");
     /** Under the key's name, so that `validate` simulates the buffers where they were. */
     private static final Column<String> MEMORY = Column.text("workload.memory");
 
-    private static final Column<String> DOORBELL_MODE = Column.text("doorbell_mode");
+    static final Column<String> DOORBELL_MODE = Column.text("doorbell_mode");
     private static final Column<String> PIPELINE_POLICY = Column.text("pipeline_policy");
     /** `validate` repeats it as a warning. */
-    private static final Column<String> CAVEAT = Column.text("caveat");
+    static final Column<String> CAVEAT = Column.text("caveat");
 
     private static final Column<Long> HOSTS = Column.count("hosts");
 
@@ -82,7 +82,9 @@ record Provenance(
 
     private boolean emulatesDoorbells() {
         return transport.isSoftware()
-                || (transport == NicTransport.EFA && !opened.values().stream().allMatch(Opened::defers));
+                || (transport == NicTransport.EFA
+                        && !survey.postsFromGpu()
+                        && !opened.values().stream().allMatch(Opened::defers));
     }
 
     private boolean hasPipelines() {
@@ -93,9 +95,13 @@ record Provenance(
 
     List<String> notes() {
         List<String> notes = new ArrayList<>();
-        notes.add("Our executor posted from a host thread, through "
+        notes.add((survey.postsFromGpu()
+                        ? "Our kernels wrote WQEs and rang, in queues from "
+                        : survey.target().inKernels()
+                                ? "Our kernels queued descriptors, and a proxy thread posted them through "
+                                : "Our executor posted from a host thread, through ")
                 + opened.values().iterator().next().summary() + ", with the buffers in "
-                + (survey.usesGpu() ? "GPU" : "host") + " memory. Its overheads are not a library's.");
+                + (survey.usesGpu() ? "GPU" : "host") + " memory. These overheads are not a library's.");
         if (transport.isSoftware()) {
             notes.add(
                     "Doorbells are emulated on " + transport

@@ -16,7 +16,7 @@ public final class Budget {
     private long spent;
 
     /** Quick, however large the plan. */
-    public static void check(Plan plan) {
+    static void check(Plan plan, LeadingRounds rounds) {
         if (plan.ranks() > RANKS) {
             throw new BadInputException(Numbers.grouped(plan.ranks()) + " ranks are past the limit of "
                     + Numbers.grouped(RANKS) + " for `run`; lower cluster.nodes");
@@ -24,12 +24,25 @@ public final class Budget {
         double ops = 0;
         for (int rank = 0; rank < plan.ranks(); rank++) {
             double own = plan.lanes(rank).stream()
-                    .mapToDouble(lane -> lane.script().size())
+                    .mapToDouble(lane -> rounds.cut(lane).script().size())
                     .sum();
             ops += own;
             if (ops > OPS || own > OPS_OF_A_RANK) {
                 throw tooLong();
             }
+        }
+    }
+
+    static void checkLane(long ops) {
+        if (ops > 2 * OPS) {
+            throw tooLong();
+        }
+    }
+
+    /** Immediate data has this many bits for a route, beside a sequence number. */
+    static void checkRoutes(int routes) {
+        if (routes >= 1 << 21) {
+            throw tooLong();
         }
     }
 

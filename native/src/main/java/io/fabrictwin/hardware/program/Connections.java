@@ -1,10 +1,15 @@
 package io.fabrictwin.hardware.program;
 
 import io.fabrictwin.hardware.bridge.Request;
+import io.fabrictwin.hardware.program.Structs.Ring;
+import io.fabrictwin.hardware.program.Structs.Route;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.plan.Backend;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.plan.QueuePair;
+import io.fabrictwin.model.plan.Transport;
+import io.fabrictwin.model.protocol.PostingRules;
+import io.fabrictwin.model.protocol.Wqe;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -13,7 +18,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's send queues, and its ends of the links that carry them. */
 public final class Connections {
@@ -33,30 +39,38 @@ public final class Connections {
 
     private record LinkKey(int context, int endpoint, int peer) {}
 
-    private record Route(int stream, int flag) {}
-
     /** A send queue of the model. */
     static final class SendQueue {
         final int index;
         final int context;
         final int depth;
         final int maxBatch;
+        final Ring ring;
+        final int ringDepth;
         /** The rank's lanes that post or ring here. */
         final BitSet lanes = new BitSet();
 
         long wqes;
         /** Whether the plan needs an order of signals here that the device does not keep. */
         boolean sequenced;
-        /** The model's cursors, while one lane's ops are flattened. */
+        /** The model's cursors, while one lane's ops are lowered. */
         long reserved;
 
         long rung;
 
-        SendQueue(int index, int context, int depth, int maxBatch) {
+        /** Those of its latest WQE. */
+        @Nullable
+        Link link;
+
+        int counter = Op.NONE;
+
+        SendQueue(int index, int context, int depth, int maxBatch, Ring ring, int ringDepth) {
             this.index = index;
             this.context = context;
             this.depth = depth;
             this.maxBatch = maxBatch;
+            this.ring = ring;
+            this.ringDepth = ringDepth;
         }
 
         boolean isShared() {
@@ -76,6 +90,7 @@ public final class Connections {
         private Link far = this;
         private int index;
         private long posts;
+        private boolean gpuPosts;
 
         private Link(int context, int peer, int nic, int endpoint, boolean sends, QueuePair.End end) {
             this.context = context;
@@ -117,6 +132,14 @@ public final class Connections {
             return index;
         }
 
+        /** Notes a WQE of a send queue, which makes so many posts. */
+        void carry(SendQueue queue, Wqe wqe, long more) {
+            queue.link = this;
+            queue.counter = wqe.counter();
+            gpuPosts = queue.ring == Ring.EFA_RING;
+            carry(more);
+        }
+
         void carry(long more) {
             posts += more;
         }
@@ -143,9 +166,25 @@ public final class Connections {
         return queuesByContext.getOrDefault(context, List.of());
     }
 
-    SendQueue queue(int context, int number, int depth, int maxBatch) {
+    SendQueue barrierQueue(int peer) {
+        return queue(BARRIER, peer, index -> new SendQueue(index, BARRIER, 1, 0, Ring.NO_RING, 0));
+    }
+
+    SendQueue queue(int context, int number, Transport transport, RunTarget target) {
+        PostingRules rules = transport.rules();
+        boolean gpuPosts =
+                target.inKernels() && rules.sharedEndpoints() && target.device().defers();
+        Ring ring = !rules.aggregates() ? Ring.PROXY_RING : gpuPosts ? Ring.EFA_RING : Ring.DOORBELL_RING;
+        int ringDepth = transport.ringDepth() > 0 ? transport.ringDepth() : rules.depth();
+        return queue(
+                context,
+                number,
+                index -> new SendQueue(index, context, rules.depth(), rules.maxBatch(), ring, ringDepth));
+    }
+
+    private SendQueue queue(int context, int number, IntFunction<SendQueue> maker) {
         return queues.computeIfAbsent(new QueueKey(context, number), key -> {
-            SendQueue queue = new SendQueue(queues.size(), context, depth, maxBatch);
+            SendQueue queue = maker.apply(queues.size());
             queuesByContext
                     .computeIfAbsent(context, absent -> new ArrayList<>())
                     .add(queue);
@@ -188,31 +227,45 @@ public final class Connections {
         }
     }
 
-    /** The number by which a sender's sequenced queue names a flag of this rank, or no flag. */
-    int route(SendQueue sender, int flag) {
-        int stream = streams.computeIfAbsent(sender, key -> streams.size());
-        return routes.computeIfAbsent(new Route(stream, flag), key -> routes.size());
+    /** The immediate data by which a sender's WQE raises its signal on this rank, or only takes its turn. */
+    int route(SendQueue sender, Wqe wqe) {
+        int stream = sender.sequenced ? streams.computeIfAbsent(sender, key -> streams.size()) : Op.NONE;
+        return route(new Route(stream, wqe.signal(), wqe.stores(), wqe.stores() ? wqe.value() : 0));
     }
 
-    /** twin::LinkSpec, QueueSpec and Route of nic/program.h. */
+    /** The immediate data that adds 1 to a flag of this rank, in no order. */
+    int route(int flag) {
+        return route(new Route(Op.NONE, flag, false, 0));
+    }
+
+    private int route(Route route) {
+        Budget.checkRoutes(routes.size());
+        return routes.computeIfAbsent(route, key -> routes.size());
+    }
+
     void write(Request out) {
-        out.words(links.stream()
-                .flatMapToLong(link -> LongStream.of(
+        out.words(Structs.words(links.stream()
+                .map(link -> new Structs.LinkSpec(
                         link.peer,
                         link.nic,
                         link.endpoint,
-                        link.sends ? 1 : 0,
+                        link.sends,
                         link.posts + link.far.posts,
                         link.end.bound() ? link.end.pipeline() : Op.NONE,
                         link.end.creationOrder(),
-                        link.ibCast ? 1 : 0))
-                .toArray());
-        out.words(queues().stream()
-                .flatMapToLong(queue -> LongStream.of(
-                        queue.depth, queue.isShared() ? queue.maxBatch : 0, queue.wqes, queue.sequenced ? 1 : 0))
-                .toArray());
-        out.words(routes.keySet().stream()
-                .flatMapToLong(route -> LongStream.of(route.stream(), route.flag()))
-                .toArray());
+                        link.ibCast,
+                        link.gpuPosts))));
+        out.words(Structs.words(queues().stream()
+                .map(queue -> new Structs.QueueSpec(
+                        queue.depth,
+                        queue.maxBatch,
+                        queue.isShared(),
+                        queue.wqes,
+                        queue.sequenced,
+                        queue.ring,
+                        queue.ringDepth,
+                        queue.link == null ? Op.NONE : queue.link.index,
+                        queue.counter))));
+        out.words(Structs.words(routes.keySet().stream()));
     }
 }

@@ -29,6 +29,10 @@ final class Contents {
 
     /** The bytes from {@code first} up to {@code end}. */
     record Span(long first, long end, Phased content, History history, int generation) {
+        static long shortest(List<Span> spans) {
+            return spans.stream().mapToLong(span -> span.end - span.first).min().orElseThrow();
+        }
+
         Span within(long from, long to) {
             long start = Math.max(first, from);
             return new Span(start, Math.min(end, to), content.after(start - first), history, generation);
@@ -88,8 +92,17 @@ final class Contents {
         return content;
     }
 
+    /** Of an extent with no gaps. */
+    void store(Extent target, Phased content, History history) {
+        put(new Span(target.first(), target.end(), content, history, 0));
+    }
+
     void forget(Extent whole) {
-        put(new Span(whole.first(), whole.end(), new Phased(Patterns.UNKNOWN, 0), History.WRITTEN, 0));
+        store(whole, Phased.UNKNOWN, History.WRITTEN);
+    }
+
+    Patterns patterns() {
+        return patterns;
     }
 
     void copy(Extent source, Extent target, History history) {
@@ -103,39 +116,27 @@ final class Contents {
         copied.forEach(this::put);
     }
 
-    /** Follows Accesses::sum_as of nic/accesses.cpp: run by run, with a run's odd bytes taken from the first operand. */
+    /** Of extents with no gaps, and whole elements. */
     void sum(Dtype dtype, List<Extent> operands, Extent target, History history) {
         List<Span> summed = new ArrayList<>();
         int size = dtype.bytes();
-        for (long done = 0; done < target.bytes(); ) {
+        for (long done = 0, bytes; done < target.bytes(); done += bytes) {
             long at = done;
-            long run = Math.min(
-                    target.run(at),
-                    operands.stream()
-                            .mapToLong(operand -> operand.run(at))
-                            .min()
-                            .orElseThrow());
             List<Span> found =
-                    operands.stream().map(operand -> from(operand.at(at))).toList();
-            long alike = Math.min(
-                    run,
-                    found.stream()
-                            .mapToLong(span -> span.end() - span.first())
-                            .min()
-                            .orElseThrow());
+                    operands.stream().map(operand -> from(operand.first() + at)).toList();
+            long alike = Math.min(target.bytes() - done, Span.shortest(found));
+            bytes = Math.max(size, alike / size * size);
             // An element made of two patterns' bytes is not worth foretelling.
-            long bytes = alike >= size ? alike / size * size : Math.min(size, run);
             Phased content = alike >= size
                     ? patterns.sum(dtype, found.stream().map(Span::content).toList())
-                    : alike == run ? found.get(0).content() : new Phased(Patterns.UNKNOWN, 0);
-            summed.add(new Span(target.at(at), target.at(at) + bytes, content, history, 0));
-            done += bytes;
+                    : Phased.UNKNOWN;
+            summed.add(new Span(target.first() + at, target.first() + at + bytes, content, history, 0));
         }
         summed.forEach(this::put);
     }
 
     /** The span that holds a place, from that place on. */
-    private Span from(long place) {
+    Span from(long place) {
         return Objects.requireNonNull(spans.floorEntry(place)).getValue().within(place, Long.MAX_VALUE);
     }
 

@@ -1,7 +1,7 @@
 package io.fabrictwin.hardware.program;
 
 /**
- * Rows of bytes in a rank's arenas: twin::Range of nic/program.h.
+ * Rows of bytes in a rank's arenas: twin::Range of program/place.h.
  *
  * @param first the rank, the arena and the offset, in one word
  */
@@ -10,20 +10,21 @@ record Extent(long first, long rowBytes, long rows, long stride) {
     static final int HOST = 0;
     static final int GPU = 1;
     static final int CONTROL = 2;
+    static final int SIGNALS = 3;
 
-    private static final int RANK_SHIFT = 44;
-    private static final int ARENA_SHIFT = 42;
+    static final int ARENAS = 4;
+    static final int OFFSET_BITS = 42;
 
     static Extent of(long first, long bytes) {
         return new Extent(first, bytes, 1, bytes);
     }
 
     static long place(int rank, int arena, long offset) {
-        return (long) rank << RANK_SHIFT | (long) arena << ARENA_SHIFT | offset;
+        return ((long) rank * ARENAS + arena) << OFFSET_BITS | offset;
     }
 
     static int rankOf(long place) {
-        return (int) (place >>> RANK_SHIFT);
+        return (int) (place >>> OFFSET_BITS) / ARENAS;
     }
 
     long bytes() {

@@ -1,124 +1,179 @@
 package io.fabrictwin.hardware.program;
 
 import io.fabrictwin.hardware.bridge.Request;
+import io.fabrictwin.model.ops.Dtype;
+import io.fabrictwin.model.ops.Epilogue;
 import io.fabrictwin.model.ops.Op;
+import java.util.List;
 
-/** One step of the executor: twin::Instruction of nic/program.h. */
+/** One step of a lane, on the host or in a kernel. {@link NativeLayout} makes the C++ struct from these enums. */
 public final class Instruction {
-    /** In the order of the C++ enum. Each comment names the fields that the kind uses. */
+    /** Each comment names the fields that the kind uses. Leg i of a range lies i steps on. */
     public enum Kind {
-        /** One WQE: {@code value} bytes from {@code offset} of source and target, on queue {@code index} and a link. */
+        /** Pads a block's instructions. */
+        END,
+        /**
+         * One WQE on queue {@code index} and a link: {@code bytes} from {@code value} bytes into source and target.
+         * {@code signal} is a route at the peer, and {@code counter} a flag.
+         */
         PUT,
         GET,
         /** Rings queue {@code index}. */
         RING,
         /** Waits for the rung WQEs of queue {@code index}. */
         DRAIN,
-        /** Adds or stores {@code value} in the signal of the target's rank. */
+        /** Adds or stores {@code value} in the flag at each leg of the target. */
         NOTIFY,
-        /** Until the signal reaches {@code value}. */
+        /** Until each leg's flag at the source reaches {@code value}, in its lowest {@code bytes} bits. */
         WAIT,
-        /** Compares the source with pattern {@code index}, from phase {@code offset}. */
+        FENCE,
+        /** Compares the source with pattern {@code index} from {@code phase}, to within {@code value} ulps. */
         CHECK,
         /** Writes that pattern to the target. */
         FILL,
         COPY,
-        /** A source of the next sum. */
-        OPERAND,
-        /** Stores in the target the sum of the {@code value} operands before it. {@code index} is the dtype. */
+        /** Stores in the target the sum of the source's legs. An epilogue's addend is the residual, then the weights. */
         SUM,
         /** For {@code value} nanoseconds. */
         COMPUTE,
-        /** The rank's live memory changes by {@code value} bytes. */
-        ACCOUNT,
-        /** Meets the {@code value} lanes of group {@code index}. */
+        /** Meets the {@code value} lanes of team {@code index}. */
         JOIN,
         /** Notes the time in slot {@code index}. */
         MARK
     }
 
-    /** The C++ enum's bits, from the lowest. */
     enum Option {
         /** The WQE does not ring, unless it fills a batch. */
         DEFER,
+        /** A deferred WQE that rings if it fills its queue. */
+        CHAINED,
         /** The WQE waits until its queue's earlier ones have completed. */
-        FENCE,
+        AFTER_EARLIER,
+        /** The signal is a fetch-and-add at the addend. */
         ATOMIC,
+        /** The proxy makes two WQEs of this descriptor: its payload, then its signal and counter. */
+        SIGNAL_APART,
         EXACT,
         STORE,
+        RELAXED,
+        /** A sum also takes the addend, and a wait adds the word there that the NIC's atomics raise. */
+        ADDEND,
         /** Only in the first, untimed run. */
-        AUDIT_ONLY,
-        /** A deferred WQE that rings if it fills its queue. */
-        CHAINED
+        AUDIT_ONLY
     }
 
-    static final int WORDS = 17;
+    /** In the order of the struct. No field crosses a word, and each word's top two bits agree, which descriptors need. */
+    enum Field {
+        KIND("Kind", 1),
+        DTYPE("Dtype", 1),
+        EPILOGUE("Epilogue", 2),
+        OPTIONS("uint16_t", 2),
+        LEGS("uint16_t", 2),
+        /** The index in its lane of the op that this comes from. */
+        OP("int32_t", 4),
+        INDEX("int32_t", 4),
+        LINK("int32_t", 4),
+        SIGNAL("int32_t", 4),
+        COUNTER("int32_t", 4),
+        PHASE("int32_t", 4),
+        VALUE("uint64_t", 8),
+        BYTES("uint64_t", 8),
+        SOURCE("Range", 32),
+        TARGET("Range", 32),
+        ADDEND("Place", 8),
+        ADDEND_STEP("int64_t", 8);
 
-    private final Kind kind;
-    private long options;
-    private Extent source = Extent.NONE;
-    private Extent target = Extent.NONE;
-    private long offset;
-    private long value;
-    private long index = Op.NONE;
-    private long link = Op.NONE;
-    private long signal = Op.NONE;
-    private long counter = Op.NONE;
+        final String type;
+        final int bytes;
+
+        Field(String type, int bytes) {
+            this.type = type;
+            this.bytes = bytes;
+        }
+    }
+
+    /** Where each field starts, and last the struct's size. */
+    private static final int[] OFFSETS = new int[Field.values().length + 1];
+
+    static {
+        for (Field field : Field.values()) {
+            OFFSETS[field.ordinal() + 1] = OFFSETS[field.ordinal()] + field.bytes;
+        }
+    }
+
+    static final int WORDS = OFFSETS[OFFSETS.length - 1] / Long.BYTES;
+
+    private static final List<Field> NONE_AT_FIRST = List.of(Field.INDEX, Field.LINK, Field.SIGNAL, Field.COUNTER);
+
+    private final long[] words = new long[WORDS];
+    private int options;
 
     Instruction(Kind kind) {
-        this.kind = kind;
+        set(Field.KIND, kind.ordinal()).legs(1);
+        NONE_AT_FIRST.forEach(field -> set(field, Op.NONE));
+    }
+
+    static int offsetOf(Field field) {
+        return OFFSETS[field.ordinal()];
+    }
+
+    Instruction set(Field field, long value) {
+        assert field.bytes <= Long.BYTES;
+        int word = offsetOf(field) / Long.BYTES;
+        int shift = offsetOf(field) % Long.BYTES * Byte.SIZE;
+        long mask = -1L >>> (Long.SIZE - field.bytes * Byte.SIZE) << shift;
+        words[word] = (words[word] & ~mask) | (value << shift & mask);
+        return this;
     }
 
     Instruction option(Option option, boolean on) {
-        options |= on ? 1L << option.ordinal() : 0;
+        options |= on ? 1 << option.ordinal() : 0;
+        return set(Field.OPTIONS, options);
+    }
+
+    Instruction source(Extent source, long step) {
+        return range(Field.SOURCE, source, step);
+    }
+
+    Instruction target(Extent target, long step) {
+        return range(Field.TARGET, target, step);
+    }
+
+    /** twin::Range of program/place.h. */
+    private Instruction range(Field field, Extent extent, long step) {
+        int word = offsetOf(field) / Long.BYTES;
+        words[word] = extent.first();
+        words[word + 1] = step;
+        words[word + 2] = extent.rows() > 1 ? extent.rowBytes() : 0;
+        words[word + 3] = extent.stride();
         return this;
     }
 
-    Instruction source(Extent source) {
-        this.source = source;
-        return this;
+    Instruction addend(long place, long step) {
+        return set(Field.ADDEND, place).set(Field.ADDEND_STEP, step);
     }
 
-    Instruction target(Extent target) {
-        this.target = target;
-        return this;
+    Instruction elements(Dtype dtype, Epilogue epilogue) {
+        return set(Field.DTYPE, dtype.ordinal()).set(Field.EPILOGUE, epilogue.ordinal());
     }
 
-    Instruction offset(long offset) {
-        this.offset = offset;
-        return this;
+    Instruction legs(int legs) {
+        return set(Field.LEGS, legs);
+    }
+
+    Instruction bytes(long bytes) {
+        return set(Field.BYTES, bytes);
     }
 
     Instruction value(long value) {
-        this.value = value;
-        return this;
+        return set(Field.VALUE, value);
     }
 
     Instruction index(long index) {
-        this.index = index;
-        return this;
+        return set(Field.INDEX, index);
     }
 
-    Instruction link(long link) {
-        this.link = link;
-        return this;
-    }
-
-    Instruction signal(long signal) {
-        this.signal = signal;
-        return this;
-    }
-
-    Instruction counter(long counter) {
-        this.counter = counter;
-        return this;
-    }
-
-    /** @param op the index in its lane of the op that this comes from */
     void write(Request out, long op) {
-        out.word(kind.ordinal()).word(options).word(op);
-        out.word(source.first()).word(source.rowBytes()).word(source.rows()).word(source.stride());
-        out.word(target.first()).word(target.rowBytes()).word(target.rows()).word(target.stride());
-        out.word(offset).word(value).word(index).word(link).word(signal).word(counter);
+        out.append(set(Field.OP, op).words);
     }
 }

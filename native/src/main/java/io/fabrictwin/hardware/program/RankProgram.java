@@ -3,11 +3,14 @@ package io.fabrictwin.hardware.program;
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.hardware.program.Connections.SendQueue;
 import io.fabrictwin.hardware.program.Contents.History;
+import io.fabrictwin.hardware.program.Instruction.Field;
 import io.fabrictwin.hardware.program.Instruction.Kind;
 import io.fabrictwin.hardware.program.Instruction.Option;
 import io.fabrictwin.hardware.program.Patterns.Phased;
 import io.fabrictwin.hardware.program.Patterns.Seeded;
 import io.fabrictwin.model.hardware.Memory;
+import io.fabrictwin.model.ops.Dtype;
+import io.fabrictwin.model.ops.Epilogue;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.plan.Buffer;
 import java.util.ArrayList;
@@ -17,15 +20,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One rank's twin::Program of nic/program.h, while it is being written. */
+/** One rank's twin::Program of program/program.h, while it is being written. */
 final class RankProgram {
     private final Survey survey;
     private final Survey.Part part;
     private final Patterns patterns;
     private final Budget budget;
-    private final List<Code> lanes;
+    private final List<InstructionList> lanes;
     /** The rank's own numbers for the patterns that it uses. */
     private final Map<Integer, Integer> patternNumbers = new LinkedHashMap<>();
     /** The size of each buffer that has been allocated or freed, as it now is. */
@@ -38,19 +42,28 @@ final class RankProgram {
         this.part = part;
         this.patterns = patterns;
         this.budget = budget;
-        lanes = part.lanes().stream().map(lane -> new Code(budget)).toList();
+        lanes = part.lanes().stream().map(lane -> new InstructionList(budget)).toList();
     }
 
-    Code lane(int number) {
+    InstructionList lane(int number) {
         return lanes.get(number);
     }
 
     Instruction fill(Extent target, Phased content) {
-        return withPattern(Kind.FILL, content).target(target);
+        return withPattern(Kind.FILL, content).target(target, 0).bytes(target.bytes());
     }
 
-    Instruction check(Extent source, Phased content) {
-        return withPattern(Kind.CHECK, content).source(source);
+    /** @param dtype in whose elements it counts, unless the pattern has its own or the bytes make no whole ones */
+    Instruction check(Extent source, Phased content, Dtype dtype) {
+        Patterns.Tolerance tolerance = patterns.toleranceOf(content).orElse(new Patterns.Tolerance(dtype, 0));
+        boolean whole = (source.rowBytes() | (tolerance.ulps() > 0 ? content.phase() : 0))
+                        % tolerance.dtype().bytes()
+                == 0;
+        return withPattern(Kind.CHECK, whole || tolerance.ulps() == 0 ? content : Phased.UNKNOWN)
+                .source(source, 0)
+                .bytes(source.bytes())
+                .elements(whole ? tolerance.dtype() : Dtype.FP8, Epilogue.NONE)
+                .value(tolerance.ulps());
     }
 
     /** What the audit writes over a freed buffer, so that any later use shows. */
@@ -59,11 +72,11 @@ final class RankProgram {
     }
 
     /** Gives a buffer a new size, which is 0 once it is freed. */
-    Instruction account(int index, long bytes) {
+    void resize(int index, long bytes) {
         Buffer buffer = survey.plan().buffers().get(index);
         long before = liveBytes.getOrDefault(index, buffer.dynamic() ? 0 : buffer.bytes(part.rank()));
         liveBytes.put(index, bytes);
-        return new Instruction(Kind.ACCOUNT).value(buffer.memory() == Memory.GPU ? bytes - before : 0);
+        part.allocate(buffer.memory() == Memory.GPU ? bytes - before : 0);
     }
 
     /** The buffers that are freed and not allocated again. */
@@ -72,51 +85,74 @@ final class RankProgram {
     }
 
     private Instruction withPattern(Kind kind, Phased content) {
-        int number = content.pattern() == Patterns.UNKNOWN
+        int number = !content.isKnown()
                 ? Op.NONE
                 : patternNumbers.computeIfAbsent(content.pattern(), key -> patternNumbers.size());
-        return new Instruction(kind).index(number).offset(content.phase());
+        return new Instruction(kind).index(number).set(Field.PHASE, content.phase());
     }
 
     /** @param foretold whether {@code contents} is what a whole run leaves */
     long[] finish(Contents contents, boolean foretold) {
-        Code prepare = new Code(budget);
-        Code verify = new Code(budget);
-        Code restore = new Code(budget);
+        InstructionList prepare = new InstructionList(budget);
+        InstructionList verify = new InstructionList(budget);
+        InstructionList restore = new InstructionList(budget);
         part.layout().buffers().forEach((buffer, whole) -> {
             Instruction first = fill(whole, contents.firstContent(part.rank(), buffer));
             prepare.add(first);
-            boolean changed =
-                    freed.contains(buffer) || verifyBuffer(contents, whole, foretold ? verify : new Code(budget));
+            boolean changed = freed.contains(buffer)
+                    || verifyBuffer(contents, whole, foretold ? verify : new InstructionList(budget));
             if (freed.contains(buffer)) {
-                verify.add(check(whole, spoilt()).option(Option.AUDIT_ONLY, true));
+                verify.add(check(whole, spoilt(), Dtype.FP8).option(Option.AUDIT_ONLY, true));
             }
             if (changed) {
                 restore.add(first);
             }
         });
-        Code barrier = barrier();
-
-        int flags = survey.plan().flags().size();
-        Request out = new Request()
-                .word(part.rank())
-                .word(part.layout().hostBytes())
-                .word(part.layout().gpuBytes())
-                .flag(part.sharesMemory());
-        out.word(flags)
-                .word(flags + survey.barrier().flags())
-                .word(survey.marks().slots())
-                .word(lanes.size())
-                .flag(survey.defers());
+        Request out = new Request().words(Structs.words(Stream.of(head())));
         out.words(part.neighbours().stream().mapToLong(Integer::longValue).toArray());
         part.connections().write(out);
         out.list(patternNumbers.keySet(), pattern -> out.bytes(patterns.period(pattern)));
-        Stream.of(prepare, verify, restore, barrier).forEach(code -> out.words(code.toArray()));
-        return out.list(lanes, code -> out.words(code.toArray())).toArray();
+        InstructionList barrier = new InstructionList(budget);
+        survey.barrier().ifPresent(ranks -> ranks.write(survey, part, barrier));
+        Stream.of(prepare, verify, restore, release(), barrier).forEach(code -> out.words(code.toArray()));
+        out.words(IntStream.range(0, lanes.size())
+                .mapToLong(lane -> part.teamOf(lane).nextSetBit(0))
+                .toArray());
+        lanes.forEach(code -> out.words(code.toArray()));
+        return out.toArray();
+    }
+
+    private Structs.ProgramHead head() {
+        FlagLayout flags = survey.flags();
+        return new Structs.ProgramHead(
+                part.rank(),
+                part.layout().hostBytes(),
+                part.layout().gpuBytes(),
+                part.sharesMemory(),
+                part.sharesSignals(),
+                flags.planFlags(),
+                flags.flags(),
+                survey.marks().slots(),
+                survey.defers(),
+                survey.target().inKernels(),
+                flags.hasNicWordsOnGpu(),
+                survey.target().kernel() == RunTarget.Kernel.SPECIALISED);
+    }
+
+    /** Rings for the WQEs that a run left unrung, and waits for them. */
+    private InstructionList release() {
+        InstructionList code = new InstructionList(budget);
+        for (SendQueue queue : part.connections().queues()) {
+            if (survey.defers() && queue.context != Connections.BARRIER) {
+                code.add(new Instruction(Kind.RING).index(queue.index));
+                code.add(new Instruction(Kind.DRAIN).index(queue.index));
+            }
+        }
+        return code;
     }
 
     /** Checks all that was written in a buffer, and returns whether anything was. */
-    private boolean verifyBuffer(Contents contents, Extent whole, Code verify) {
+    private boolean verifyBuffer(Contents contents, Extent whole, InstructionList verify) {
         List<Contents.Span> written = new ArrayList<>();
         contents.read(whole, (extent, span) -> {
             if (span.history() != History.UNTOUCHED) {
@@ -124,41 +160,9 @@ final class RankProgram {
             }
         });
         written.stream()
-                .filter(span -> span.content().pattern() != Patterns.UNKNOWN)
-                .forEach(span -> verify.add(check(Extent.of(span.first(), span.end() - span.first()), span.content())));
+                .filter(span -> span.content().isKnown())
+                .forEach(span -> verify.add(
+                        check(Extent.of(span.first(), span.end() - span.first()), span.content(), Dtype.FP8)));
         return !written.isEmpty();
-    }
-
-    private Code barrier() {
-        Code code = new Code(budget);
-        RunBarrier barrier = survey.barrier();
-        RunBarrier.Role role = barrier.roleOf(part.rank());
-        int first = survey.plan().flags().size();
-        if (role.leader() != part.rank()) {
-            code.add(notify(role.leader(), first + barrier.arrivalFlag(part.rank())));
-            code.add(new Instruction(Kind.WAIT).signal(first + barrier.releaseFlag()));
-            return code;
-        }
-        role.followers()
-                .forEach(rank -> code.add(new Instruction(Kind.WAIT).signal(first + barrier.arrivalFlag(rank))));
-        int flag = first;
-        for (int peer : role.peers()) {
-            SendQueue queue = part.connections().queue(Connections.BARRIER, peer, 1, 0);
-            int link = survey.linkOf(part, Connections.BARRIER, peer, peer).index();
-            code.add(new Instruction(Kind.PUT).index(queue.index).link(link).signal(flag));
-            code.add(new Instruction(Kind.WAIT).signal(flag++));
-        }
-        part.connections()
-                .queuesOf(Connections.BARRIER)
-                .forEach(queue -> code.add(new Instruction(Kind.DRAIN).index(queue.index)));
-        role.followers().forEach(rank -> code.add(notify(rank, first + barrier.releaseFlag())));
-        return code;
-    }
-
-    private static Instruction notify(int rank, int flag) {
-        return new Instruction(Kind.NOTIFY)
-                .target(Extent.of(Extent.place(rank, Extent.CONTROL, 0), 0))
-                .signal(flag)
-                .value(1);
     }
 }

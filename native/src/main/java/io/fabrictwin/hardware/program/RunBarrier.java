@@ -1,5 +1,7 @@
 package io.fabrictwin.hardware.program;
 
+import io.fabrictwin.hardware.program.Instruction.Field;
+import io.fabrictwin.hardware.program.Instruction.Kind;
 import io.fabrictwin.model.hardware.Cluster;
 import java.util.Collection;
 import java.util.HashMap;
@@ -67,13 +69,58 @@ final class RunBarrier {
         return flags;
     }
 
-    /** The flag that a follower waits for. */
-    int releaseFlag() {
-        return steps;
+    /** Makes a rank's links and mappings for the barrier. */
+    void join(Survey survey, Survey.Part part) {
+        Role role = roleOf(part.rank());
+        if (role.leader() != part.rank()) {
+            part.neighbours().add(role.leader());
+            return;
+        }
+        part.neighbours().addAll(role.followers());
+        for (int step = 0; step < steps; step++) {
+            int peer = role.peers().get(step);
+            part.connections().barrierQueue(peer).wqes = 1;
+            survey.linkOf(part, Connections.BARRIER, peer, peer).carry(2);
+            survey.part(peer).connections().route(survey.plan().flags().size() + step);
+        }
     }
 
-    /** The leader's flag to which a follower reports. */
-    int arrivalFlag(int follower) {
-        return steps + 1 + roleOf(follower).followers().indexOf(follower);
+    /** Its flags follow the plan's: one for each step, the one that releases a follower, then each follower's report. */
+    void write(Survey survey, Survey.Part part, InstructionList code) {
+        FlagLayout layout = survey.flags();
+        int first = layout.planFlags();
+        int release = first + steps;
+        int rank = part.rank();
+        Role role = roleOf(rank);
+        if (role.leader() != rank) {
+            code.add(raise(
+                    layout.word(role.leader(), release + 1 + role.followers().indexOf(rank))));
+            code.add(await(layout.word(rank, release)));
+            return;
+        }
+        IntStream.range(0, role.followers().size()).forEach(i -> code.add(await(layout.word(rank, release + 1 + i))));
+        for (int step = 0; step < steps; step++) {
+            int peer = role.peers().get(step);
+            code.add(new Instruction(Kind.PUT)
+                    .index(part.connections().barrierQueue(peer).index)
+                    .set(
+                            Field.LINK,
+                            survey.linkOf(part, Connections.BARRIER, peer, peer).index())
+                    .set(Field.SIGNAL, survey.part(peer).connections().route(first + step)));
+            code.add(await(layout.word(rank, first + step)));
+        }
+        part.connections()
+                .queuesOf(Connections.BARRIER)
+                .forEach(queue -> code.add(new Instruction(Kind.DRAIN).index(queue.index)));
+        role.followers().forEach(follower -> code.add(raise(layout.word(follower, release))));
+    }
+
+    private static Instruction raise(Extent flag) {
+        return new Instruction(Kind.NOTIFY).target(flag, 0).value(1);
+    }
+
+    /** The executor supplies the total, which is how many barriers there have been. */
+    private static Instruction await(Extent flag) {
+        return new Instruction(Kind.WAIT).source(flag, 0).bytes(Long.SIZE);
     }
 }

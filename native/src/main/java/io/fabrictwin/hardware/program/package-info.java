@@ -1,4 +1,4 @@
-/** Flattens a plan into each rank's instructions for the C++ executor, and works out the bytes that they must produce. */
+/** Lowers a plan to each rank's instructions, for a host thread or for kernels, and works out the bytes that they must produce. */
 @Internal
 @NullMarked
 package io.fabrictwin.hardware.program;

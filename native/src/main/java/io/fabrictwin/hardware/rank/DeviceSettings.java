@@ -19,7 +19,8 @@ import java.util.stream.Collectors;
  *
  * @param oneHost whether every rank is on this host, so that tcp keeps to loopback
  * @param place among the host's ranks
- * @param gpu the back end that holds the plan's GPU buffers; empty if all are in host memory
+ * @param gpu the back end of the rank's kernels or GPU buffers; empty if it has neither
+ * @param gpuMemory whether any buffer is on that GPU
  */
 public record DeviceSettings(
         NicTransport transport,
@@ -28,6 +29,7 @@ public record DeviceSettings(
         int place,
         int ranksOnHost,
         Optional<BackEnd> gpu,
+        boolean gpuMemory,
         NicRequirements nics) {
     static DeviceSettings read(Reply in) {
         return new DeviceSettings(
@@ -37,6 +39,7 @@ public record DeviceSettings(
                 in.integer(),
                 in.integer(),
                 in.list(item -> BackEnd.values()[item.integer()]).stream().findFirst(),
+                in.flag(),
                 NicRequirements.read(in));
     }
 
@@ -49,7 +52,8 @@ public record DeviceSettings(
         out.flag(oneHost)
                 .word(place)
                 .word(ranksOnHost)
-                .list(gpu.stream().toList(), backEnd -> out.word(backEnd.ordinal()));
+                .list(gpu.stream().toList(), backEnd -> out.word(backEnd.ordinal()))
+                .flag(gpuMemory);
         return nics.write(out);
     }
 
@@ -81,7 +85,7 @@ public record DeviceSettings(
         writeProvider(out, transport, List.of(transport), oneHost)
                 .flag(traits.defers())
                 .flag(traits.ordered())
-                .text(gpu.map(BackEnd::toString).orElse(""));
+                .text(gpu.filter(backEnd -> gpuMemory).map(BackEnd::toString).orElse(""));
         out.list(
                 transport.isSoftware()
                         ? Collections.nCopies(traits.manyNics() ? nics.perGpu() : 1, "")

@@ -1,6 +1,7 @@
 package io.fabrictwin.hardware.rank;
 
 import io.fabrictwin.hardware.bridge.Reply;
+import io.fabrictwin.hardware.gpu.GpuInfo;
 import java.util.List;
 
 /**
@@ -18,10 +19,18 @@ public record Opened(
         String summary,
         boolean defers,
         long[] pipelines,
+        GpuInfo gpu,
         long[] memoryCard,
         List<long[]> linkCards) {
     public static Opened read(Reply in) {
         return new Opened(
-                in.list(Reply::text), in.flag(), in.text(), in.flag(), in.words(), in.words(), in.list(Reply::words));
+                in.list(Reply::text),
+                in.flag(),
+                in.text(),
+                in.flag(),
+                in.words(),
+                GpuInfo.read(in),
+                in.words(),
+                in.list(Reply::words));
     }
 }

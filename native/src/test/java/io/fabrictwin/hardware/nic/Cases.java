@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The plans that every transport must run, and what it must find. */
@@ -63,7 +64,7 @@ final class Cases {
 
     /** @param words an example's name, then assignments */
     static Plan plan(String words) {
-        String[] parts = (words + " policy.poster=executor").split(" +");
+        String[] parts = (words.contains("policy.poster") ? words : words + " policy.poster=executor").split(" +");
         return Study.load(ROOT.resolve("examples/" + parts[0]))
                 .with(Arrays.copyOfRange(parts, 1, parts.length))
                 .points()
@@ -100,7 +101,7 @@ final class Cases {
 
     /** EFA's way of posting on another provider: FI_MORE, an endpoint for each queue, and signals put in order by us. */
     static Procedure likeEfa(NicTransport transport) {
-        return new Procedure(transport, NicTransport.EFA.traits(), 1, PATIENT);
+        return new Procedure(transport, NicTransport.EFA.traits(), 1, PATIENT, Optional.empty());
     }
 
     static RankGroup group(int size, List<String> jvmOptions, Map<String, String> environment) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.fabrictwin.hardware.EmulatedGpu;
 import io.fabrictwin.hardware.Needs;
 import io.fabrictwin.hardware.bootstrap.Bootstrap;
 import io.fabrictwin.hardware.bootstrap.RankAgent;
@@ -68,19 +69,7 @@ class SoftRoceTest {
         Needs.that(kernel.isPresent(), "linux-image-amd64 is not installed");
 
         boolean sanitize = Boolean.getBoolean("twin.sanitizeGuest");
-        Path gpu = NativeBuild.file(folder, "cuda");
-        Cases.tool(
-                "g++",
-                "-std=c++17",
-                "-shared",
-                "-fPIC",
-                "-Wall",
-                "-Wextra",
-                "-Werror",
-                "-I" + NativeBuild.sources(),
-                Cases.ROOT.resolve("native/src/test/cpp/nic/pretend_gpu.cpp"),
-                "-o",
-                gpu);
+        Path gpu = NativeBuild.file(EmulatedGpu.libraries(), "cuda");
         Path libraries = Files.createDirectory(folder.resolve("native"));
         install(sanitize ? SanitizerTest.build(BackEnd.VERBS) : NativeBuild.folder(), gpu, libraries);
         Map<String, String> environment = sanitize ? SanitizerTest.environment() : Map.of();

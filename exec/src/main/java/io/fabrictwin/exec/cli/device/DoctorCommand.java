@@ -7,7 +7,7 @@ import io.fabrictwin.exec.doctor.DoctorRank;
 import io.fabrictwin.exec.doctor.HostReport;
 import io.fabrictwin.exec.output.WholeFile;
 import io.fabrictwin.exec.run.Launched;
-import io.fabrictwin.exec.run.Transport;
+import io.fabrictwin.exec.run.RunTransport;
 import io.fabrictwin.hardware.bootstrap.Launch;
 import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.host.Sysfs;
@@ -45,7 +45,7 @@ public final class DoctorCommand implements Callable<Integer> {
             paramLabel = "T",
             description = "Exit 3 unless this transport is ready. Under a launcher, try its rails.")
     @Nullable
-    Transport transport;
+    RunTransport transport;
 
     @Option(
             names = "--out",

@@ -10,9 +10,11 @@ import io.fabrictwin.exec.run.Campaign;
 import io.fabrictwin.exec.run.Forecast;
 import io.fabrictwin.exec.run.Launched;
 import io.fabrictwin.exec.run.NicRun;
-import io.fabrictwin.exec.run.Transport;
+import io.fabrictwin.exec.run.RankRun;
+import io.fabrictwin.exec.run.RunTransport;
 import io.fabrictwin.hardware.bootstrap.Launch;
 import io.fabrictwin.hardware.bootstrap.RankGroup;
+import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.gpu.GpuEngine;
 import io.fabrictwin.hardware.host.IbVariables;
 import io.fabrictwin.hardware.method.Repeats;
@@ -35,6 +37,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -65,7 +68,7 @@ public final class RunCommand implements Callable<Integer> {
             required = true,
             paramLabel = "T",
             description = "efa, verbs, tcp or shm for NICs; hip or cuda for the GPUs of one node.")
-    Transport transport;
+    RunTransport transport;
 
     @Mixin
     OutOption out;
@@ -88,6 +91,13 @@ public final class RunCommand implements Callable<Integer> {
             description = "Untimed runs before each measurement on a NIC transport. Default: 2.")
     int warmUps = 2;
 
+    @Option(
+            names = "--lanes",
+            paramLabel = "WHERE",
+            description =
+                    "On a NIC transport: gpu runs the lanes as kernels, host on each rank's thread. Default: auto.")
+    NicRun.Lanes lanes = NicRun.Lanes.AUTO;
+
     @Option(names = "--dry-run", description = "Only show the ranks, memory and time that the run needs.")
     boolean dryRun;
 
@@ -97,7 +107,13 @@ public final class RunCommand implements Callable<Integer> {
         requireCount("--repeats", repeats);
         requireCount("--warm-ups", warmUps);
         Optional<NicTransport> nic = transport.nic();
-        Study study = nic.isPresent() ? NicRun.byExecutor(input.load()) : input.load();
+        if (nic.isEmpty() && lanes == NicRun.Lanes.HOST) {
+            throw new BadInputException(
+                    "--lanes host: " + transport + " runs only kernels; use --transport shm or tcp");
+        }
+        Study study = input.load();
+        Optional<BackEnd> kernels = nic.isEmpty() || dryRun ? Optional.empty() : lanes.backEndFor(study, console::log);
+        study = nic.isPresent() ? NicRun.byExecutor(study, kernels.isPresent() || lanes == NicRun.Lanes.GPU) : study;
         Optional<Launch> launch = Launch.of(System.getenv());
         if (dryRun) {
             if (launch.map(Launch::leads).orElse(true)) {
@@ -115,49 +131,51 @@ public final class RunCommand implements Callable<Integer> {
         if (nic.isEmpty()) {
             return onGpus(study, timeout);
         }
-        Procedure procedure = new Procedure(nic.get(), warmUps, timeout);
-        return launch.isPresent() ? underLauncher(study, procedure, launch.get()) : alone(study, procedure);
+        Procedure procedure = new Procedure(nic.get(), nic.get().traits(), warmUps, timeout, kernels);
+        Supplier<RankRun> ranks = () -> new NicRun(procedure, console::log);
+        return launch.isPresent() ? underLauncher(study, ranks, launch.get()) : alone(study, ranks);
     }
 
     private int onGpus(Study study, Duration timeout) {
         Measuring measuring = new Measuring(study);
-        Engine engine = new GpuEngine(transport.backEnd(), timeout);
+        Engine engine = new GpuEngine(
+                transport.backEnd().load(), timeout, study.points().stream().map(Point::plan));
         measuring.measure(point -> engine);
         return measuring.publish();
     }
 
-    private int alone(Study study, Procedure procedure) {
+    private int alone(Study study, Supplier<RankRun> ranks) {
         Measuring measuring = new Measuring(study);
-        NicRun nics = new NicRun(procedure, console::log);
-        try (RankGroup group = nics.startRanks(study.points())) {
-            measuring.measure(point -> nics.engine(point, group));
+        RankRun run = ranks.get();
+        try (RankGroup group = run.startRanks(study.points())) {
+            measuring.measure(point -> run.engine(point, group));
         }
         return measuring.publish();
     }
 
     /** The others stay until the results are written, since a launcher may end the job when one rank leaves. */
-    private int underLauncher(Study study, Procedure procedure, Launch launch) {
+    private int underLauncher(Study study, Supplier<RankRun> ranks, Launch launch) {
         Path shared = out.named().orElse(Path.of("out"));
         String digest = UUID.nameUUIDFromBytes(
                         (Version.product() + method() + repeats + study.summary()).getBytes(StandardCharsets.UTF_8))
                 .toString();
         return Launched.run(launch, shared, digest, new NativeRank(), group -> {
             Measuring measuring = new Measuring(study);
-            NicRun nics = new NicRun(procedure, console::log);
-            nics.requireRoom(study.points(), group);
-            measuring.measure(point -> nics.engine(point, group));
+            RankRun run = ranks.get();
+            run.requireRoom(study.points(), group);
+            measuring.measure(point -> run.engine(point, group));
             return measuring.publish();
         });
     }
 
     private String method() {
-        return transport + " warm-ups " + warmUps + " "
+        return transport + " warm-ups " + warmUps + " lanes " + lanes + " "
                 + IbVariables.from(name -> Optional.ofNullable(System.getenv(name)));
     }
 
     private List<String> review(Study study) {
         List<String> warnings = study.warnings().stream()
-                .filter(warning -> transport != Transport.VERBS || !NicRun.honours(warning))
+                .filter(warning -> transport != RunTransport.VERBS || !NicRun.honours(warning))
                 .toList();
         warnings.forEach(warning -> console.log("warning: " + warning));
         return warnings;

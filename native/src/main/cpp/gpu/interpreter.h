@@ -1,0 +1,106 @@
+// The kernel that runs any plan: each block executes one lane, from one join to the next.
+#pragma once
+
+#include "gpu/checks.h"
+#include "gpu/flags.h"
+#include "gpu/posting.h"
+#include "gpu/rmsnorm.h"
+
+namespace twin::gpu {
+
+// Instructions fetched at once. A whole small collective fits, so a block pays for one trip to memory.
+constexpr int kBatch = 16;
+
+// Returns whether the block goes on.
+template <class Format, bool kFused>
+__device__ bool execute(const LaneArguments& lane, const Instruction& op) {
+  switch (op.kind) {
+    case Instruction::kEnd:
+    case Instruction::kJoin:
+      return false;
+    case Instruction::kPut:
+    case Instruction::kGet:
+    case Instruction::kRing:
+    case Instruction::kDrain:
+      return use_queue(lane, op);
+    case Instruction::kNotify:
+      notify(lane, op);
+      // A store of one thread must not be overtaken by another's, in the next instruction.
+      break;
+    case Instruction::kWait:
+      return wait(lane, op);
+    case Instruction::kCompute:
+      return pause(lane, op);
+    case Instruction::kMark:
+      mark(lane.rank, op.index);
+      return true;
+    case Instruction::kFence:
+      if (threadIdx.x == 0) full_fence();
+      break;
+    case Instruction::kFill:
+      fill(lane, op);
+      break;
+    case Instruction::kCheck:
+      check(lane, op);
+      break;
+    case Instruction::kCopy:
+      copy(lane, op);
+      break;
+    case Instruction::kSum:
+      if constexpr (kFused) {
+        if (op.epilogue != Epilogue::kNone) {
+          reduce_and_normalise<Format>(lane, op);
+          break;
+        }
+      }
+      sum<Format>(lane, op);
+      break;
+  }
+  __syncthreads();
+  return true;
+}
+
+// All sums of one kernel have one format, which keeps the others' registers out of it.
+template <class Format, bool kFused>
+TWIN_KERNEL void interpret(TWIN_IN_PLACE const LaneArguments lane) {
+  __shared__ Instruction batch[kBatch];
+  // After a hang, the kernels still to come must not release the lanes that wait.
+  const bool aborted = threadIdx.x == 0 && load_relaxed(&lane.rank.state->aborted);
+#pragma unroll 1
+  for (unsigned i = threadIdx.x; i < lane.rank.regions; i += blockDim.x) arena_table()[i] = lane.rank.arenas[i];
+  uint64_t next_beat = 0;
+  for (int first = 0; first < lane.length; first += kBatch) {
+    const int count = lane.length - first < kBatch ? lane.length - first : kBatch;
+    if (first > 0) {
+      __syncthreads();
+      if (threadIdx.x == 0 && now_ns() > next_beat) {
+        if (next_beat > 0) beat(lane.rank);
+        next_beat = now_ns() + kMailboxPeriodNs;
+      }
+    }
+    copy_units<Pack, 1>(reinterpret_cast<Pack*>(batch), reinterpret_cast<const Pack*>(lane.of_block() + first),
+                        count * sizeof(Instruction) / kPackBytes, threadIdx.x, blockDim.x);
+    if (!__syncthreads_and(!aborted)) return;
+#pragma unroll 1
+    for (int i = 0; i < count; i++) {
+      if (!execute<Format, kFused>(lane, batch[i])) return;
+    }
+  }
+}
+
+using Interpreter = void (*)(LaneArguments);
+
+inline Interpreter interpreter_for(Dtype dtype, bool fused) {
+  switch (dtype) {
+    case Dtype::kFp16:
+      return fused ? interpret<Fp16, true> : interpret<Fp16, false>;
+    case Dtype::kFp32:
+      return fused ? interpret<Fp32, true> : interpret<Fp32, false>;
+    case Dtype::kFp8:
+      return interpret<E4m3, false>;
+    default:
+      return fused ? interpret<Bf16, true> : interpret<Bf16, false>;
+  }
+}
+
+}  // namespace twin::gpu

@@ -1,0 +1,44 @@
+package io.fabrictwin.hardware;
+
+import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.study.Study;
+import java.nio.file.Path;
+
+/** Small plans for the GPU executor's tests. */
+public final class SmallPlans {
+    private SmallPlans() {}
+
+    /** @param settings assignments, separated by spaces */
+    public static Plan collective(String settings) {
+        return Study.parse("""
+                cluster: {profile: ideal, gpus_per_node: 4}
+                workload: {kind: custom-collective, bytes: 4KiB, max_blocks: 3}
+                """, Path.of("test.yaml"))
+                .with(settings.split(" "))
+                .points()
+                .get(0)
+                .plan();
+    }
+
+    public static Plan example(String name, String... settings) {
+        return Study.load(Path.of(System.getProperty("twin.root"), "examples", name))
+                .with(settings)
+                .points()
+                .get(0)
+                .plan();
+    }
+
+    public static Plan program(String lanes, String... settings) {
+        return Study.parse("""
+                cluster: {profile: ideal, gpus_per_node: 2}
+                workload:
+                  kind: program
+                  buffers: {x: 1001}
+                  lanes:
+                """ + lanes.indent(4), Path.of("test.yaml"))
+                .with(settings)
+                .points()
+                .get(0)
+                .plan();
+    }
+}
