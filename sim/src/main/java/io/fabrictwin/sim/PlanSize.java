@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -45,21 +46,45 @@ record PlanSize(
 
     private static final int SAMPLED_OPS = 251;
     private static final int SAMPLED_RANKS = 8;
+    private static final int SAMPLED_FROM = 1024;
     private static final int OPENING_OPS = 1 << 17;
 
+    /** The lanes of a plan that is far too large could fill the memory, so a few ranks are looked at first. */
     static PlanSize of(Plan plan, NodeFold fold, int passes, boolean skips) {
+        for (int i = 0; fold.ranks() >= SAMPLED_FROM; i++) {
+            List<Lane> sample = plan.lanes((fold.ranks() - 1) * i / (SAMPLED_RANKS - 1));
+            PlanSize ifAllAlike = count(plan, fold, passes, skips, rank -> sample);
+            if (ifAllAlike.fits()) {
+                break;
+            }
+            if (i == SAMPLED_RANKS - 1) {
+                return ifAllAlike;
+            }
+        }
+        return count(plan, fold, passes, skips, plan::lanes);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A sample that stands for every rank is counted once.
+    private static PlanSize count(
+            Plan plan, NodeFold fold, int passes, boolean skips, IntFunction<List<Lane>> lanesByRank) {
         List<List<Lane>> lanes = new ArrayList<>();
         double ops = 0;
         double listed = 0;
+        double ownOps = 0;
+        double ownListed = 0;
         long count = 0;
         while (lanes.size() < fold.ranks() && ops <= MOST_OPS && count <= MOST_PARTS) {
-            List<Lane> own = plan.lanes(lanes.size());
+            List<Lane> own = lanesByRank.apply(lanes.size());
+            if (lanes.isEmpty() || own != lanes.get(lanes.size() - 1)) {
+                ownOps = own.stream().mapToDouble(lane -> opsToRun(lane, skips)).sum();
+                ownListed = own.stream()
+                        .mapToDouble(lane -> (double) lane.script().size())
+                        .sum();
+            }
             lanes.add(own);
             count += own.size();
-            for (Lane lane : own) {
-                ops += opsToRun(lane, skips) * passes;
-                listed += (double) lane.script().size() * passes;
-            }
+            ops += ownOps * passes;
+            listed += ownListed * passes;
         }
         boolean many = ops > MOST_PARTS
                 && (double) fold.ranks() * plan.ranks() * plan.contexts().size() > MOST_PARTS;

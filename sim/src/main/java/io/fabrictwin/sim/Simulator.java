@@ -11,6 +11,7 @@ import io.fabrictwin.model.result.Status;
 import io.fabrictwin.sim.fold.BrokenSymmetry;
 import io.fabrictwin.sim.fold.NodeFold;
 import io.fabrictwin.sim.shortcut.ShortPlan;
+import io.fabrictwin.sim.shortcut.Shortcuts;
 import io.fabrictwin.sim.telemetry.ChromeTrace;
 import io.fabrictwin.sim.timed.Approximation;
 import io.fabrictwin.sim.timed.Simulation;
@@ -72,7 +73,7 @@ public final class Simulator implements Engine {
 
     /** The one place where the passes over a plan are applied. */
     private ShortPlan shortened(Plan plan) {
-        return ShortPlan.exact(plan);
+        return folding ? Shortcuts.apply(plan) : ShortPlan.exact(plan);
     }
 
     Outcome evaluate(ShortPlan timed) {

@@ -50,7 +50,7 @@ class FoldingTest {
             workload.op=broadcast | different work
             """)
     void aPlanPastTheLimitSaysWhatKeptItFromFolding(String settings, String obstacle) {
-        Plan plan = Plans.ideal(RING, ("cluster.nodes=65536 " + settings).split(" "));
+        Plan plan = Plans.ideal(RING, ("cluster.nodes=20000 workload.op=all-to-all " + settings).split(" "));
         assertThat(NodeFold.of(plan, plan.fabric()).obstacle()).contains(obstacle);
         if (!settings.contains("broadcast")) {
             assertThatThrownBy(() -> Plans.simulate(plan))

@@ -53,6 +53,7 @@ final class Plans {
                 plan.contexts(),
                 plan.wiring(),
                 lanes,
+                List.of(),
                 plan.repeats(),
                 plan.noise(),
                 plan.byExecutor(),

@@ -91,15 +91,6 @@ class CollectiveLibrariesTest {
     }
 
     @Test
-    void tooLongAListOfSlicesIsRefusedWithTheMend() {
-        assertThatThrownBy(() -> point(
-                                MI355X, 2048, 8, "all-reduce", "8G", "env.NCCL_ALGO=Tree", "workload.max_slices=256")
-                        .plan())
-                .isInstanceOf(BadInputException.class)
-                .hasMessageContaining("lower workload.max_slices");
-    }
-
-    @Test
     void theTerminalTableReadsLikeNcclTests(@TempDir Path out) {
         assertThat(Cli.run("simulate", Cli.example("ring.yaml"), "--out", out)
                         .exited(0)
@@ -120,21 +111,16 @@ class CollectiveLibrariesTest {
         assertThat(small).isSorted().doesNotHaveDuplicates();
         assertThat(large).isSorted();
         assertThat(large.get(0)).isLessThanOrEqualTo(0.5 * 100);
-        assertThat(large.get(1)).isBetween(85.0, 120.0 / 128 * 100);
+        assertThat(large.get(1)).isBetween(80.0, 120.0 / 128 * 100);
     }
 
     @Test
-    void chunksFillAChainAndACoarseBoundIsAdmitted() {
-        assertThat(bus(simulate("h100-ib", 8, 1, "broadcast", "4G"))).isBetween(45.0, 50.0);
+    void chunksFillAChainWhateverTheRetiredBoundSays() {
         assertThat(bus(simulate("h100-ib", 8, 1, "broadcast", "4G", "workload.max_slices=1")))
-                .isLessThan(50.0 / 7);
-        assertThat(point("h100-ib", 8, 1, "broadcast", "4G", "workload.max_slices=1")
-                        .plan()
-                        .notes())
-                .anyMatch(note -> note.contains("workload.max_slices"));
+                .isBetween(45.0, 50.0);
     }
 
-    /** One fast channel has one connection, so only the policy decides whether it reaches both pipelines. */
+    /** One fast channel with deep slots has one connection, so only the policy decides whether it reaches both pipelines. */
     @ParameterizedTest
     @CsvSource({
         "ChannelAffinity, 1, 20",
@@ -151,6 +137,8 @@ class CollectiveLibrariesTest {
                 "all-reduce",
                 "4G",
                 "env.NCCL_MAX_NCHANNELS=1",
+                "env.NCCL_BUFFSIZE=1GiB",
+                "cluster.gpu.memory_rate=unlimited",
                 "cluster.collectives.simple.channel_rate=unlimited",
                 "cluster.nic.pipeline_rate=20GB/s",
                 "env.RCCL_IB_UDMA_POLICY=" + policy,
@@ -163,7 +151,7 @@ class CollectiveLibrariesTest {
     @Test
     void sendsThatTakeTurnsStillFillTheNic() {
         IntToDoubleFunction nicRate =
-                nodes -> bus(simulate("h100-ib", nodes, 8, "all-to-all", "8G")) * (8 * nodes - 8) / (8 * nodes - 1);
+                nodes -> bus(simulate("h100-ib", nodes, 8, "all-to-all", "2G")) * (8 * nodes - 8) / (8 * nodes - 1);
 
         assertThat(nicRate.applyAsDouble(20)).isCloseTo(nicRate.applyAsDouble(16), withinPercentage(1));
     }

@@ -1,9 +1,12 @@
 package io.fabrictwin.exec.cases;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
+import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.sim.Simulator;
 import java.util.List;
@@ -55,9 +58,13 @@ class CollectiveShapesTest {
                     Collectives.point(profile, nodes, gpus, op, bytes, settings).plan();
             Outcome folded = new Simulator().evaluate(plan);
             assertThat(folded.status()).as(what).isEqualTo(Status.OK);
-            assertThat(folded.rows())
-                    .as(what)
-                    .isEqualTo(new Simulator(false).evaluate(plan).rows());
+            Row quick = folded.rows().get(0);
+            Row full = new Simulator(false).evaluate(plan).rows().get(0);
+            if (quick.get(Columns.FIDELITY).equals("exact")) {
+                assertThat(quick).as(what).isEqualTo(full);
+            } else {
+                assertThat(Collectives.micros(quick)).as(what).isCloseTo(Collectives.micros(full), withinPercentage(2));
+            }
         }
     }
 

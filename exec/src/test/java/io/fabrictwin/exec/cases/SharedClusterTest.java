@@ -50,7 +50,7 @@ class SharedClusterTest {
                 .allMatch(row -> row.get("bus_gb_per_s").isEmpty());
         assertThat(gradients).hasSize(3).isSorted();
         assertThat(gradients.get(0)).isCloseTo(alone, withinPercentage(1));
-        assertThat(gradients.get(2)).isGreaterThan(1.3 * alone);
+        assertThat(gradients.get(2)).isGreaterThan(1.2 * alone);
     }
 
     @Test

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** A lane's ops, each computed from its index when an engine asks. Scripts hold no state and suit any thread. */
 @Api({"of", "times", "sequence"})
 public interface Script {
+    /** No ops at all. */
+    Script EMPTY = times(0, (index, op) -> op.skip());
+
     long size();
 
     /** Fills {@code op} with the op at {@code index}. */

@@ -11,10 +11,12 @@ import io.fabrictwin.model.plan.Context;
 import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.Noise;
 import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.plan.StreamProgram;
 import io.fabrictwin.model.plan.Transport;
 import io.fabrictwin.model.policy.BackendChoice;
 import io.fabrictwin.model.policy.ChannelIds;
 import io.fabrictwin.model.policy.Connection;
+import io.fabrictwin.model.policy.DerivedWiring;
 import io.fabrictwin.model.policy.Peers;
 import io.fabrictwin.model.policy.PipelineBinding;
 import io.fabrictwin.model.policy.SoftwareCosts;
@@ -38,10 +40,13 @@ public final class PlanBuilder {
     private final List<Connection> connections = new ArrayList<>();
     private final List<Context> contexts = new ArrayList<>();
     private final List<IntFunction<List<Lane>>> lanes = new ArrayList<>();
+    private final List<StreamProgram> programs = new ArrayList<>();
+    private final List<DerivedWiring.Source> sources = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final List<Attachment> attachments = new ArrayList<>();
     private Settings settings;
     private String jobName = "";
+    private int connectedContexts;
     private int ginContexts;
     private int repeats = 1;
 
@@ -107,8 +112,26 @@ public final class PlanBuilder {
                     connection.channelId(),
                     connection.nicSlot() % cluster.nicsPerGpu(),
                     connection.transport()));
+            sources.add(new DerivedWiring.Source(connectedContexts++, DerivedWiring.Use.FORWARD));
         }
         return first;
+    }
+
+    /** A context on which a receiver answers its sender, on the queue pairs of a connected one. */
+    public int reply(int context, String name, Transport transport) {
+        return derive(context, name, transport, DerivedWiring.Use.REPLY);
+    }
+
+    /** A context from a rank to itself, on the NIC of a connected one. */
+    public int loopback(int context, String name, Transport transport) {
+        return derive(context, name, transport, DerivedWiring.Use.LOOPBACK);
+    }
+
+    private int derive(int context, String name, Transport transport, DerivedWiring.Use use) {
+        Context base = contexts.get(context);
+        contexts.add(new Context(name, base.role(), base.channelId(), base.nicSlot(), transport));
+        sources.add(new DerivedWiring.Source(sources.get(context).context(), use));
+        return contexts.size() - 1;
     }
 
     /** The transport of GIN contexts, with a note of the backend chosen. */
@@ -155,6 +178,11 @@ public final class PlanBuilder {
         lanes.add(lanesByRank);
     }
 
+    /** Adds a job's streams of library calls, and the lanes that they are lowered to. */
+    public void program(StreamProgram program) {
+        programs.add(program);
+    }
+
     /** Runs the whole plan this often, from the start each time. Of several workloads' wishes the largest wins. */
     public void repeat(int times) {
         repeats = Math.max(repeats, times);
@@ -174,17 +202,22 @@ public final class PlanBuilder {
         List<Job> launched = jobs.stream()
                 .map(job -> byExecutor ? job.withLaunch(settings.get(SoftwareCosts.EXECUTOR_ROUND)) : job)
                 .toList();
-        List<IntFunction<List<Lane>>> sources = List.copyOf(lanes);
+        List<IntFunction<List<Lane>>> own = List.copyOf(lanes);
         return new Plan(
                 cluster,
                 launched,
                 List.copyOf(buffers),
                 List.copyOf(flags),
                 List.copyOf(contexts),
-                new PipelineBinding(settings, cluster, connections),
-                rank -> sources.stream()
+                new DerivedWiring(
+                        cluster,
+                        List.copyOf(contexts),
+                        List.copyOf(sources),
+                        new PipelineBinding(settings, cluster, connections)),
+                rank -> own.stream()
                         .flatMap(source -> source.apply(rank).stream())
                         .toList(),
+                List.copyOf(programs),
                 repeats,
                 Noise.from(settings, cluster.ranks()),
                 byExecutor,

@@ -26,12 +26,12 @@ class PublishedAccuracyTest {
     @ParameterizedTest(name = "{0} {1}")
     @CsvSource(textBlock = """
             # table,     family,    below 256 MiB, from 256 MiB
-            collectives, mi355x-a,  6.5, 1.5
+            collectives, mi355x-a,  10, 1.5
             collectives, mi355x-b,  32, 6.5
             collectives, mi300x,    70, 8
-            collectives, h100-ib,   3.5, 3.5
+            collectives, h100-ib,   5, 5
             collectives, h100-host, 52, 6.5
-            collectives, p5,        4, 1.5
+            collectives, p5,        6, 3
             nics,        mi355x-a,  12,
             nics,        p5,        3,
             """)

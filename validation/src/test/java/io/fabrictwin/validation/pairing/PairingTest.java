@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.plan.CollectiveOp;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.workload.collective.CollectiveKeys;
-import io.fabrictwin.model.workload.collective.Operation;
 import io.fabrictwin.validation.Lab;
 import io.fabrictwin.validation.Logs;
 import java.util.List;
@@ -29,7 +29,7 @@ class PairingTest {
         Pairing pairing =
                 Lab.pair(Lab.study(P5 + "\nworkload: {kind: collective, op: broadcast}", "cluster.nodes=4"), Logs.NCCL);
         assertThat(layout(pairing)).containsExactly(2, 2);
-        assertThat(pairing.points().get(0).settings().get(CollectiveKeys.OP)).isEqualTo(Operation.ALL_REDUCE);
+        assertThat(pairing.points().get(0).settings().get(CollectiveKeys.OP)).isEqualTo(CollectiveOp.ALL_REDUCE);
         assertThat(pairing.warnings()).singleElement().asString().contains("cluster.nodes=2, which wins over --set");
         assertThat(pairing.notes()).anyMatch(note -> note.contains("1 row is left out for a size of 0"));
     }

@@ -3,183 +3,50 @@ package io.fabrictwin.model.workload.collective;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Types;
-import io.fabrictwin.model.config.ValueType;
-import io.fabrictwin.model.policy.ChannelIds;
-import java.util.ArrayList;
+import io.fabrictwin.model.library.Library;
+import io.fabrictwin.model.ops.Dtype;
+import io.fabrictwin.model.plan.CollectiveOp;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The keys of {@code workload.kind: collective}. A profile that sets none has one channel and no cost. */
+/** The keys of {@code workload.kind: collective}, beside the library's. */
 public final class CollectiveKeys {
-    private static final ValueType<Integer> CHANNEL_COUNT = Types.integer(1, ChannelIds.MAX_CHANNELS / 2);
-
-    public static final Key<Operation> OP =
-            Key.of("workload.op", Types.choice(Operation.class), "all-reduce", "The collective.");
-    static final Key<Integer> ROOT =
-            Key.of("workload.root", Types.integer(0, Limits.RANKS), "0", "The root of a broadcast or a reduce.");
-
-    static final Key<Integer> MAX_SLICES = Key.of(
+    public static final Key<CollectiveOp> OP =
+            Key.of("workload.op", Types.choice(CollectiveOp.class), "all-reduce", "The collective.");
+    public static final Key<Dtype> DTYPE =
+            Key.of("workload.dtype", Types.choice(Dtype.class), "fp32", "The type of the elements.");
+    static final Key<Integer> ROOT = Key.of(
+            "workload.root",
+            Types.integer(0, Limits.RANKS),
+            "0",
+            "The root of a broadcast or a reduce, as a rank of its group.");
+    static final Key<Integer> GROUP_SIZE = Key.of(
+            "workload.group.size",
+            Types.integer(1, Limits.RANKS),
+            "The ranks of each communicator. All groups run at once. By default there are as many as the stride leaves room for.");
+    static final Key<Integer> GROUP_STRIDE = Key.of(
+            "workload.group.stride",
+            Types.integer(1, Limits.RANKS),
+            "1",
+            "How far apart a group's ranks lie: 1 for neighbours, or the GPUs of a node for one on each rail.");
+    static final Key<Integer> CALLS = Key.of(
+            "workload.calls",
+            Types.integer(1, 10_000),
+            "Calls launched back to back, as nccl-tests launches them; `time_us` is the median interval between their ends. By default 3 for a broadcast or a reduce, whose calls overlap, and otherwise 1.");
+    public static final Key<Integer> GPUS_PER_THREAD = Key.of(
+            "workload.gpus_per_thread",
+            Types.integer(1, 128),
+            "1",
+            "The GPUs for which one host thread issues calls, one after another: nccl-tests' `-g`.");
+    private static final Key<Integer> MAX_SLICES = Key.retired(
             "workload.max_slices",
             Types.integer(1, 1 << 20),
-            "The most slices that a tree or a chain cuts its data into. More are closer to the library, and slower to simulate. By default 16 to 32 for each stage of the pipeline, and a large job is streamed instead.");
-
-    static final Key<Filter> ALGO = Key.of(
-            "env.NCCL_ALGO",
-            Filter.of(Algorithm.values(), "CollnetDirect", "CollnetChain", "PAT"),
-            "The algorithms that the library may choose from.");
-    static final Key<Filter> PROTO =
-            Key.of("env.NCCL_PROTO", Filter.of(Protocol.values()), "The protocols that the library may choose from.");
-    static final Key<Integer> MIN_CHANNELS = Key.of(
-            "env.NCCL_MIN_NCHANNELS",
-            CHANNEL_COUNT,
-            "The fewest channels that the library sets up. Small messages still use fewer.");
-    static final Key<Integer> MAX_CHANNELS = Key.of(
-            "env.NCCL_MAX_NCHANNELS",
-            Types.integer(1, 1024),
-            "The most channels that the library sets up. It wins over the minimum.");
-    static final Key<Integer> MIN_CTAS = Key.of("env.NCCL_MIN_CTAS", CHANNEL_COUNT, "As `NCCL_MIN_NCHANNELS`.");
-    static final Key<Integer> MAX_CTAS = Key.of("env.NCCL_MAX_CTAS", MAX_CHANNELS.type(), "As `NCCL_MAX_NCHANNELS`.");
-    static final Key<Integer> CHANNELS_PER_NET_PEER = Key.of(
-            "env.NCCL_NCHANNELS_PER_NET_PEER",
-            CHANNEL_COUNT,
-            "Channels for each peer of an all-to-all or send-recv that spans nodes.");
-    static final Key<Integer> NVLS_ENABLE =
-            Key.of("env.NCCL_NVLS_ENABLE", Types.integer(0, 2), "2", "0 turns in-switch reduction off.");
-    static final Key<Boolean> PXN_DISABLE = Key.of(
-            "env.NCCL_PXN_DISABLE",
-            Types.FLAG,
-            "Whether an all-to-all on rails sends each block from its own GPU's NIC, through the spines. By default it does under RCCL below 32 ranks.");
-    static final Key<Integer> QPS = Key.of(
-            "env.NCCL_IB_QPS_PER_CONNECTION",
-            Types.integer(1, 128),
-            "Queue pairs that share each channel's traffic to a peer. By default 2 under IB-CAST, else 1.");
-
-    static final Key<Library> LIBRARY = Key.of(
-            "cluster.collectives.library",
-            Types.choice(Library.class),
-            "none",
-            "Whose rules choose the algorithm, protocol, channels and chunks. `none` takes Ring and Simple, and sends each step whole.");
-    static final Key<TunerPlugin> TUNER_PLUGIN = Key.of(
-            "cluster.collectives.tuner_plugin",
-            Types.choice(TunerPlugin.class),
-            "none",
-            "The plugin that picks algorithms and protocols before the library does.");
-    static final Key<List<Integer>> ONE_NODE_CHANNELS = Key.of(
-            "cluster.collectives.channels.one_node",
-            Types.listOf(CHANNEL_COUNT),
-            "[1]",
-            "Channels in a job of one node, for 1, 2, 3, ... GPUs. The last entry holds for more.");
-    static final Key<List<Integer>> MULTI_NODE_CHANNELS = Key.of(
-            "cluster.collectives.channels.multi_node",
-            Types.listOf(CHANNEL_COUNT),
-            "[1]",
-            "Channels in a job of several nodes, for 1, 2, 3, ... GPUs a node. The last entry holds for more.");
-    static final Key<Long> LAUNCH = time("launch_cost", "Fixed cost of one call: the launch, and loading its work.");
-    static final Key<Long> NETWORK_LATENCY =
-            time("network_latency", "What the library's proxies add to a slice's way between nodes.");
-    static final Key<Double> NETWORK_EFFICIENCY =
-            share("network_efficiency", "The share of a NIC's rate that rings and trees reach.");
-    static final Key<Double> LAST_PASS = Key.of(
-            "cluster.collectives.last_pass",
-            Types.number(0, 1),
-            "0",
-            "A channel's time on a ring's last pass, which only receives, as a share of its time on a pass that sends.");
-    static final Key<Long> FLUSH_LATENCY = time(
-            "simple.flush_latency", "What Simple adds to that: the fence before a send and the flush after a receive.");
-    static final Key<Long> ADVERTISED_LATENCY = time(
-            "advertised_latency",
-            "The latency that the NET plugin reports. It steers the library's choice, and costs nothing.");
-    static final Key<Integer> NVLS_CHANNELS =
-            Key.of("cluster.collectives.nvls.channels", CHANNEL_COUNT, "16", "Channels of NVLS and NVLSTree.");
-    static final Key<Double> NVLS_EFFICIENCY = share(
-            "nvls.efficiency",
-            "The share of a GPU's NVLink rate that in-switch reduction and multicast reach together.");
-    static final Key<Long> NVLS_CHUNK = Key.of(
-            "cluster.collectives.nvls.chunk", Types.size(4096), "128KiB", "The largest chunk of NVLS and NVLSTree.");
-    static final Key<Double> NVLS_RATE =
-            rate("nvls.channel_rate", "The most of a call's bytes that one channel of NVLS moves.");
-    static final Key<Double> NVLS_TREE_RATE =
-            rate("nvls.tree_channel_rate", "The same under NVLSTree, which gives some of its warps to the network.");
-    static final Key<Long> NVLS_SYNC = time(
-            "nvls.sync_cost",
-            "Time to gather a node's GPUs before the first in-switch operation, and again after the last.");
-    static final Key<Integer> P2P_LOCAL_CHANNELS = Key.of(
-            "cluster.collectives.p2p.local_channels",
-            CHANNEL_COUNT,
-            "1",
-            "The most channels for each peer in a job of one node.");
-    static final Key<Integer> P2P_NETWORK_CHANNELS = Key.of(
-            "cluster.collectives.p2p.network_channels",
-            CHANNEL_COUNT,
-            "1",
-            "The most channels for each peer in a job of several nodes.");
-    static final Key<Double> P2P_RATE = rate(
-            "p2p.channel_rate",
-            "The most that one channel sends to peers in its node. Half of its threads receive meanwhile.");
-    static final Key<Double> P2P_NETWORK_RATE = rate(
-            "p2p.network_channel_rate",
-            "The most that one channel sends to peers in other nodes, in the smaller chunks used there.");
-    static final Key<Double> P2P_NETWORK_EFFICIENCY = share(
-            "p2p.network_efficiency", "The share of a NIC's rate that sends reach, in small chunks to many peers.");
-    static final Key<Long> P2P_PEER_COST =
-            time("p2p.peer_cost", "Time to set up the send and the receive of one peer.");
+            "The plan always has the library's own slices, and the column `fidelity` names any short cut that timed them.");
 
     private CollectiveKeys() {}
 
     static List<Key<?>> all() {
-        List<Key<?>> keys = new ArrayList<>(List.of(
-                OP,
-                ROOT,
-                MAX_SLICES,
-                ALGO,
-                PROTO,
-                MIN_CHANNELS,
-                MAX_CHANNELS,
-                MIN_CTAS,
-                MAX_CTAS,
-                CHANNELS_PER_NET_PEER,
-                NVLS_ENABLE,
-                PXN_DISABLE,
-                QPS,
-                LIBRARY,
-                TUNER_PLUGIN,
-                ONE_NODE_CHANNELS,
-                MULTI_NODE_CHANNELS,
-                LAUNCH,
-                NETWORK_LATENCY,
-                NETWORK_EFFICIENCY,
-                ADVERTISED_LATENCY,
-                LAST_PASS));
-        for (Protocol protocol : Protocol.values()) {
-            keys.add(protocol.channelRate());
-            keys.add(protocol.stepCost());
-            keys.add(protocol.hopCost());
-        }
-        keys.addAll(List.of(
-                FLUSH_LATENCY,
-                NVLS_CHANNELS,
-                NVLS_EFFICIENCY,
-                NVLS_CHUNK,
-                NVLS_RATE,
-                NVLS_TREE_RATE,
-                NVLS_SYNC,
-                P2P_LOCAL_CHANNELS,
-                P2P_NETWORK_CHANNELS,
-                P2P_RATE,
-                P2P_NETWORK_RATE,
-                P2P_NETWORK_EFFICIENCY,
-                P2P_PEER_COST));
-        return keys.stream().distinct().toList();
-    }
-
-    private static Key<Double> rate(String name, String doc) {
-        return Key.of("cluster.collectives." + name, Types.RATE, "unlimited", doc);
-    }
-
-    private static Key<Double> share(String name, String doc) {
-        return Key.of("cluster.collectives." + name, Types.number(0.01, 1), "1", doc);
-    }
-
-    private static Key<Long> time(String name, String doc) {
-        return Key.of("cluster.collectives." + name, Types.TIME, "0", doc);
+        List<Key<?>> own = List.of(OP, DTYPE, ROOT, GROUP_SIZE, GROUP_STRIDE, CALLS, GPUS_PER_THREAD, MAX_SLICES);
+        return Stream.concat(own.stream(), Library.keys().stream()).toList();
     }
 }

@@ -1,4 +1,4 @@
-/** NCCL's and RCCL's collectives: what the library would choose, and each algorithm as lanes of ops. */
+/** One collective, as nccl-tests calls it. */
 @Internal
 @NullMarked
 package io.fabrictwin.model.workload.collective;

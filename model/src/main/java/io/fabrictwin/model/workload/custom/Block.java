@@ -16,13 +16,13 @@ final class Block {
     private final Shape shape;
     private final Caller caller;
     private final KernelCosts costs;
-    private final Communicator memory;
+    private final IpcCommunicator memory;
     private final int rank;
     private final int block;
     private final int ranks;
     private final List<Step> steps = new ArrayList<>();
 
-    Block(Shape shape, Caller caller, KernelCosts costs, Communicator memory, int rank, int block) {
+    Block(Shape shape, Caller caller, KernelCosts costs, IpcCommunicator memory, int rank, int block) {
         this.shape = shape;
         this.caller = caller;
         this.costs = costs;

@@ -35,7 +35,7 @@ public final class CustomCollective implements Workload {
         InputGuard guard = settings.get(InputGuard.KEY);
         Caller caller = new Caller(settings, guard == InputGuard.HOLD_INPUTS && shape.oneStage());
         KernelCosts costs = KernelCosts.from(settings, plan.cluster().gpu(), shape, caller);
-        Communicator memory = new Communicator(plan, shape, caller);
+        IpcCommunicator memory = new IpcCommunicator(plan, shape, caller);
         int job = plan.job(Job.of(shape.ranks(), shape.bytes())
                 .withBusFactor(shape.operation().busFactor(shape.ranks()))
                 .withOperations(caller.callsPerRound())

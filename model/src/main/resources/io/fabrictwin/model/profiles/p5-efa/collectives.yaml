@@ -20,6 +20,7 @@ cluster:
       step_cost: {value: 1.6us, assumed: "NCCL's tuning constant for a ring's hop, less the link's latency"}
       hop_cost: {value: 0.95us, assumed: "NCCL's tuning constant for a tree's hop, less the link's latency"}
     simple:
+      buffer_size: {value: 8MiB, datasheet: "aws-ofi-nccl sets NCCL_BUFFSIZE on p5 and p5en"}
       channel_rate: {value: 25GB/s, assumed: "NCCL lays its rings out for 24 GB/s a channel"}
       step_cost: {value: 3.3437us, fitted: "one-node rings and sends on H100s (xxrjun/nccl-tests-cluster)"}
       flush_latency: {value: 63.521us, fitted: "two-node all-reduce from 32 MiB (aws-samples/awsome-distributed-training)"}
@@ -30,6 +31,7 @@ cluster:
       tree_channel_rate: {value: 16.589GB/s, fitted: "two-node all-reduce from 32 MiB (aws-samples/awsome-distributed-training)"}
       sync_cost: {value: 7.8662us, fitted: "one-node all-reduce from 2 MiB (awslabs/awsome-distributed-ai)"}
     p2p:
+      network_chunk: {value: 512KiB, datasheet: "aws-ofi-nccl sets NCCL_P2P_NET_CHUNKSIZE on p5 and p5en"}
       local_channels: {value: 32, datasheet: "NCCL's source: two for each NVLink, up to all the channels"}
       network_channels: {value: 4, datasheet: "NCCL's source: enough for the NIC's rate at 14 GB/s each"}
       channel_rate: {value: 20.222GB/s, fitted: "one-node rings and sends on H100s (xxrjun/nccl-tests-cluster)"}

@@ -17,6 +17,7 @@ cluster:
       step_cost: {value: 1.6us, assumed: as on p5-efa}
       hop_cost: {value: 0.95us, assumed: as on p5-efa}
     simple:
+      buffer_size: {value: 8MiB, datasheet: "aws-ofi-nccl sets NCCL_BUFFSIZE on p5 and p5en"}
       channel_rate: {value: 25GB/s, assumed: as on p5-efa}
       step_cost: {value: 3.31us, assumed: as on p5-efa}
       flush_latency: {value: 63.8us, assumed: as on p5-efa}
@@ -27,6 +28,7 @@ cluster:
       tree_channel_rate: {value: 16.6GB/s, assumed: as on p5-efa}
       sync_cost: {value: 7.73us, assumed: as on p5-efa}
     p2p:
+      network_chunk: {value: 512KiB, datasheet: "aws-ofi-nccl sets NCCL_P2P_NET_CHUNKSIZE on p5 and p5en"}
       local_channels: {value: 32, datasheet: "NCCL's source: two for each NVLink, up to all the channels"}
       network_channels: {value: 4, datasheet: "NCCL's source: enough for the NIC's rate at 14 GB/s each"}
       channel_rate: {value: 20.2GB/s, assumed: as on p5-efa}

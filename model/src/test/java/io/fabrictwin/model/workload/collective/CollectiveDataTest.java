@@ -2,9 +2,15 @@ package io.fabrictwin.model.workload.collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabrictwin.model.interpret.Interpreter;
+import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.plan.CollectiveOp;
 import io.fabrictwin.model.plan.Plan;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,8 +25,8 @@ class CollectiveDataTest {
     private static final String[] PROFILES = {"ideal", "mi355x-pollara", "h100-ib", "p5en-efa"};
 
     @ParameterizedTest
-    @EnumSource(Operation.class)
-    void everyRankEndsWithTheRightDataRoundRings(Operation op) {
+    @EnumSource(CollectiveOp.class)
+    void everyRankEndsWithTheRightDataRoundRings(CollectiveOp op) {
         Random random = new Random(op.ordinal());
         for (int i = 0; i < 16; i++) {
             verify(random, PROFILES[i % 4], 1 + random.nextInt(4), 1 + random.nextInt(8), op, "Ring");
@@ -36,9 +42,9 @@ class CollectiveDataTest {
                     PROFILES[nodes % 4],
                     nodes,
                     1 + random.nextInt(nodes < 6 ? 8 : 2),
-                    Operation.ALL_REDUCE,
+                    CollectiveOp.ALL_REDUCE,
                     "Tree");
-            verify(random, "h100-ib", nodes, 1, Operation.ALL_REDUCE, "Tree");
+            verify(random, "h100-ib", nodes, 1, CollectiveOp.ALL_REDUCE, "Tree");
         }
     }
 
@@ -46,10 +52,11 @@ class CollectiveDataTest {
     void everyRankEndsWithTheRightDataThroughTheSwitch() {
         Random random = new Random(2);
         for (int gpus = 3; gpus <= 8; gpus++) {
-            for (Operation op : List.of(Operation.ALL_REDUCE, Operation.ALL_GATHER, Operation.REDUCE_SCATTER)) {
+            for (CollectiveOp op :
+                    List.of(CollectiveOp.ALL_REDUCE, CollectiveOp.ALL_GATHER, CollectiveOp.REDUCE_SCATTER)) {
                 verify(random, "h100-ib", 1, gpus, op, "NVLS");
             }
-            verify(random, "h100-ib", 10 - gpus, gpus, Operation.ALL_REDUCE, "NVLSTree");
+            verify(random, "h100-ib", 10 - gpus, gpus, CollectiveOp.ALL_REDUCE, "NVLSTree");
         }
     }
 
@@ -57,12 +64,12 @@ class CollectiveDataTest {
     void everyRankEndsWithTheRightDataWhenSendsAreDirectOrRelayed() {
         for (String topology : List.of("flat", "rail")) {
             String[] settings = {"cluster.network.topology=" + topology, "env.NCCL_PXN_DISABLE=0"};
-            verify(1, "mi355x-pollara", 2, 8, Operation.ALL_GATHER, 70_000, 0, settings);
-            verify(2, "h100-ib", 3, 2, Operation.ALL_TO_ALL, 2_500_000, 0, settings);
+            verify(1, "mi355x-pollara", 2, 8, CollectiveOp.ALL_GATHER, 70_000, 0, settings);
+            verify(2, "h100-ib", 3, 2, CollectiveOp.ALL_TO_ALL, 2_500_000, 0, settings);
         }
     }
 
-    private static void verify(Random random, String profile, int nodes, int gpus, Operation op, String algorithm) {
+    private static void verify(Random random, String profile, int nodes, int gpus, CollectiveOp op, String algorithm) {
         int root = random.nextInt(nodes * gpus);
         long bytes = 1 + (long) Math.pow(2, random.nextBoolean() ? 19 : 19 * random.nextDouble()) + random.nextInt(50);
         String[] settings = {
@@ -72,24 +79,29 @@ class CollectiveDataTest {
             "cluster.network.topology=" + (random.nextBoolean() ? "flat" : "rail"),
             "cluster.gpus_per_nic=" + (1 + random.nextInt(2)),
             "cluster.nics_per_gpu=" + (1 + random.nextInt(2)),
+            "env.NCCL_BUFFSIZE=" + (64 << random.nextInt(3)) + "KiB",
+            "env.NCCL_IB_QPS_PER_CONNECTION=" + (1 + random.nextInt(3)),
+            "workload.calls=" + (1 + random.nextInt(3)),
             "workload.root=" + root
         };
         verify(random.nextLong(), profile, nodes, gpus, op, bytes, root, settings);
     }
 
     private static void verify(
-            long seed, String profile, int nodes, int gpus, Operation op, long bytes, int root, String[] settings) {
+            long seed, String profile, int nodes, int gpus, CollectiveOp op, long bytes, int root, String[] settings) {
         String what =
                 List.of(profile, nodes, gpus, op, bytes, List.of(settings)).toString();
         Plan plan = Plans.of(profile, nodes, gpus, op, bytes, settings);
         Interpreter machine = new Interpreter(plan);
         for (int rank = 0; rank < plan.ranks(); rank++) {
-            int owner = rank;
-            Arrays.setAll(machine.buffer(rank, "input"), i -> value(owner, i));
+            IntBuffer input = elements(machine, rank, "input");
+            for (int i = 0; i < input.limit(); i++) {
+                input.put(i, value(rank, i));
+            }
         }
-        machine.run(seed);
-        int length = machine.buffer(0, "output").length;
-        int[] sums = new int[machine.buffer(0, "input").length];
+        assertThat(machine.run(seed)).as(what).isEmpty();
+        int length = elements(machine, 0, "output").limit();
+        int[] sums = new int[elements(machine, 0, "input").limit()];
         for (int rank = 0; rank < plan.ranks(); rank++) {
             int owner = rank;
             Arrays.setAll(sums, i -> sums[i] + value(owner, i));
@@ -98,16 +110,16 @@ class CollectiveDataTest {
         IntBinaryOperator expected = expected(op, plan.ranks(), root, length, sums);
         for (int rank = 0; rank < plan.ranks(); rank++) {
             int owner = rank;
-            int[] output = machine.buffer(rank, "output");
-            int[] input = machine.buffer(rank, "input");
-            if (op != Operation.REDUCE || rank == root) {
+            IntBuffer output = elements(machine, rank, "output");
+            IntBuffer input = elements(machine, rank, "input");
+            if (op != CollectiveOp.REDUCE || rank == root) {
                 assertThat(IntStream.range(0, length)
-                                .filter(i -> output[i] != expected.applyAsInt(owner, i))
+                                .filter(i -> output.get(i) != expected.applyAsInt(owner, i))
                                 .findFirst())
                         .as("first wrong element of rank %d in %s", rank, what)
                         .isEmpty();
             }
-            assertThat(IntStream.range(0, input.length).allMatch(i -> input[i] == value(owner, i)))
+            assertThat(IntStream.range(0, input.limit()).allMatch(i -> input.get(i) == value(owner, i)))
                     .as(what)
                     .isTrue();
         }
@@ -117,7 +129,13 @@ class CollectiveDataTest {
         }
     }
 
-    private static IntBinaryOperator expected(Operation op, int ranks, int root, int length, int[] sums) {
+    private static IntBuffer elements(Interpreter machine, int rank, String buffer) {
+        return ByteBuffer.wrap(machine.memory().bytes(rank, buffer))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asIntBuffer();
+    }
+
+    private static IntBinaryOperator expected(CollectiveOp op, int ranks, int root, int length, int[] sums) {
         int block = Math.max(1, length / ranks);
         return switch (op) {
             case ALL_REDUCE, REDUCE -> (rank, i) -> sums[i];
@@ -150,7 +168,7 @@ class CollectiveDataTest {
                         op.value(),
                         op.context(),
                         op.legs(),
-                        lane.rate(),
+                        op.rate(),
                         Math.floorMod(peer - rank, plan.ranks())));
             }
         }

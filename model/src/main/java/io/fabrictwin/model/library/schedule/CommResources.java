@@ -1,0 +1,199 @@
+package io.fabrictwin.model.library.schedule;
+
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.library.choice.CallRequest;
+import io.fabrictwin.model.library.choice.LibraryKeys;
+import io.fabrictwin.model.library.choice.LibraryKind;
+import io.fabrictwin.model.library.choice.Protocol;
+import io.fabrictwin.model.library.fifo.Fifos;
+import io.fabrictwin.model.library.fifo.NetTransport;
+import io.fabrictwin.model.library.fifo.SwitchFifos;
+import io.fabrictwin.model.library.topology.BinaryTree;
+import io.fabrictwin.model.library.topology.CommShape;
+import io.fabrictwin.model.library.topology.CommTopology;
+import io.fabrictwin.model.library.topology.GroupLayout;
+import io.fabrictwin.model.plan.Backend;
+import io.fabrictwin.model.workload.PlanBuilder;
+import io.fabrictwin.model.workload.WorkloadKeys;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What a communicator keeps between calls: its channels and their connections, made when a call first needs them. */
+public final class CommResources {
+    /** NVLS has at most so many heads, however large the domain. */
+    private static final int MOST_HEADS = 32;
+
+    private final String prefix;
+    private final Settings settings;
+    private final CommTopology topology;
+    private final Fifos.Owner owner;
+    private final List<ChannelSet> channelSets = new ArrayList<>();
+    private final Map<Protocol, Links> rings = new HashMap<>();
+    private final Map<Protocol, Trees> trees = new HashMap<>();
+    private final Map<P2pLinks.Kind, P2pLinks> sends = new HashMap<>();
+    private final BlockId copier;
+    private @Nullable Nvls nvls;
+    private @Nullable Backend backend;
+
+    record Trees(Links up, Links down) {}
+
+    /** @param turn takes a root's sums to its own multicasting threads */
+    record Nvls(int heads, SwitchFifos fifos, Trees trees, Links turn) {}
+
+    /**
+     * @param prefix of the names of its lanes, buffers and flags
+     * @param reused whether a rank may issue more than one call on it
+     */
+    public CommResources(String prefix, Settings settings, PlanBuilder plan, CommTopology topology, boolean reused) {
+        this.prefix = prefix;
+        this.settings = settings;
+        this.topology = topology;
+        copier = new BlockId(new ChannelSet(prefix, channel -> 0), 0, " copy");
+        boolean credits = settings.get(LibraryKeys.LIBRARY) != LibraryKind.NONE;
+        owner = new Fifos.Owner(plan, settings.get(WorkloadKeys.MEMORY), topology::has, credits, reused);
+    }
+
+    public CommTopology topology() {
+        return topology;
+    }
+
+    /** Those whose channels divide each call evenly among them. */
+    public List<ChannelSet> channelSets() {
+        return List.copyOf(channelSets);
+    }
+
+    public Optional<Backend> backend() {
+        return Optional.ofNullable(backend);
+    }
+
+    Fifos.Owner owner() {
+        return owner;
+    }
+
+    BlockId copier() {
+        return copier;
+    }
+
+    String prefix() {
+        return prefix;
+    }
+
+    /** Null for a communicator of one node. */
+    @Nullable
+    NetTransport net(Protocol protocol, Key<Double> efficiency) {
+        if (topology.shape().nodes() == 1) {
+            return null;
+        }
+        NetTransport net = new NetTransport(settings, owner.plan(), protocol, efficiency);
+        backend = net.backend();
+        return net;
+    }
+
+    private ChannelSet channelSet(IntUnaryOperator ways) {
+        ChannelSet channels = new ChannelSet(prefix, ways);
+        channelSets.add(channels);
+        return channels;
+    }
+
+    Links ring(Protocol protocol) {
+        return rings.computeIfAbsent(protocol, any -> {
+            int count = topology.shape().orders().count();
+            NetTransport net = net(protocol, LibraryKeys.NETWORK_EFFICIENCY);
+            return new Links(
+                    topology,
+                    channelSet(channel -> channel % count),
+                    "",
+                    new Fifos(owner, prefix + protocol + " ring", 1, 1, net),
+                    net,
+                    (layout, way, member) -> new int[] {layout.ring(way).next(member)},
+                    (layout, way, member) -> new int[] {layout.ring(way).previous(member)});
+        });
+    }
+
+    /** @param available the communicator's channels, whose second half repeats the first on the other tree */
+    Trees trees(Protocol protocol, int available) {
+        return trees.computeIfAbsent(protocol, any -> {
+            CommShape shape = topology.shape();
+            int orders = shape.orders().count();
+            int half = shape.nodes() == 1 ? Integer.MAX_VALUE : Math.max(orders, available / 2);
+            return trees(
+                    owner,
+                    protocol + " tree",
+                    protocol,
+                    channelSet(channel -> channel % orders + (channel < half ? 0 : orders)),
+                    Math.min(1, shape.gpusPerNode() - 1) + Math.min(2, shape.nodes() - 1),
+                    (layout, way, member) -> BinaryTree.chained(layout, way % orders, way >= orders));
+        });
+    }
+
+    private interface TreeOfMember {
+        BinaryTree of(GroupLayout layout, int way, int member);
+    }
+
+    private Trees trees(
+            Fifos.Owner of, String name, Protocol protocol, ChannelSet channels, int fan, TreeOfMember tree) {
+        NetTransport net = net(protocol, LibraryKeys.NETWORK_EFFICIENCY);
+        Links.Neighbours parent =
+                (layout, way, member) -> tree.of(layout, way, member).parent(member);
+        Links.Neighbours children =
+                (layout, way, member) -> tree.of(layout, way, member).children(member);
+        int up = Math.min(1, fan);
+        return new Trees(
+                new Links(
+                        topology,
+                        channels,
+                        " up",
+                        new Fifos(of, prefix + name + " up", fan, up, net),
+                        net,
+                        parent,
+                        children),
+                new Links(
+                        topology,
+                        channels,
+                        " down",
+                        new Fifos(of, prefix + name + " down", up, fan, net),
+                        net,
+                        children,
+                        parent));
+    }
+
+    /** Across nodes, even and odd channels take the two trees. The switch always works through slots. */
+    Nvls nvls() {
+        if (nvls == null) {
+            CommShape shape = topology.shape();
+            int heads = Math.min(MOST_HEADS, shape.gpusPerNode());
+            ChannelSet channels = channelSet(channel -> shape.nodes() == 1 ? 0 : channel % 2);
+            Fifos.Owner slotted = new Fifos.Owner(owner.plan(), owner.memory(), owner.members(), true, true);
+            Links.Neighbours self = (layout, way, member) -> new int[] {member};
+            nvls = new Nvls(
+                    heads,
+                    new SwitchFifos(slotted, prefix + "NVLS", shape.gpusPerNode(), heads),
+                    trees(
+                            slotted,
+                            "NVLSTree",
+                            Protocol.SIMPLE,
+                            channels,
+                            Math.min(2, shape.nodes() - 1),
+                            (layout, way, member) -> BinaryTree.ofHeads(layout, layout.placeOf(member), way == 1)),
+                    new Links(
+                            topology,
+                            channels,
+                            "",
+                            new Fifos(slotted, prefix + "NVLS sums", 1, 1, null),
+                            null,
+                            self,
+                            self));
+        }
+        return nvls;
+    }
+
+    P2pLinks sends(CallRequest request, P2pLinks.Kind kind) {
+        return sends.computeIfAbsent(kind, any -> new P2pLinks(this, request, kind));
+    }
+}

@@ -1,0 +1,154 @@
+package io.fabrictwin.sim.shortcut;
+
+import io.fabrictwin.model.library.LibraryProgram;
+import io.fabrictwin.model.library.fifo.Primitive;
+import io.fabrictwin.model.library.schedule.BlockId;
+import io.fabrictwin.model.library.schedule.CallSchedule;
+import io.fabrictwin.model.library.schedule.ChannelSet;
+import io.fabrictwin.model.library.schedule.Lowering;
+import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.sim.fold.NodeFold;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Shrinks the library's part of a plan before it is timed, by no more than its size calls for: a small plan not at all, a
+ * larger one by {@link Bundles}, and one that is still large by an {@link Outline} of each pipeline.
+ */
+public final class Shortcuts implements Lowering, Weights {
+    /** Some ten milliseconds of simulation. */
+    private static final double QUICK_OPS = 50_000;
+
+    private final Plan plan;
+    private final List<LibraryProgram> programs;
+    private final Bundles bundles;
+    private final boolean outlines;
+    private final Map<Integer, int[]> weightsByRank = new ConcurrentHashMap<>();
+
+    private Shortcuts(Plan plan, List<LibraryProgram> programs, Bundles bundles, boolean outlines) {
+        this.plan = plan;
+        this.programs = programs;
+        this.bundles = bundles;
+        this.outlines = outlines;
+    }
+
+    public static ShortPlan apply(Plan plan) {
+        List<LibraryProgram> programs = programs(plan);
+        if (programs.isEmpty()) {
+            return ShortPlan.exact(plan);
+        }
+        Shortcuts bundled = new Shortcuts(plan, programs, bundles(programs), false);
+        int ranks = NodeFold.of(plan, plan.fabric()).ranks();
+        double[] ops = bundled.opsOfBusiest();
+        if (ops[0] * ranks <= QUICK_OPS) {
+            return ShortPlan.exact(plan);
+        }
+        return ops[1] * ranks <= QUICK_OPS ? bundled.shortPlan() : outlined(plan);
+    }
+
+    /** Whatever the plan's size. */
+    public static ShortPlan bundled(Plan plan) {
+        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), false).shortPlan();
+    }
+
+    /** Bundled too, whatever the plan's size. */
+    public static ShortPlan outlined(Plan plan) {
+        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), true).shortPlan();
+    }
+
+    private static List<LibraryProgram> programs(Plan plan) {
+        return plan.programs().stream().map(LibraryProgram.class::cast).toList();
+    }
+
+    private static Bundles bundles(List<LibraryProgram> programs) {
+        return new Bundles(programs.stream()
+                .flatMap(program -> program.channelSets().stream())
+                .toList());
+    }
+
+    /** Of a few ranks, the most ops that one has: in the exact plan, and in this one. */
+    private double[] opsOfBusiest() {
+        double[] most = new double[2];
+        IntStream.of(0, plan.ranks() / 2, plan.ranks() - 1).distinct().forEach(rank -> {
+            List<LibraryProgram.BlockLane> lanes = lowered(rank);
+            most[0] = Math.max(
+                    most[0],
+                    lanes.stream()
+                            .mapToDouble(lane -> (double) lane.lane().script().size() * weight(lane))
+                            .sum());
+            most[1] = Math.max(
+                    most[1],
+                    lanes.stream()
+                            .mapToDouble(lane -> (double) lane.lane().script().size())
+                            .sum());
+        });
+        return most;
+    }
+
+    private ShortPlan shortPlan() {
+        List<String> names = new ArrayList<>();
+        if (bundles.mergesAny()) {
+            names.add(Bundles.NAME);
+        }
+        if (outlines && schedules().anyMatch(schedule -> schedule.longestStage() >= Outline.LEAST_PIECES)) {
+            names.add(Outline.NAME);
+        }
+        return names.isEmpty() ? ShortPlan.exact(plan) : new ShortPlan(plan.withLanes(this::lanes), this, names);
+    }
+
+    private Stream<CallSchedule> schedules() {
+        return programs.stream().flatMap(program -> program.calls().stream().map(program::schedule));
+    }
+
+    private List<LibraryProgram.BlockLane> lowered(int rank) {
+        return programs.stream()
+                .flatMap(program -> program.lanes(rank, this).stream())
+                .toList();
+    }
+
+    private List<Lane> lanes(int rank) {
+        List<Lane> own = plan.lanesByRank().apply(rank);
+        List<LibraryProgram.BlockLane> lowered = lowered(rank);
+        weightsByRank.put(
+                rank,
+                IntStream.concat(
+                                own.stream().mapToInt(lane -> 1),
+                                lowered.stream().mapToInt(this::weight))
+                        .toArray());
+        return Stream.concat(own.stream(), lowered.stream().map(LibraryProgram.BlockLane::lane))
+                .toList();
+    }
+
+    private int weight(LibraryProgram.BlockLane lane) {
+        BlockId block = lane.block();
+        return block == null ? 1 : bundles.weight(block.channels(), block.channel());
+    }
+
+    @Override
+    public boolean keeps(ChannelSet channels, int channel) {
+        return bundles.weight(channels, channel) > 0;
+    }
+
+    @Override
+    public Script stage(List<Primitive> runs) {
+        return outlines && Outline.shortens(runs) ? Outline.of(runs) : Lowering.super.stage(runs);
+    }
+
+    @Override
+    public int lanes(int rank, int place) {
+        return Objects.requireNonNull(weightsByRank.get(rank), "a rank's lanes are made before they are weighed")[
+                place];
+    }
+
+    @Override
+    public int[] queuePairs(int rank, int context, int peer) {
+        return bundles.members(context);
+    }
+}

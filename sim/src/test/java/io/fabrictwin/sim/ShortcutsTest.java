@@ -1,0 +1,89 @@
+package io.fabrictwin.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Outcome;
+import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.study.Study;
+import io.fabrictwin.model.units.Size;
+import io.fabrictwin.sim.shortcut.ShortPlan;
+import io.fabrictwin.sim.shortcut.Shortcuts;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The passes over a plan, each against the plan as it is. */
+class ShortcutsTest {
+    private static Plan plan(String profile, int nodes, int gpus, String op, long bytes, List<String> more) {
+        return Study.parse("workload: {kind: collective}", Path.of("s.yaml"))
+                .with("cluster.profile=" + profile, "cluster.nodes=" + nodes, "cluster.gpus_per_node=" + gpus)
+                .with("workload.op=" + op, "workload.bytes=" + bytes)
+                .with(more.toArray(String[]::new))
+                .points()
+                .get(0)
+                .plan();
+    }
+
+    private static Row row(ShortPlan plan) {
+        Outcome outcome = new Simulator().evaluate(plan);
+        assertThat(outcome.status()).isEqualTo(Status.OK);
+        return outcome.rows().get(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19})
+    void eachIsWithinTwoPercentOnASeededShape(int seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        String profile = seed % 2 == 0 ? "h100-ib" : "mi355x-pollara";
+        String op = List.of("all-reduce", "all-reduce", "broadcast", "all-to-all", "reduce")
+                .get(seed % 5);
+        int nodes = 2 + random.nextInt(3);
+        List<String> more = new ArrayList<>(List.of("env.NCCL_ALGO=" + (seed % 5 == 0 ? "Ring" : "Tree")));
+        if (random.nextBoolean()) {
+            more.add("cluster.slow." + (random.nextBoolean() ? "nic=node1/nic0" : "rank=" + random.nextInt(nodes)));
+        }
+        Plan plan = plan(
+                profile,
+                nodes,
+                2 << random.nextInt(2),
+                op,
+                (long) (48 * Size.MIB * Math.pow(4, random.nextDouble())),
+                more);
+        Row exact = row(ShortPlan.exact(plan));
+        for (ShortPlan shortened : List.of(Shortcuts.bundled(plan), Shortcuts.outlined(plan))) {
+            Row row = row(shortened);
+            String what = shortened.shortcuts() + " of " + List.of(profile, nodes, op, more, exact.cells());
+            assertThat(row.get(Columns.TIME_US)).as(what).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(2));
+            assertThat(row.get(Columns.WIRE_BYTES))
+                    .as(what)
+                    .isCloseTo(exact.get(Columns.WIRE_BYTES), withinPercentage(0.01));
+        }
+    }
+
+    @Test
+    void aPlanIsShortenedOnlyAsFarAsItsSizeCallsFor() {
+        IntFunction<List<String>> names =
+                shift -> Shortcuts.apply(plan("mi355x-pollara", 2, 8, "all-reduce", 1L << shift, List.of()))
+                        .shortcuts();
+        assertThat(names.apply(10)).isEmpty();
+        assertThat(names.apply(26)).containsExactly("bundled", "outlined");
+        assertThat(names.apply(30)).containsExactly("bundled");
+    }
+
+    @Test
+    void anOutlinesOpsDoNotGrowWithTheBytesOrTheNodes() {
+        Plan plan = plan("mi355x-pollara", 1024, 8, "all-reduce", 8 * Size.GIB, List.of("env.NCCL_ALGO=Tree"));
+        assertThat(Shortcuts.apply(plan).plan().lanes(8))
+                .allMatch(lane -> lane.script().size() < 200);
+        assertThat(plan.lanes(8)).anyMatch(lane -> lane.script().size() > 2000);
+    }
+}
