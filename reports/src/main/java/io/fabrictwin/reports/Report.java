@@ -180,15 +180,15 @@ public final class Report {
     }
 
     /** For each of the first points, by its label, what the hardware did there. */
-    public Map<String, Supplier<Section>> hardwareByPoint() {
-        Map<String, Supplier<Section>> points = new LinkedHashMap<>();
+    public Map<String, Supplier<List<Section>>> hardwareByPoint() {
+        Map<String, Supplier<List<Section>>> points = new LinkedHashMap<>();
         for (Chapter chapter : chapters()) {
             Results results = chapter.results();
             results.leading().stream()
                     .limit(MOST_POINTS)
                     .forEach(reading -> points.putIfAbsent(
                             prefix(chapter) + results.label(reading),
-                            () -> new Hardware(results, List.of(reading)).section()));
+                            () -> new Hardware(results, List.of(reading)).sections(false)));
         }
         return points;
     }

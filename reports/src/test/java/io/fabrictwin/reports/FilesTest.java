@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -54,7 +55,8 @@ class FilesTest {
                 .content(StandardCharsets.UTF_8)
                 .doesNotContain("<script", "<img", "<b>", "\u0007")
                 .contains("&lt;script&gt;alert(1)&lt;/script&gt;", "$(touch x)");
-        assertThat(Labels.texts(Runs.figure(report, "bandwidth"))).containsAll(NAMES.subList(0, 5));
+        assertThat(String.join("\n", Labels.texts(Runs.figure(report, "bandwidth"))))
+                .contains(NAMES.subList(0, 5));
         assertThat(pdfText()).contains(NAMES.subList(0, 5));
         try (Stream<Path> files = Files.walk(folder)) {
             assertThat(files.filter(Files::isRegularFile)
@@ -69,7 +71,8 @@ class FilesTest {
 
         report.write(folder);
 
-        String page = Files.readString(folder.resolve(ReportFiles.PAGE));
+        String page = Files.readString(folder.resolve(ReportFiles.PAGE))
+                .replaceAll("base64,[^\"]*|<path[^>]*>|<rect[^>]*>", "");
         assertThat(page)
                 .containsSubsequence(
                         "<h1>" + report.conclusion().get(0),
@@ -79,13 +82,29 @@ class FilesTest {
                         "policy.channel_ids",
                         "Assumed parameters",
                         "./twin simulate study.yaml")
-                .doesNotContain("src=", "href=", "@import", "url(http");
+                .doesNotContain("src=", "@import", "url(http")
+                .doesNotContainPattern("href=\"(?!#|data:)");
         assertThat(Pattern.compile(" id=\"[^\"]*\"")
                         .matcher(page)
                         .results()
                         .map(MatchResult::group)
                         .filter(id -> id.contains("clip")))
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aMailedPageHoldsEachChartsFilesItsValuesAndItsTooltips() throws IOException {
+        Report.of(List.of(madeUp("sim", List.of(point("a", 1024, 10), point("a", 4096, 25)))))
+                .write(folder);
+
+        String page = Files.readString(folder.resolve(ReportFiles.PAGE));
+        for (String file : List.of("time.svg", "time.png")) {
+            String copy = Base64.getEncoder().encodeToString(Files.readAllBytes(folder.resolve("charts/" + file)));
+            assertThat(page).contains("download=\"" + file, ";base64," + copy + "\"");
+        }
+        assertThat(page)
+                .containsPattern("<title\\s*>a: 25 µs at 4 KiB</title")
+                .contains("href=\"#time-values\"", "id=\"time-values\"", ">25 µs</td>");
     }
 
     @Test
@@ -105,13 +124,15 @@ class FilesTest {
     @Test
     void aLargeSweepMakesASmallReportThatSaysWhatItLeftOut() throws IOException {
         List<PointResult> points = IntStream.range(0, 20_000)
-                .mapToObj(i -> point("arm " + i % 20, 1024L * (1 + i / 20), 5 + i / 20 + i % 20))
+                .mapToObj(i -> point("arm " + i % 20, 1024L * (1 + i / 20), (5 + i / 20) * (1 + i % 20)))
                 .toList();
         Report report = Report.of(List.of(madeUp("sim", points)));
 
         report.write(folder);
 
-        assertThat(Files.size(folder.resolve(ReportFiles.PAGE))).isLessThan(1_000_000);
+        assertThat(Files.readString(folder.resolve(ReportFiles.PAGE)).replaceAll("base64,[^\"]*", ""))
+                .hasSizeLessThan(1_000_000);
+        assertThat(Files.size(folder.resolve(ReportFiles.PAGE))).isLessThan(3_000_000);
         assertThat(folder.resolve(ReportFiles.PAGE))
                 .content()
                 .contains("8 of 20 curves", "the first 300 of 20,000 rows");

@@ -37,7 +37,7 @@ final class Exports {
                             if (file.toString().toLowerCase(Locale.ROOT).endsWith(".svg")) {
                                 Files.writeString(draft, Images.svg(figure));
                             } else {
-                                Images.writePng(figure, draft);
+                                Files.write(draft, Images.png(figure));
                             }
                         })));
     }

@@ -34,7 +34,7 @@ final class ResultsPane {
     private final Stack details = new Stack();
     private final JComboBox<String> point = Look.choice(List.of(SIDE_BY_SIDE));
     private final CounterexamplePane counterexample;
-    private Map<String, Supplier<Section>> points = Map.of();
+    private Map<String, Supplier<List<Section>>> points = Map.of();
     private @Nullable Report report;
 
     ResultsPane(Exports exports) {
@@ -103,8 +103,8 @@ final class ResultsPane {
 
     private void showHardware() {
         if (report != null) {
-            Supplier<Section> one = points.get(String.valueOf(point.getSelectedItem()));
-            hardware.replace(views.of(one == null ? sections(report, Section.Topic.HARDWARE) : List.of(one.get())));
+            Supplier<List<Section>> one = points.get(String.valueOf(point.getSelectedItem()));
+            hardware.replace(views.of(one == null ? sections(report, Section.Topic.HARDWARE) : one.get()));
         }
     }
 

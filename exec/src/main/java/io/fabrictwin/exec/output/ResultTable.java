@@ -42,6 +42,7 @@ public final class ResultTable {
             "doorbell_mode",
             "caveat",
             "fails_at",
+            "fitted_to",
             "repeats");
 
     private record Field(String title, String unit, boolean numeric, Function<Row, String> cell) {}

@@ -60,6 +60,9 @@ public final class Columns {
 
     public static final String EXACT = "exact";
 
+    /** The measured files of this arm that the profile was fitted to; empty for a prediction. */
+    public static final Column<String> FITTED_TO = Column.text("fitted_to");
+
     /** Always present, in this order, after the arm and the swept keys. */
     public static final List<Column<?>> FIXED = List.of(
             ENGINE,

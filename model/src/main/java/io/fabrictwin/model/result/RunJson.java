@@ -24,7 +24,9 @@ public final class RunJson {
     public static final String FILE = "run.json";
 
     /** With more points, their timelines would put the file past what {@link #read} takes. */
-    private static final int MOST_WITH_EXCERPTS = 2000;
+    private static final int MOST_WITH_TIMELINES = 500;
+
+    private static final int MOST_WITH_TELEMETRY = 2000;
 
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -39,9 +41,13 @@ public final class RunJson {
         MAPPER.writerWithDefaultPrettyPrinter()
                 .writeValue(
                         out,
-                        run.withTelemetry(point -> run.points().size() > MOST_WITH_EXCERPTS
-                                ? Telemetry.NONE
-                                : point.outcome().telemetry().withCounters(List.of())));
+                        run.withTelemetry(point ->
+                                stored(point.outcome().telemetry(), run.points().size())));
+    }
+
+    private static Telemetry stored(Telemetry whole, int points) {
+        Telemetry telemetry = points > MOST_WITH_TELEMETRY ? Telemetry.NONE : whole.withCounters(List.of());
+        return points > MOST_WITH_TIMELINES ? telemetry.withoutTimeline() : telemetry;
     }
 
     /** @param path a results folder, or its run.json */

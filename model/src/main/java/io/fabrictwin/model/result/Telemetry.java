@@ -1,17 +1,32 @@
 package io.fabrictwin.model.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 
 /**
  * What the hardware did in one round.
  *
  * @param counters the rows of telemetry.csv, in this record's columns
- * @param timeline a bounded excerpt, for the report
+ * @param timeline what a few ranks did, for the report
  * @param memory the worst GPU's use over time, as steps
  * @param traffic payload between ranks; empty when there are too many pairs to draw
+ * @param criticalPath empty in the first release's files
  */
-public record Telemetry(List<Row> counters, List<Span> timeline, List<MemoryStep> memory, List<Traffic> traffic) {
+public record Telemetry(
+        List<Row> counters,
+        List<Span> timeline,
+        List<MemoryStep> memory,
+        List<Traffic> traffic,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<PathShare> criticalPath) {
     public static final Telemetry NONE = new Telemetry(List.of(), List.of(), List.of(), List.of());
+
+    public Telemetry(List<Row> counters, List<Span> timeline, List<MemoryStep> memory, List<Traffic> traffic) {
+        this(counters, timeline, memory, traffic, List.of());
+    }
 
     /** A resource's kind, or a view of the posts: "channel" (by id, as RCCL buckets them) or "context". */
     public static final Column<String> KIND = Column.text("kind");
@@ -40,10 +55,32 @@ public record Telemetry(List<Row> counters, List<Span> timeline, List<MemoryStep
             List.of(KIND, RESOURCE, PAYLOAD_BYTES, WQES, Columns.DOORBELLS, UTILISATION, CHANNEL_ID, NUM_CHANNELS);
 
     Telemetry withCounters(List<Row> counters) {
-        return new Telemetry(counters, timeline, memory, traffic);
+        return new Telemetry(counters, timeline, memory, traffic, criticalPath);
     }
 
-    public record Span(String track, String activity, double startUs, double endUs) {}
+    Telemetry withoutTimeline() {
+        return new Telemetry(counters, List.of(), memory, traffic, criticalPath);
+    }
+
+    /**
+     * @param idleShare above 0 where the span sums up many short ops, with gaps between them
+     * @param unseen how many more tracks its rank has than the timeline holds
+     */
+    public record Span(
+            String track,
+            String activity,
+            double startUs,
+            double endUs,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) double idleShare,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) int unseen) {
+        /** Whether an activity is only waiting for another. */
+        public static boolean isIdle(String activity) {
+            return activity.startsWith("wait") || activity.startsWith("join");
+        }
+    }
+
+    /** The part of a job's critical path, from 0 to 1, that went to one cause. {@code job} is its place among the rows. */
+    public record PathShare(int job, String cause, double share) {}
 
     public record MemoryStep(int rank, double timeUs, long bytes) {}
 

@@ -4,8 +4,6 @@ import io.fabrictwin.model.config.Basis;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.reports.text.Words;
-import io.fabrictwin.validation.compare.ErrorSummary;
-import io.fabrictwin.validation.compare.Interval;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,6 +16,9 @@ import java.util.stream.Stream;
 
 /** What the results say, most important first, and the point that shows it best. */
 public final class Conclusion {
+    /** As many as one chart can keep apart. */
+    private static final int FEATURED = 8;
+
     private final Results results;
     private final List<Contrast> contrasts;
 
@@ -69,8 +70,9 @@ public final class Conclusion {
                         : "; " + (outside == simulated.size() ? "all" : outside + " of the " + simulated.size())
                                 + " go beyond what the profile was fitted to")
                 + ".");
-        seeds(simulated).ifPresent(sentences::add);
-        shortCuts(simulated).ifPresent(sentences::add);
+        Trust trust = new Trust(results);
+        trust.seeds().ifPresent(sentences::add);
+        trust.shortCuts().ifPresent(sentences::add);
         List<Reading> checked = results.from(Source.CHECKED);
         boolean explored = simulated.get(0).row().find(Exploration.VERDICT).isPresent();
         if (failsByOrder(checked) && !failsByOrder(simulated)) {
@@ -84,31 +86,6 @@ public final class Conclusion {
         return sentences;
     }
 
-    private Optional<String> seeds(List<Reading> simulated) {
-        return simulated.stream()
-                .filter(reading -> results.hasSeedSpread() && reading.isTimed())
-                .max(Comparator.comparingDouble(reading -> {
-                    Interval seeds = Metric.TIME.band(reading.row(), true);
-                    return seeds.high() / seeds.low();
-                }))
-                .map(widest -> "Each time is the median over seeds. They differ most for " + results.label(widest)
-                        + ": from " + Metric.BEST_SEED.format(widest.row()) + " to "
-                        + Metric.WORST_SEED.format(widest.row()) + ".");
-    }
-
-    private static Optional<String> shortCuts(List<Reading> simulated) {
-        List<String> used = simulated.stream()
-                .flatMap(reading -> reading.row().find(Columns.FIDELITY).stream())
-                .filter(fidelity -> !fidelity.equals(Columns.EXACT))
-                .toList();
-        return used.isEmpty()
-                ? Optional.empty()
-                : Optional.of("The simulator took short cuts at " + used.size() + " of "
-                        + Words.count(simulated.size(), "point") + " ("
-                        + Words.list(used.stream().distinct().toList(), "or", 3)
-                        + "). The column “fidelity” says where.");
-    }
-
     private static boolean failsByOrder(List<Reading> readings) {
         return readings.stream()
                 .anyMatch(reading -> reading.status() == Status.HANG || reading.status() == Status.RACE);
@@ -116,17 +93,43 @@ public final class Conclusion {
 
     /** The simulated times against the measured ones, where both have the same point. */
     public Optional<String> agreement() {
-        var measured = Results.group(
-                results.from(Source.MEASURED).stream().filter(Reading::isTimed).toList(),
-                reading -> List.of(reading.series().arm(), reading.at()));
-        var errors = results.from(Source.SIMULATED).stream()
-                .filter(reading -> reading.isTimed() && !reading.series().isBaseline())
-                .flatMapToDouble(
-                        own -> measured.getOrDefault(List.of(own.series().arm(), own.at()), List.of()).stream()
-                                .mapToDouble(other -> 100 * (own.timeUs() / other.timeUs() - 1)));
-        return ErrorSummary.of(errors)
-                .map(summary -> "Against the measurements, " + summary.describe()
-                        + ". Any that the profile was fitted to are among them; “twin validate” tells them apart.");
+        return new Trust(results).agreement();
+    }
+
+    public Optional<String> expectedError() {
+        return new Trust(results).expectedError();
+    }
+
+    /** Merged runs that have names of their own would not otherwise say how they differ. */
+    public Optional<String> runsDiffer() {
+        List<String> keys = RunNames.statedDifferences(results.modelled());
+        return keys.size() < 2
+                ? Optional.empty()
+                : Optional.of("The merged runs differ in " + Words.list(keys, "and", 12)
+                        + ", so a difference between them belongs to no one of these.");
+    }
+
+    /** @param winner of a search, if there was one */
+    public List<String> ties(Optional<Series> winner) {
+        return Ties.of(results, featured(winner)).stream()
+                .map(group -> Ties.sentence(group, results))
+                .toList();
+    }
+
+    /** Every series, those that the first sentences name first. A chart that must leave some out keeps these. */
+    public List<Series> featured(Optional<Series> winner) {
+        Safety safety = new Safety(results);
+        return Stream.of(
+                        winner.stream(),
+                        safety.hasFaults() ? safety.safest().stream().limit(4) : Stream.<Series>empty(),
+                        contrasts.stream()
+                                .limit(FEATURED / 2)
+                                .flatMap(contrast -> Stream.of(contrast.series(), contrast.reference())),
+                        Words.thinned(results.series(), FEATURED).stream(),
+                        results.series().stream())
+                .flatMap(some -> some)
+                .distinct()
+                .toList();
     }
 
     /** Where the series differ most or, with no difference, the last point that has a time. */
@@ -147,6 +150,12 @@ public final class Conclusion {
     public List<Reading> exhibits(int most) {
         List<String> focus = focus();
         Map<Series, List<Reading>> bySeries = Results.group(results.leading(), Reading::series);
+        if (bySeries.size() == 1
+                && results.size().isEmpty()
+                && results.leading().size() <= most) {
+            // The sweep itself holds the rivals, such as two kinds of routing.
+            return results.leading();
+        }
         Set<Series> chosen = Stream.concat(
                         contrasts.stream().flatMap(contrast -> Stream.of(contrast.reference(), contrast.series())),
                         bySeries.keySet().stream())

@@ -11,15 +11,18 @@ import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.model.study.Catalog;
+import io.fabrictwin.reports.text.ShortNames;
 import io.fabrictwin.reports.text.Unit;
 import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -28,6 +31,8 @@ import java.util.stream.Stream;
 
 /** The rows of some runs of one kind of workload, merged. */
 public final class Results {
+    private static final int LONGEST_NAME = 64;
+
     private final List<Run> runs;
     private final List<Dimension> dimensions = new ArrayList<>();
     private final List<Reading> readings = new ArrayList<>();
@@ -35,6 +40,8 @@ public final class Results {
     private final Map<Source, List<Reading>> bySource;
     private final List<Series> series;
     private final boolean seedSpread;
+    private final IdentityHashMap<Run, RunNames.Name> tags = new IdentityHashMap<>();
+    private final Map<Series, String> shortNames = new HashMap<>();
     private final Map<Series, Integer> colours = new HashMap<>();
 
     /** Each arm is compared with its namesake in {@code baseline}, which may be empty. */
@@ -43,9 +50,10 @@ public final class Results {
         rivalry = rivalry(current);
         findDimensions();
         baseline.forEach(run -> add(run, Series.BASELINE));
-        List<String> tags = RunNames.of(current);
+        List<RunNames.Name> names = RunNames.of(current);
         for (int i = 0; i < current.size(); i++) {
-            add(current.get(i), tags.get(i));
+            add(current.get(i), names.get(i).tag());
+            tags.put(current.get(i), names.get(i));
         }
         seedSpread = readings.stream().map(Reading::row).anyMatch(row -> !row.find(Columns.TIME_US_MIN)
                 .equals(row.find(Columns.TIME_US_MAX)));
@@ -61,6 +69,8 @@ public final class Results {
                 .sorted(Comparator.comparingInt(each -> declared.getOrDefault(each.arm(), declared.size())))
                 .toList();
         series.forEach(each -> colours.putIfAbsent(unpinned(each), colours.size()));
+        List<String> brief = ShortNames.of(series.stream().map(Series::name).toList(), LONGEST_NAME);
+        series.forEach(each -> shortNames.put(each, brief.get(shortNames.size())));
     }
 
     /** Runs of different workloads cannot be compared, so each kind stands apart. A bare table joins the first. */
@@ -175,7 +185,26 @@ public final class Results {
 
     /** Empty for the unnamed arm of a study that has no other. */
     public String name(Series of) {
-        return series.size() == 1 && of.name().equals(Series.ONLY_ARM) ? "" : of.name();
+        return series.size() == 1 && of.name().equals(Series.ONLY_ARM) ? "" : shortName(of);
+    }
+
+    /** For charts and tables. Sentences and the table of arms have the whole name. */
+    public String shortName(Series of) {
+        return shortNames.getOrDefault(of, of.name());
+    }
+
+    /** The simulated series that a measurement is set against. */
+    Series partner(Reading measured) {
+        return new Series(
+                measured.series().arm(),
+                Objects.requireNonNull(tags.get(measured.run())).partner());
+    }
+
+    /** The runs that were simulated or checked, without a baseline. */
+    public List<Run> modelled() {
+        return runs.stream()
+                .filter(run -> tags.containsKey(run) && Source.of(run.engine()) != Source.MEASURED)
+                .toList();
     }
 
     /** Who a sentence is about. */

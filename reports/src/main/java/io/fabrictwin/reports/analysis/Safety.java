@@ -117,7 +117,7 @@ public final class Safety {
         return sentences;
     }
 
-    private List<Series> sound() {
+    List<Series> sound() {
         return statuses.keySet().stream()
                 .filter(series -> allOk(points(series)))
                 .toList();

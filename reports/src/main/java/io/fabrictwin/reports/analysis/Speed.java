@@ -38,7 +38,9 @@ final class Speed {
                     .toList();
         }
         List<String> sentences = new ArrayList<>();
+        boolean manyTie = contrasts.stream().filter(Speed::ties).count() > 2;
         contrasts.stream()
+                .filter(contrast -> contrast == contrasts.get(0) || !(manyTie && ties(contrast)))
                 .limit(MOST_CONTRASTS)
                 .forEach(contrast -> sentences.add(against(contrast, !sentences.isEmpty())));
         costs(contrasts.get(0).telling()).ifPresent(sentence -> sentences.add(1, sentence));
@@ -46,6 +48,12 @@ final class Speed {
                 .ifPresent(range -> sentences.add(
                         1, "Over the sweep, " + contrasts.get(0).series().quoted() + " " + range + "."));
         return sentences;
+    }
+
+    private static boolean ties(Contrast contrast) {
+        return !contrast.telling().wins()
+                && !contrast.telling().loses()
+                && !contrast.reference().isBaseline();
     }
 
     private String against(Contrast contrast, boolean withRange) {
@@ -170,7 +178,9 @@ final class Speed {
                         + cost.unit().format(own));
             }
         }
-        return changes.isEmpty() ? Optional.empty() : Optional.of("It changes " + Words.list(changes, "and", 7) + ".");
+        return changes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(match.own().series().quoted() + " changes " + Words.list(changes, "and", 7) + ".");
     }
 
     private List<String> alone(List<Reading> own) {
@@ -198,7 +208,7 @@ final class Speed {
         return List.of(
                 subject + " reaches a " + metric.noun() + " of " + metric.format(peak.row()) + results.where(peak.at())
                         + bound(peak) + ".",
-                "Its shortest time is " + time(fastest) + bound(fastest) + ".");
+                subject + "'s shortest time is " + time(fastest) + bound(fastest) + ".");
     }
 
     private String time(Reading reading) {

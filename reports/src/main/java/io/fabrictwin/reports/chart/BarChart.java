@@ -1,6 +1,8 @@
 package io.fabrictwin.reports.chart;
 
+import io.fabrictwin.reports.text.ShortNames;
 import io.fabrictwin.reports.text.Unit;
+import io.fabrictwin.reports.text.Words;
 import java.awt.Graphics2D;
 import java.awt.geom.Line2D;
 import java.awt.geom.Rectangle2D;
@@ -23,6 +25,10 @@ import org.jfree.data.category.DefaultCategoryDataset;
 /** Groups of horizontal bars, each with its value at its end, where no label can run into another. */
 public record BarChart(String quantity, Unit unit, List<Group> groups, Band band) implements Drawing {
     private static final double NAME_ROOM = 280;
+    private static final int NAME_LINES = 3;
+
+    /** About as many characters as those lines hold. */
+    private static final int NAME_LENGTH = 90;
 
     public BarChart(String quantity, Unit unit, List<Group> groups) {
         this(quantity, unit, groups, Band.INTERVAL);
@@ -58,7 +64,25 @@ public record BarChart(String quantity, Unit unit, List<Group> groups, Band band
     public double height() {
         int slots = slots();
         double bar = groups.size() * slots <= 6 ? 40 : 25;
-        return 58 + groups.size() * (slots * bar + (slots > 1 ? 16 : 10));
+        int lines = names().stream().mapToInt(List::size).max().orElse(1);
+        return 58 + groups.size() * (Math.max(slots * bar, lines * 18) + (slots > 1 ? 16 : 10));
+    }
+
+    /** The lines of each group's name. */
+    private List<List<String>> names() {
+        return ShortNames.of(groups.stream().map(Group::name).toList(), NAME_LENGTH).stream()
+                .map(name -> TextStyle.LABEL.wrap(name, NAME_ROOM, NAME_LINES))
+                .toList();
+    }
+
+    @Override
+    public Values values() {
+        return new Values(
+                List.of("Bar", quantity),
+                groups.stream()
+                        .flatMap(group -> group.bars().stream()
+                                .map(bar -> List.of(Words.join(", ", group.name(), bar.series()), bar.label())))
+                        .toList());
     }
 
     @Override
@@ -85,8 +109,10 @@ public record BarChart(String quantity, Unit unit, List<Group> groups, Band band
                 data.addValue(bars.get(slot).value(), Integer.valueOf(slot), Integer.valueOf(group));
             }
         }
-        double names = groups.stream()
-                .mapToDouble(group -> TextStyle.LABEL.width(group.name()))
+        List<List<String>> wrapped = names();
+        double names = wrapped.stream()
+                .flatMap(List::stream)
+                .mapToDouble(TextStyle.LABEL::width)
                 .max()
                 .orElse(0);
         double left = Math.min(names, NAME_ROOM) + 14;
@@ -117,7 +143,7 @@ public record BarChart(String quantity, Unit unit, List<Group> groups, Band band
         ScaleAxis.draw(plot, g, area);
         // JFreeChart clips a renderer to the data's area.
         renderer.middles.forEach((group, middle) -> {
-            List<String> lines = TextStyle.LABEL.wrap(groups.get(group).name(), NAME_ROOM, Math.min(slots(), 3));
+            List<String> lines = wrapped.get(group);
             for (int i = 0; i < lines.size(); i++) {
                 TextStyle.LABEL.right(
                         g, lines.get(i), area.getX() + left - 10, middle + (i - (lines.size() - 1) / 2.0) * 18);

@@ -2,6 +2,7 @@ package io.fabrictwin.reports.chart;
 
 import java.awt.Graphics2D;
 import java.awt.geom.Rectangle2D;
+import java.util.function.Consumer;
 
 /** The body of a figure. Drawings are immutable, and may be drawn from several threads at once. */
 public interface Drawing {
@@ -15,4 +16,12 @@ public interface Drawing {
     }
 
     void draw(Graphics2D g, Rectangle2D area);
+
+    /** Also tells where its points came to lie. A drawing that prints its values has nothing to tell. */
+    default void draw(Graphics2D g, Rectangle2D area, Consumer<Tooltip> tooltips) {
+        draw(g, area);
+    }
+
+    /** What it shows, for the table under it. */
+    Values values();
 }

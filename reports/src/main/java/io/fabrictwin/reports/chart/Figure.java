@@ -4,6 +4,7 @@ import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
 import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -24,7 +25,7 @@ public record Figure(String name, String title, String subtitle, Drawing drawing
     }
 
     /** Fills {@link #WIDTH} by {@link #height()} from the origin. */
-    public void draw(Graphics2D g) {
+    public List<Tooltip> draw(Graphics2D g) {
         g.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
         g.setRenderingHint(RenderingHints.KEY_TEXT_ANTIALIASING, RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
         g.setRenderingHint(RenderingHints.KEY_FRACTIONALMETRICS, RenderingHints.VALUE_FRACTIONALMETRICS_ON);
@@ -36,7 +37,9 @@ public record Figure(String name, String title, String subtitle, Drawing drawing
         double top = legendTop();
         legend.draw(g, MARGIN, top, Drawing.WIDTH);
         top += legend.height(Drawing.WIDTH) + 8;
-        drawing.draw(g, new Rectangle2D.Double(MARGIN, top, Drawing.WIDTH, drawing.height()));
+        List<Tooltip> tooltips = new ArrayList<>();
+        drawing.draw(g, new Rectangle2D.Double(MARGIN, top, Drawing.WIDTH, drawing.height()), tooltips::add);
+        return tooltips;
     }
 
     private double legendTop() {

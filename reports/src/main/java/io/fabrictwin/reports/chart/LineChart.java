@@ -1,6 +1,7 @@
 package io.fabrictwin.reports.chart;
 
 import io.fabrictwin.reports.text.Unit;
+import io.fabrictwin.reports.text.Words;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.geom.Line2D;
@@ -8,6 +9,7 @@ import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -104,23 +106,51 @@ public record LineChart(Scale x, Scale y, List<Series> series, Band band) implem
         return of.dots().allMatch(dot -> dot.mark() == Pen.Mark.NONE) ? Pen.Mark.NONE : Pen.Mark.DOT;
     }
 
-    /** Whether a later curve would hide this one. */
-    private boolean isCovered(int index) {
+    /** How many later curves would hide this one. */
+    private long covering(int index) {
         List<Dot> own = series.get(index).line();
         return series.stream()
                 .skip(index + 1L)
                 .map(Series::line)
-                .anyMatch(other -> other.size() == own.size()
+                .filter(other -> other.size() == own.size()
                         && IntStream.range(0, own.size())
                                 .allMatch(i -> own.get(i).x() == other.get(i).x()
                                         && Math.abs(y.fraction(own.get(i).y())
                                                         - y.fraction(
                                                                 other.get(i).y()))
-                                                < 0.004));
+                                                < 0.004))
+                .count();
+    }
+
+    @Override
+    public Values values() {
+        List<List<String>> rows = new ArrayList<>();
+        for (Series each : series) {
+            (each.name().isEmpty() ? each.points().stream() : each.dots())
+                    .forEach(dot -> rows.add(List.of(name(each, dot), x.format(dot.x()), reading(dot))));
+        }
+        return new Values(
+                List.of("Series", x.quantity(), y.quantity()),
+                rows.stream().distinct().toList());
+    }
+
+    private static String name(Series of, Dot dot) {
+        boolean measured = !of.line().isEmpty() && (dot.mark() == Pen.Mark.MEASURED || dot.mark() == Pen.Mark.FITTED);
+        return Words.join(", ", dot.label(), of.name(), measured ? "measured" : "");
+    }
+
+    private String reading(Dot dot) {
+        return y.format(dot.y())
+                + (dot.low() < dot.high() ? " (" + y.format(dot.low()) + " to " + y.format(dot.high()) + ")" : "");
     }
 
     @Override
     public void draw(Graphics2D g, Rectangle2D area) {
+        draw(g, area, tooltip -> {});
+    }
+
+    @Override
+    public void draw(Graphics2D g, Rectangle2D area, Consumer<Tooltip> tooltips) {
         YIntervalSeriesCollection data = new YIntervalSeriesCollection();
         DeviationRenderer renderer = new DeviationRenderer(true, false);
         renderer.setAlpha(0.18f);
@@ -133,7 +163,7 @@ public record LineChart(Scale x, Scale y, List<Series> series, Band band) implem
             Pen pen = series.get(i).pen();
             renderer.setSeriesPaint(i, pen.colour());
             renderer.setSeriesFillPaint(i, pen.colour());
-            renderer.setSeriesStroke(i, isCovered(i) ? Pen.WIDE : pen.stroke());
+            renderer.setSeriesStroke(i, covering(i) > 0 ? Pen.beneath(covering(i)) : pen.stroke());
         }
         XYPlot plot = new XYPlot(data, new ScaleAxis(x), new ScaleAxis(y), renderer);
         plot.setSeriesRenderingOrder(org.jfree.chart.plot.SeriesRenderingOrder.FORWARD);
@@ -142,12 +172,19 @@ public record LineChart(Scale x, Scale y, List<Series> series, Band band) implem
         plot.setDomainGridlineStroke(Pen.THIN);
         plot.setRangeGridlinePaint(Palette.GRID);
         plot.setRangeGridlineStroke(Pen.THIN);
-        plot.addAnnotation(new Marks());
+        plot.addAnnotation(new Marks(tooltips));
         ScaleAxis.draw(plot, g, area);
     }
 
     private final class Marks extends AbstractXYAnnotation {
         private static final long serialVersionUID = 1L;
+        private static final int MOST_TOOLTIPS = 40;
+
+        private final transient Consumer<Tooltip> tooltips;
+
+        Marks(Consumer<Tooltip> tooltips) {
+            this.tooltips = tooltips;
+        }
 
         @Override
         public void draw(
@@ -175,6 +212,34 @@ public record LineChart(Scale x, Scale y, List<Series> series, Band band) implem
                     .flatMap(Series::dots)
                     .filter(dot -> !dot.label().isEmpty())
                     .forEach(dot -> label(g, area, dot, taken));
+            describe(area);
+        }
+
+        /** Dots that lie on each other share one tooltip, since only the top one could be reached. */
+        private void describe(Rectangle2D area) {
+            List<Tooltip> found = new ArrayList<>();
+            for (Series each : series) {
+                List<Dot> line = Words.thinned(each.name().isEmpty() ? List.of() : each.line(), MOST_TOOLTIPS);
+                for (Dot dot : Stream.concat(line.stream(), Words.thinned(each.points(), MOST_TOOLTIPS).stream())
+                        .toList()) {
+                    double left = across(area, dot);
+                    double top = up(area, dot.y());
+                    String text = Words.join(": ", name(each, dot), reading(dot) + " at " + x.format(dot.x()));
+                    int near = IntStream.range(0, found.size())
+                            .filter(i -> Math.hypot(
+                                            found.get(i).x() - left,
+                                            found.get(i).y() - top)
+                                    < Tooltip.RADIUS / 2)
+                            .findFirst()
+                            .orElse(-1);
+                    if (near < 0) {
+                        found.add(new Tooltip(left, top, text));
+                    } else {
+                        found.set(near, new Tooltip(left, top, found.get(near).text() + "\n" + text));
+                    }
+                }
+            }
+            found.forEach(tooltips);
         }
 
         private void mark(Graphics2D g, Rectangle2D area, Pen pen, Dot dot) {

@@ -15,7 +15,7 @@ public record Pen(Color colour, int variant) {
     public static final Pen NEUTRAL = new Pen(Palette.MUTED, 0);
 
     static final Stroke THIN = new BasicStroke(1);
-    static final Stroke WIDE = new BasicStroke(6.5f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND);
+
     static final Stroke OUTLINE = new BasicStroke(1.6f);
 
     private static final float[][] DASHES = {{}, {}, {9, 7}, {2, 6}, {14, 6, 2, 6}, {5, 6}, {18, 7}, {2, 9}};
@@ -40,6 +40,11 @@ public record Pen(Color colour, int variant) {
 
     public Pen faded() {
         return new Pen(Palette.tint(colour, 0.4), variant);
+    }
+
+    /** Wide enough to show on both sides of so many curves that are drawn over it. */
+    static Stroke beneath(long curves) {
+        return new BasicStroke(2.8f + 4.2f * curves, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND);
     }
 
     Stroke stroke() {

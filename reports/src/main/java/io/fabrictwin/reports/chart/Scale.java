@@ -72,6 +72,14 @@ public final class Scale {
         return new Scale(quantity, unit, false, low, high > low ? high : 1, 0, new double[0]);
     }
 
+    String quantity() {
+        return quantity;
+    }
+
+    String format(double value) {
+        return unit.format(value);
+    }
+
     String label() {
         if (log) {
             return quantity + " (log scale)";

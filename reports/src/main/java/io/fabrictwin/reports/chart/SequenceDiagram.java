@@ -82,6 +82,18 @@ public final class SequenceDiagram implements Drawing {
     }
 
     @Override
+    public Values values() {
+        return new Values(
+                List.of("Step", "Who", "What"),
+                rows.stream()
+                        .map(row -> List.of(
+                                String.valueOf(row.index() + 1),
+                                row.step().actor(),
+                                row.step().action()))
+                        .toList());
+    }
+
+    @Override
     public double height() {
         return HEADING + rows.stream().mapToDouble(Line::height).sum() + 4;
     }

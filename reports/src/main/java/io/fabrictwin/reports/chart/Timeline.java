@@ -3,19 +3,26 @@ package io.fabrictwin.reports.chart;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.reports.text.Unit;
 import io.fabrictwin.reports.text.Words;
+import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.geom.Line2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What some tracks did at several points: on one time axis, unless that would leave some too short to read. */
 public final class Timeline implements Drawing {
@@ -26,9 +33,15 @@ public final class Timeline implements Drawing {
     private static final double MOST_SPREAD = 4;
 
     /** A panel that is not {@code finished} is short for a reason, which a shared axis shows. */
-    public record Panel(String name, boolean finished, List<Telemetry.Span> spans) {}
+    public record Panel(String name, boolean finished, long ranks, List<Telemetry.Span> spans) {}
 
-    private record Tracks(String name, double startUs, double lengthUs, Map<String, List<Telemetry.Span>> spans) {}
+    /** @param omitted says which rows are left out; empty if none is */
+    private record Tracks(
+            String name, double startUs, double lengthUs, Map<String, List<Telemetry.Span>> spans, String omitted) {
+        int rows() {
+            return spans.size() + (omitted.isEmpty() ? 0 : 1);
+        }
+    }
 
     private final List<Tracks> panels = new ArrayList<>();
     private final List<String> activities;
@@ -36,22 +49,23 @@ public final class Timeline implements Drawing {
     private final boolean shared;
 
     public Timeline(List<Panel> given) {
-        int most = given.size() > 2 ? 6 : 12;
+        int most = given.size() > 2 ? 8 : 12;
 
         for (Panel panel : given) {
             Map<String, List<Telemetry.Span>> tracks = panel.spans().stream()
                     .collect(Collectors.groupingBy(Telemetry.Span::track, LinkedHashMap::new, Collectors.toList()));
-            tracks.keySet().retainAll(Set.copyOf(Words.thinned(firstRanks(List.copyOf(tracks.keySet()), most), most)));
+            Map<String, List<Telemetry.Span>> all = new LinkedHashMap<>(tracks);
+            tracks.keySet().retainAll(telling(all, most));
             double start = panel.spans().stream()
                     .mapToDouble(Telemetry.Span::startUs)
                     .min()
                     .orElse(0);
-            double end = tracks.values().stream()
-                    .flatMap(List::stream)
+            double end = panel.spans().stream()
                     .mapToDouble(Telemetry.Span::endUs)
                     .max()
                     .orElse(start);
-            panels.add(new Tracks(panel.name(), start, end - start, tracks));
+            panels.add(
+                    new Tracks(panel.name(), start, end - start, tracks, omitted(all, tracks.keySet(), panel.ranks())));
         }
         activities = panels.stream()
                 .flatMap(panel -> panel.spans().values().stream())
@@ -66,15 +80,76 @@ public final class Timeline implements Drawing {
                         || longestUs <= MOST_SPREAD * panels.get(i).lengthUs());
     }
 
-    /** The tracks of as few ranks as fill the panel, since a rank's tracks explain each other. */
-    private static List<String> firstRanks(List<String> tracks, int wanted) {
-        List<String> kept = new ArrayList<>();
-        for (List<String> own : Words.byRank(tracks)) {
-            if (kept.isEmpty() || kept.size() + own.size() <= wanted) {
-                kept.addAll(own);
+    /** The busiest track of one rank of each role, then those ranks' other tracks, then other ranks while they fit whole. */
+    private static Set<String> telling(Map<String, List<Telemetry.Span>> tracks, int most) {
+        Function<String, Stream<Telemetry.Span>> work =
+                track -> tracks.getOrDefault(track, List.of()).stream().filter(span -> !isIdle(span.activity()));
+        Comparator<String> busiestFirst = Comparator.comparingDouble(track -> -work.apply(track)
+                .mapToDouble(span -> (span.endUs() - span.startUs()) * (1 - span.idleShare()))
+                .sum());
+        Collection<List<String>> ranks =
+                Words.byRank(tracks.keySet().stream().sorted(busiestFirst).toList());
+        Set<Set<String>> seen = new HashSet<>();
+        List<List<String>> roles = ranks.stream()
+                .filter(rank -> seen.add(rank.stream()
+                        .flatMap(work)
+                        .map(Telemetry.Span::activity)
+                        .collect(Collectors.toSet())))
+                .toList();
+        Set<String> kept = Stream.concat(
+                        roles.stream().map(rank -> rank.get(0)),
+                        roles.stream().flatMap(List::stream).sorted(busiestFirst))
+                .distinct()
+                .limit(most)
+                .collect(Collectors.toCollection(HashSet::new));
+        ranks.stream().filter(rank -> !roles.contains(rank)).forEach(rank -> {
+            if (kept.size() + rank.size() <= most) {
+                kept.addAll(rank);
             }
-        }
+        });
         return kept;
+    }
+
+    private static String omitted(Map<String, List<Telemetry.Span>> all, Set<String> shown, long ranks) {
+        List<List<String>> drawn = Words.byRank(List.copyOf(all.keySet())).stream()
+                .filter(rank -> !Collections.disjoint(rank, shown))
+                .toList();
+        long rows = drawn.stream()
+                        .mapToLong(rank -> rank.size()
+                                + (long) all.getOrDefault(rank.get(0), List.of())
+                                        .get(0)
+                                        .unseen())
+                        .sum()
+                - shown.size();
+        String parts = Words.join(
+                " and ",
+                rows > 0
+                        ? Words.count(rows, "more row") + (drawn.size() > 1 ? " of these ranks" : " of this rank")
+                        : "",
+                ranks > drawn.size() ? Words.count(ranks - drawn.size(), "other rank") : "");
+        return parts.isEmpty() ? "" : "not shown: " + parts;
+    }
+
+    @Override
+    public Values values() {
+        List<List<String>> rows = new ArrayList<>();
+        panels.forEach(panel -> panel.spans().forEach((track, spans) -> spans.stream()
+                .collect(Collectors.groupingBy(Telemetry.Span::activity, LinkedHashMap::new, Collectors.toList()))
+                .forEach((activity, own) -> rows.add(List.of(
+                        panel.name(),
+                        track,
+                        activity,
+                        Unit.MICROSECONDS.format(own.stream()
+                                        .mapToDouble(Telemetry.Span::startUs)
+                                        .min()
+                                        .orElse(0)
+                                - panel.startUs()),
+                        Unit.MICROSECONDS.format(own.stream()
+                                        .mapToDouble(Telemetry.Span::endUs)
+                                        .max()
+                                        .orElse(0)
+                                - panel.startUs()))))));
+        return new Values(List.of("Point", "Row", "Activity", "First starts", "Last ends"), rows);
     }
 
     @Override
@@ -82,7 +157,7 @@ public final class Timeline implements Drawing {
         return 28
                 + TICKS * (shared ? 1 : panels.size())
                 + panels.stream()
-                        .mapToDouble(panel -> HEADING + TRACK * panel.spans().size())
+                        .mapToDouble(panel -> HEADING + TRACK * panel.rows())
                         .sum();
     }
 
@@ -127,6 +202,10 @@ public final class Timeline implements Drawing {
                         new Rectangle2D.Double(left, y + 2, width, TRACK - 4));
                 y += TRACK;
             }
+            if (!panel.omitted().isEmpty()) {
+                TextStyle.SMALL.in(Palette.MUTED).left(g, panel.omitted(), left, y + TRACK / 2);
+                y += TRACK;
+            }
             if (!shared || i == panels.size() - 1) {
                 for (Scale.Tick tick : ticks) {
                     TextStyle.NOTE.centred(
@@ -143,12 +222,13 @@ public final class Timeline implements Drawing {
 
     /** Spans of one activity that touch are drawn as one, so the cost follows the picture and not the run. */
     private void drawTrack(Graphics2D g, List<Telemetry.Span> spans, DoubleUnaryOperator fraction, Rectangle2D strip) {
-        Map<String, List<Rectangle2D>> boxes = new HashMap<>();
+        Map<String, Map<Double, List<Rectangle2D>>> boxes = new HashMap<>();
         for (Telemetry.Span span : spans) {
             double from = strip.getX() + fraction.applyAsDouble(span.startUs()) * strip.getWidth();
             double to = strip.getX() + fraction.applyAsDouble(span.endUs()) * strip.getWidth();
             Rectangle2D box = new Rectangle2D.Double(from, strip.getY(), Math.max(to - from, 0.8), strip.getHeight());
-            List<Rectangle2D> alike = boxes.computeIfAbsent(span.activity(), activity -> new ArrayList<>());
+            List<Rectangle2D> alike = boxes.computeIfAbsent(span.activity(), activity -> new TreeMap<>())
+                    .computeIfAbsent(span.idleShare(), share -> new ArrayList<>());
             Rectangle2D last = alike.isEmpty() ? null : alike.get(alike.size() - 1);
             if (last != null && from <= last.getMaxX() + 0.3 && box.getMaxX() >= last.getX()) {
                 last.add(box);
@@ -157,8 +237,11 @@ public final class Timeline implements Drawing {
             }
         }
         for (int i = activities.size() - 1; i >= 0; i--) {
-            g.setColor(pen(activities.get(i)).colour());
-            boxes.getOrDefault(activities.get(i), List.of()).forEach(g::fill);
+            Color colour = pen(activities.get(i)).colour();
+            boxes.getOrDefault(activities.get(i), Map.of()).forEach((idle, alike) -> {
+                g.setColor(Palette.tint(colour, 1 - idle));
+                alike.forEach(g::fill);
+            });
         }
     }
 
@@ -171,6 +254,6 @@ public final class Timeline implements Drawing {
     }
 
     private static boolean isIdle(String activity) {
-        return activity.startsWith("wait") || activity.startsWith("join");
+        return Telemetry.Span.isIdle(activity);
     }
 }

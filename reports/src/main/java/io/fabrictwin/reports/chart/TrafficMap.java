@@ -53,6 +53,28 @@ public final class TrafficMap implements Drawing {
     }
 
     @Override
+    public Values values() {
+        List<List<String>> rows = new ArrayList<>();
+        for (int panel = 0; panel < cells.size(); panel++) {
+            long[][] matrix = cells.get(panel);
+            for (int from = 0; from < matrix.length; from++) {
+                for (int to = 0; to < matrix.length; to++) {
+                    if (matrix[from][to] > 0) {
+                        rows.add(List.of(names.get(panel), ranksOf(from), ranksOf(to), Unit.BYTES.format((double)
+                                matrix[from][to])));
+                    }
+                }
+            }
+        }
+        return new Values(List.of("Point", "From rank", "To rank", "Payload"), rows);
+    }
+
+    private String ranksOf(int cell) {
+        return cell * ranksPerCell
+                + (ranksPerCell > 1 ? " to " + (Math.min(ranks, (cell + 1) * ranksPerCell) - 1) : "");
+    }
+
+    @Override
     public double height() {
         return side() + 78;
     }

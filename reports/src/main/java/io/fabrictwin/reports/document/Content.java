@@ -2,6 +2,7 @@ package io.fabrictwin.reports.document;
 
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.text.Words;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -21,6 +22,7 @@ public sealed interface Content {
     /** {@code folded} starts it closed, where the format can. */
     record Table(String caption, List<String> header, List<List<Cell>> rows, boolean folded) implements Content {
         public static final int MOST_ROWS = 300;
+        private static final int MOST_COLUMNS = 7;
 
         /** Cut to {@link #MOST_ROWS}, which the caption then says. */
         public static <T> Table of(String caption, List<String> header, List<T> items, Function<T, List<Cell>> row) {
@@ -36,7 +38,7 @@ public sealed interface Content {
 
         /** With its rows as columns, if it is too wide for a page and short enough for that. */
         public Table upright() {
-            if (header.size() <= 8 || rows.size() > 5) {
+            if (header.size() <= MOST_COLUMNS || rows.size() > 5) {
                 return this;
             }
             List<String> names = Stream.concat(
@@ -50,6 +52,34 @@ public sealed interface Content {
                             .toList())
                     .toList();
             return new Table(caption, names, columns, folded);
+        }
+
+        /** Tables that each fit a page's width, and each start with the first column. */
+        public List<Table> parts() {
+            int count = Math.max(1, (header.size() - 2) / (MOST_COLUMNS - 1) + 1);
+            return count == 1
+                    ? List.of(this)
+                    : IntStream.range(0, count)
+                            .mapToObj(part -> {
+                                int[] columns = IntStream.concat(
+                                                IntStream.of(0),
+                                                IntStream.range(
+                                                        1 + part * (header.size() - 1) / count,
+                                                        1 + (part + 1) * (header.size() - 1) / count))
+                                        .toArray();
+                                return new Table(
+                                        caption + " (part " + (part + 1) + " of " + count + ")",
+                                        Arrays.stream(columns)
+                                                .mapToObj(header::get)
+                                                .toList(),
+                                        rows.stream()
+                                                .map(row -> Arrays.stream(columns)
+                                                        .mapToObj(row::get)
+                                                        .toList())
+                                                .toList(),
+                                        folded);
+                            })
+                            .toList();
         }
 
         public Table closed() {

@@ -89,7 +89,7 @@ final class PdfLayout {
                 figure.draw(g);
             }));
         } else if (block instanceof Content.Table table) {
-            table(table);
+            table.parts().forEach(this::table);
         }
     }
 

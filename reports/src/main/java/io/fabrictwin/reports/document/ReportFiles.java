@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,13 +26,15 @@ public final class ReportFiles {
         Path charts = folder.resolve(CHARTS);
         List<Figure> figures = document.figures();
         Files.createDirectories(figures.isEmpty() ? folder : charts);
-        Map<String, String> svgs = new ConcurrentHashMap<>();
+        Map<String, HtmlPage.Picture> pictures = new ConcurrentHashMap<>();
         try {
-            figures.parallelStream().forEach(figure -> svgs.put(figure.name(), writeChart(figure, charts)));
+            figures.parallelStream().forEach(figure -> pictures.put(figure.name(), writeChart(figure, charts)));
         } catch (UncheckedIOException e) {
             throw Objects.requireNonNull(e.getCause());
         }
-        Files.writeString(folder.resolve(PAGE), HtmlPage.of(document, figure -> svgs.getOrDefault(figure.name(), "")));
+        Files.writeString(
+                folder.resolve(PAGE),
+                HtmlPage.of(document, figure -> Objects.requireNonNull(pictures.get(figure.name()))));
     }
 
     public static void writePdf(Document document, Path folder) throws IOException {
@@ -42,12 +45,13 @@ public final class ReportFiles {
         PdfFile.write(document, folder.resolve(PDF));
     }
 
-    private static String writeChart(Figure figure, Path folder) {
+    private static HtmlPage.Picture writeChart(Figure figure, Path folder) {
         try {
-            Images.writePng(figure, folder.resolve(figure.name() + ".png"));
+            byte[] png = Images.png(figure);
+            Files.write(folder.resolve(figure.name() + ".png"), png);
             String svg = Images.svg(figure);
             Files.writeString(folder.resolve(figure.name() + ".svg"), svg);
-            return svg;
+            return new HtmlPage.Picture(svg, Base64.getEncoder().encodeToString(png));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

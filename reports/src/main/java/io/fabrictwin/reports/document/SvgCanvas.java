@@ -3,12 +3,14 @@ package io.fabrictwin.reports.document;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.TextStyle;
+import io.fabrictwin.reports.chart.Tooltip;
 import io.fabrictwin.reports.text.Words;
 import java.awt.Graphics;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.apache.batik.svggen.SVGGeneratorContext;
@@ -37,7 +39,7 @@ final class SvgCanvas extends SVGGraphics2D {
 
     static String draw(Figure figure) throws IOException {
         SvgCanvas canvas = new SvgCanvas(context(figure.name()));
-        figure.draw(canvas);
+        List<Tooltip> tooltips = figure.draw(canvas);
         Element root = canvas.getRoot();
         root.setAttribute("width", String.valueOf(Figure.WIDTH));
         root.setAttribute("height", String.valueOf(figure.height()));
@@ -52,10 +54,25 @@ final class SvgCanvas extends SVGGraphics2D {
             text.setAttribute("textLength", Numbers.plain(canvas.texts.get(i).width(), 4));
             text.setAttribute("lengthAdjust", "spacingAndGlyphs");
         }
+        tooltips.forEach(tooltip -> root.appendChild(element(tooltip, root)));
         StringWriter xml = new StringWriter();
         // Batik's own escaping would split a surrogate pair into two references that XML forbids.
         canvas.stream(root, xml, false, false);
         return xml.getBuffer().substring(xml.getBuffer().indexOf("<svg"));
+    }
+
+    /** A viewer shows a shape's title while the pointer is over it, with no script. */
+    private static Element element(Tooltip tooltip, Element root) {
+        Element circle = root.getOwnerDocument().createElementNS(root.getNamespaceURI(), "circle");
+        circle.setAttribute("cx", Numbers.fixed(tooltip.x(), 0));
+        circle.setAttribute("cy", Numbers.fixed(tooltip.y(), 0));
+        circle.setAttribute("r", Numbers.fixed(Tooltip.RADIUS, 0));
+        circle.setAttribute("class", "value");
+        circle.setAttribute("fill-opacity", "0");
+        circle.setAttribute("stroke", "none");
+        circle.appendChild(root.getOwnerDocument().createElementNS(root.getNamespaceURI(), "title"))
+                .setTextContent(tooltip.text().lines().map(Words::printable).collect(Collectors.joining("\n")));
+        return circle;
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.fabrictwin.reports.chart.Band;
 import io.fabrictwin.reports.chart.BarChart;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.Palette;
+import io.fabrictwin.reports.chart.Pen;
 import io.fabrictwin.reports.text.Unit;
 import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.compare.Interval;
@@ -20,16 +21,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A result for each series, where no swept key is a number. A point that failed keeps its place, and says how. */
 final class Bars {
     private static final int MOST_BARS = 36;
 
     private final Results results;
+    private final Emphasis emphasis;
     private final Map<List<Object>, List<Reading>> byPoint;
 
-    Bars(Results results) {
+    Bars(Results results, Emphasis emphasis) {
         this.results = results;
+        this.emphasis = emphasis;
         byPoint = Results.group(results.readings(), reading -> List.of(reading.series(), reading.at()));
     }
 
@@ -44,10 +48,11 @@ final class Bars {
         List<BarChart.Group> groups = new ArrayList<>();
         List<Series> series = results.series();
         boolean grouped = !results.dimensions().isEmpty() && series.size() > 1;
-        List<Series> shown = Words.thinned(series, grouped ? Palette.SIZE : MOST_BARS);
+        List<Series> shown = emphasis.keep(series, Stream::of, grouped ? Palette.SIZE : MOST_BARS);
         List<List<String>> places =
                 readings.stream().map(Reading::at).distinct().toList();
-        for (List<String> at : Words.thinned(places, Math.max(2, MOST_BARS / shown.size()))) {
+        for (List<String> at :
+                Emphasis.thinned(places, Math.max(2, MOST_BARS / shown.size()), emphasis.focus()::equals)) {
             String place = Words.join(
                     ", ",
                     results.dimensions().stream()
@@ -57,12 +62,13 @@ final class Bars {
                 groups.add(new BarChart.Group(
                         place,
                         shown.stream()
-                                .flatMap(each -> bar(each, at, metric, each.name()).stream())
+                                .flatMap(each ->
+                                        bar(each, at, metric, results.shortName(each), pen(each, shown)).stream())
                                 .toList()));
             } else {
-                shown.forEach(each -> bar(each, at, metric, "")
-                        .ifPresent(bar ->
-                                groups.add(new BarChart.Group(place.isEmpty() ? each.name() : place, List.of(bar)))));
+                shown.forEach(each -> bar(each, at, metric, "", Pens.of(results, each))
+                        .ifPresent(bar -> groups.add(
+                                new BarChart.Group(place.isEmpty() ? results.shortName(each) : place, List.of(bar)))));
             }
         }
         int bars = groups.stream().mapToInt(group -> group.bars().size()).sum();
@@ -85,12 +91,13 @@ final class Bars {
 
     /** A group for each metric, all of one unit, at one point. */
     Figure atPoint(String name, String title, List<Metric> metrics, List<String> at) {
-        List<Series> shown = Words.thinned(results.series(), Palette.SIZE);
+        List<Series> shown = emphasis.keep(results.series(), Stream::of, Palette.SIZE);
         List<BarChart.Group> groups = metrics.stream()
                 .map(metric -> new BarChart.Group(
                         metric.label(),
                         shown.stream()
-                                .flatMap(each -> bar(each, at, metric, each.name()).stream())
+                                .flatMap(each ->
+                                        bar(each, at, metric, results.shortName(each), pen(each, shown)).stream())
                                 .toList()))
                 .toList();
         Unit unit = metrics.get(0).unit();
@@ -101,7 +108,12 @@ final class Bars {
                 new BarChart(unit == Unit.BYTES ? "Size" : "Time", unit, groups));
     }
 
-    private Optional<BarChart.Bar> bar(Series series, List<String> at, Metric metric, String legend) {
+    /** Past the palette's size, two of the series shown could have one colour of their own. */
+    private Pen pen(Series series, List<Series> shown) {
+        return results.series().size() > Palette.SIZE ? Pen.of(shown.indexOf(series)) : Pens.of(results, series);
+    }
+
+    private Optional<BarChart.Bar> bar(Series series, List<String> at, Metric metric, String legend, Pen pen) {
         List<Reading> all = byPoint.getOrDefault(List.of(series, at), List.of());
         Optional<Reading> found = all.stream()
                 .filter(reading -> reading.source() != Source.CHECKED)
@@ -127,7 +139,7 @@ final class Bars {
                 metric.isExtrapolated(row) ? "extrapolated" : "");
         return Optional.of(new BarChart.Bar(
                 legend,
-                Pens.of(results, series),
+                pen,
                 drawn ? metric.of(row).orElse(0) : 0,
                 interval.low(),
                 interval.high(),

@@ -7,6 +7,7 @@ import io.fabrictwin.reports.analysis.Reading;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.analysis.Series;
 import io.fabrictwin.reports.analysis.Source;
+import io.fabrictwin.reports.analysis.Ties;
 import io.fabrictwin.reports.chart.Band;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.LineChart;
@@ -16,29 +17,35 @@ import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.compare.Interval;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A result against a numeric swept key. Other keys become more curves while those stay readable, then more charts. */
 final class Curves {
     private static final int MOST_CHARTS = 6;
     private static final int MOST_DOTS = 400;
     private static final int MOST_MARKED = 40;
+    private static final int MOST_NAMES = 10;
 
     private record Identity(Series series, String rest) {}
 
     private final Results results;
+    private final Emphasis emphasis;
     private final Dimension x;
     private final boolean fewSeries;
     private final Set<List<Object>> unsafe;
     private final List<Dimension> inLegend = new ArrayList<>();
     private final List<Dimension> inTitle = new ArrayList<>();
 
-    Curves(Results results, Dimension x) {
+    Curves(Results results, Emphasis emphasis, Dimension x) {
         this.results = results;
+        this.emphasis = emphasis;
         this.x = x;
         unsafe = results.from(Source.CHECKED).stream()
                 .filter(reading -> reading.status() == Status.HANG || reading.status() == Status.RACE)
@@ -80,7 +87,9 @@ final class Curves {
                                 reading.source() == results.leading().get(0).source()))
                 .toList();
         List<Figure> figures = new ArrayList<>();
-        for (var facet : Words.thinned(facets, MOST_CHARTS)) {
+        String focus = emphasis.focus().isEmpty() ? "" : Results.describe(emphasis.focus(), inTitle);
+        for (var facet :
+                Emphasis.thinned(facets, MOST_CHARTS, each -> each.getKey().equals(focus))) {
             var curves = Results.group(
                     facet.getValue(),
                     reading -> new Identity(reading.series(), Results.describe(reading.at(), inLegend)));
@@ -89,9 +98,13 @@ final class Curves {
                     .toList();
             List<LineChart.Series> baselines = new ArrayList<>();
             List<LineChart.Series> series = new ArrayList<>();
-            for (Identity identity : Words.thinned(current, Palette.SIZE)) {
+            List<List<Identity>> shown = emphasis.keep(
+                    equal(current, curves, metric), alike -> alike.stream().map(Identity::series), Palette.SIZE);
+            int drawn = shown.stream().mapToInt(List::size).sum();
+            for (List<Identity> alike : shown) {
+                Identity identity = alike.get(0);
                 Pen pen = inLegend.isEmpty() && fewSeries ? Pens.of(results, identity.series()) : Pen.of(series.size());
-                String label = Words.join(", ", results.name(identity.series()), identity.rest());
+                String label = label(alike);
                 series.add(curve(
                         label.isEmpty() ? results.study().name() : label,
                         pen,
@@ -111,7 +124,7 @@ final class Curves {
                     "; ",
                     Performance.provenance(results, facet.getValue()),
                     baselines.isEmpty() ? "" : "pale lines are the baseline",
-                    current.size() > Palette.SIZE ? Palette.SIZE + " of " + Words.count(current.size(), "curve") : "",
+                    current.size() > drawn ? drawn + " of " + Words.count(current.size(), "curve") : "",
                     facets.size() > MOST_CHARTS
                             ? "one of " + Words.count(facets.size(), "combination") + ", all in results.csv"
                             : "");
@@ -123,6 +136,33 @@ final class Curves {
                             .shading(Band.of(results.hasSeedSpread()))));
         }
         return figures;
+    }
+
+    /** Equal curves are drawn as one, unless they have measurements or baselines of their own. */
+    private List<List<Identity>> equal(List<Identity> current, Map<Identity, List<Reading>> curves, Metric metric) {
+        boolean pinned = current.size() < curves.size();
+        Map<Identity, List<Reading>> ordered = new HashMap<>();
+        curves.forEach((identity, own) -> ordered.put(
+                identity, own.stream().sorted(Comparator.comparing(x::cell)).toList()));
+        return Ties.group(
+                current,
+                identity -> ordered.getOrDefault(identity, List.of()),
+                (one, other) -> !pinned
+                        && one.source() == Source.SIMULATED
+                        && other.source() == Source.SIMULATED
+                        && x.cell(one).equals(x.cell(other))
+                        && Ties.tie(metric, one, other)
+                        && mark(one, metric, 1) == mark(other, metric, 1));
+    }
+
+    private String label(List<Identity> alike) {
+        List<Identity> named = emphasis.keep(alike, identity -> Stream.of(identity.series()), MOST_NAMES);
+        List<String> names = named.stream()
+                .map(identity -> Words.join(", ", results.name(identity.series()), identity.rest()))
+                .toList();
+        return String.join("; ", names)
+                + (alike.size() > named.size() ? "; " + (alike.size() - named.size()) + " more" : "")
+                + (alike.size() > 1 ? " (equal)" : "");
     }
 
     private LineChart.Series curve(String name, Pen pen, List<Reading> readings, Metric metric) {

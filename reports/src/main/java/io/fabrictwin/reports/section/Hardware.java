@@ -44,7 +44,17 @@ public final class Hardware {
         this.exhibits = exhibits;
     }
 
-    public Section section() {
+    /** @param acrossSweep whether the critical path is also drawn at other points of these series */
+    public List<Section> sections(boolean acrossSweep) {
+        return Stream.of(
+                        CriticalPaths.section(results, exhibits, acrossSweep),
+                        utilisation(),
+                        FabricLoad.section(results, exhibits))
+                .filter(section -> !section.blocks().isEmpty())
+                .toList();
+    }
+
+    private Section utilisation() {
         List<Content> blocks = new ArrayList<>();
         Stream.of(dataPath(), timeline(), memory(), traffic())
                 .flatMap(Optional::stream)
@@ -75,9 +85,21 @@ public final class Hardware {
                             Types.word(kind).equals(reading.bottleneck()))));
             boolean elsewhere = stages.stream().noneMatch(DataPath.Stage::bottleneck)
                     && !reading.bottleneck().isEmpty();
+            Double share = reading.criticalPath().get(reading.bottleneck());
+            if (elsewhere && share != null && !stages.isEmpty()) {
+                stages.add(
+                        0,
+                        new DataPath.Stage(
+                                reading.bottleneck(),
+                                List.of(new DataPath.Gauge("share of the critical path", share)),
+                                true));
+            }
             if (!stages.isEmpty()) {
                 routes.add(new DataPath.Route(
-                        results.label(reading) + (elsewhere ? " (the limit is " + reading.bottleneck() + ")" : ""),
+                        results.label(reading)
+                                + (reading.bottleneck().isEmpty()
+                                        ? ""
+                                        : " (the limit is " + reading.bottleneck() + ")"),
                         stages));
             }
         }
@@ -98,8 +120,7 @@ public final class Hardware {
                 .filter(row -> family.apply(row.get(Telemetry.RESOURCE)).equals(family.apply(busiest)))
                 .sorted(Comparator.comparingDouble(row -> -row.get(Telemetry.UTILISATION)))
                 .limit(MOST_GAUGES)
-                .map(row -> new DataPath.Gauge(
-                        row.get(Telemetry.RESOURCE).replaceFirst("^node\\d+/", ""), row.get(Telemetry.UTILISATION)))
+                .map(row -> new DataPath.Gauge(row.get(Telemetry.RESOURCE), row.get(Telemetry.UTILISATION)))
                 .sorted(Comparator.comparing(DataPath.Gauge::resource))
                 .toList();
     }
@@ -147,13 +168,14 @@ public final class Hardware {
                                         ? Metric.TIME.format(reading.row()) + " a round"
                                         : reading.status()),
                         reading.status() != Status.HANG,
+                        reading.row().find(Columns.RANKS).orElse(0L),
                         reading.telemetry().timeline()))
                 .toList();
         return figure(
                 !panels.isEmpty(),
                 "timeline",
                 "Timeline",
-                "an excerpt, with the first operations of the first ranks",
+                "a few ranks from start to end; a paler colour is work that is broken by waits",
                 () -> new Timeline(panels));
     }
 

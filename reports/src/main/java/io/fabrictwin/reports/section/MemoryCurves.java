@@ -71,7 +71,9 @@ final class MemoryCurves {
             double stretch = relative ? 100 / curve.endUs() : 1;
             series.add(new LineChart.Series(
                     results.label(curve.reading()) + (detail.isEmpty() ? "" : " (" + detail + ")"),
-                    Pens.of(results, curve.reading().series()),
+                    results.series().size() == 1
+                            ? Pen.of(series.size())
+                            : Pens.of(results, curve.reading().series()),
                     curve.corners().stream()
                             .map(corner -> corner(corner.x() * stretch, corner.y()))
                             .toList(),

@@ -38,14 +38,17 @@ public final class Performance {
             Columns.FIXED.stream().map(Column::name).toList();
 
     private final Results results;
+    private final Emphasis emphasis;
     private final Bars bars;
 
-    public Performance(Results results) {
+    public Performance(Results results, Emphasis emphasis) {
         this.results = results;
-        bars = new Bars(results);
+        this.emphasis = emphasis;
+        bars = new Bars(results, emphasis);
     }
 
-    public Section charts(List<String> focus) {
+    public Section charts() {
+        List<String> focus = emphasis.focus();
         List<Figure> figures = new ArrayList<>();
         Metric main = results.mainMetric();
         if (!main.equals(Metric.TIME)) {
@@ -89,7 +92,6 @@ public final class Performance {
                 .forEach(metric -> {
                     List<String> texts = readings.stream()
                             .map(reading -> cell(metric, reading.row()).text())
-                            .filter(text -> !text.isEmpty())
                             .distinct()
                             .limit(2)
                             .toList();
@@ -198,7 +200,7 @@ public final class Performance {
 
     private List<Figure> figures(String name, Metric metric) {
         return Curves.axis(results)
-                .map(x -> new Curves(results, x).figures(name, metric))
+                .map(x -> new Curves(results, emphasis, x).figures(name, metric))
                 .orElseGet(() -> bars.acrossSweep(name, metric).stream().toList());
     }
 

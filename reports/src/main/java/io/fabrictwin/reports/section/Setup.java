@@ -5,6 +5,8 @@ import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.reports.analysis.Results;
+import io.fabrictwin.reports.analysis.RunNames;
+import io.fabrictwin.reports.analysis.Source;
 import io.fabrictwin.reports.document.Cell;
 import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.Section;
@@ -21,8 +23,30 @@ public final class Setup {
 
     public static List<Section> sections(Results results) {
         return List.of(
+                new Section(Section.Topic.SETUP, "What differs between the runs", runs(results)),
                 new Section(Section.Topic.SETUP, "What differs between the arms", arms(results.study())),
                 new Section(Section.Topic.SETUP, "Assumptions and sources", parameters(results)));
+    }
+
+    /** A pinned baseline counts as a run. */
+    private static List<Content> runs(Results results) {
+        List<Run> runs = results.runs().stream()
+                .filter(run -> Source.of(run.engine()) != Source.MEASURED)
+                .toList();
+        List<String> keys = RunNames.differences(runs);
+        List<String> header = new ArrayList<>(List.of("Setting"));
+        int current = results.modelled().size();
+        runs.forEach(run -> header.add(
+                header.size() > current
+                        ? "The baseline"
+                        : header.size() + ": " + run.study().name() + " (" + run.engine() + ")"));
+        return keys.isEmpty()
+                ? List.of()
+                : List.of(Content.Table.of("Every setting that differs", header, keys, key -> Stream.concat(
+                                Stream.of(key), runs.stream().map(run -> RunNames.value(run, key)
+                                        .orElse("not used")))
+                        .map(Cell::of)
+                        .toList()));
     }
 
     private static List<Content> arms(StudySummary study) {

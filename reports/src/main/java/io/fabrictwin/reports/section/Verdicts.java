@@ -34,7 +34,7 @@ public final class Verdicts {
     private static final int MOST_DIAGRAMS = 6;
     private static final int MOST_NOTES = 20;
 
-    /** A finding, and every point that has it. */
+    /** The first finding of one cause, and every point that has that cause. */
     public record Case(Finding finding, List<String> points) {
         /** The counterexample as a sequence diagram. */
         public Figure figure() {
@@ -106,9 +106,9 @@ public final class Verdicts {
 
     /** The checker's first, since they are the shortest; and one of each series before a second of any. */
     public static List<Case> cases(Results results) {
-        Map<String, Case> bySummary = new LinkedHashMap<>();
+        Map<Set<String>, Case> byCause = new LinkedHashMap<>();
         Map<Series, Integer> counts = new HashMap<>();
-        Map<String, Integer> turns = new HashMap<>();
+        Map<Set<String>, Integer> turns = new HashMap<>();
         Set<List<Object>> explained = new HashSet<>();
         List<Reading> ordered = results.readings().stream()
                 .filter(reading -> !reading.series().isBaseline())
@@ -118,18 +118,17 @@ public final class Verdicts {
             for (Finding finding : reading.point().outcome().findings()) {
                 boolean first = explained.add(List.of(reading.series(), reading.at(), finding.status()));
                 if (first || reading.source() == Source.CHECKED) {
-                    turns.computeIfAbsent(
-                            finding.summary(), summary -> counts.merge(reading.series(), 1, Integer::sum));
-                    bySummary
-                            .computeIfAbsent(finding.summary(), summary -> new Case(finding, new ArrayList<>()))
+                    Set<String> cause = finding.cause();
+                    turns.computeIfAbsent(cause, unused -> counts.merge(reading.series(), 1, Integer::sum));
+                    byCause.computeIfAbsent(cause, unused -> new Case(finding, new ArrayList<>()))
                             .points()
                             .add(results.label(reading));
                 }
             }
         }
-        return bySummary.values().stream()
+        return byCause.values().stream()
                 .sorted(Comparator.comparingInt(
-                        each -> turns.getOrDefault(each.finding().summary(), 0)))
+                        each -> turns.getOrDefault(each.finding().cause(), 0)))
                 .toList();
     }
 
@@ -146,7 +145,7 @@ public final class Verdicts {
                     same -> List.of(Cell.of(results.label(same.get(0))), verdict(same)));
         }
         List<String> header = Stream.concat(
-                        Stream.of("Point"), results.series().stream().map(Series::name))
+                        Stream.of("Point"), results.series().stream().map(results::shortName))
                 .toList();
         return Content.Table.of("Status of each arm", header, places, at -> Stream.concat(
                         Stream.of(Cell.of(results.describe(at))),

@@ -60,6 +60,15 @@ public final class Words {
         return key.substring(key.lastIndexOf('.') + 1);
     }
 
+    /** As short as still tells it from the others. */
+    public static String shortKey(String key, List<String> among) {
+        boolean alone = among.stream()
+                        .filter(other -> shortKey(other).equals(shortKey(key)))
+                        .count()
+                < 2;
+        return alone ? shortKey(key) : key.substring(key.indexOf('.') + 1);
+    }
+
     /** On one line, without the characters that XML and PDF cannot hold. */
     public static String printable(String text) {
         return UNPRINTABLE.matcher(text).replaceAll(" ");

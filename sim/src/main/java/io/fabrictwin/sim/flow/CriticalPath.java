@@ -1,6 +1,8 @@
 package io.fabrictwin.sim.flow;
 
+import io.fabrictwin.model.result.Telemetry;
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /**
  * The critical path that led to a lane or a transfer, as time by cause. Whoever had to wait takes over the path of what
@@ -69,6 +71,13 @@ public final class CriticalPath {
 
     public long spent(Cause cause) {
         return spent[cause.ordinal()];
+    }
+
+    public Stream<Telemetry.PathShare> shares(int job) {
+        double total = (double) Arrays.stream(spent).sum();
+        return Arrays.stream(CAUSES)
+                .filter(cause -> spent(cause) > 0)
+                .map(cause -> new Telemetry.PathShare(job, cause.toString(), spent(cause) / total));
     }
 
     public Cause largest() {

@@ -2,64 +2,76 @@ package io.fabrictwin.sim.telemetry;
 
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.result.Telemetry;
-import io.fabrictwin.model.units.Time;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The first spans of the first ranks, for the report's timeline. */
+/** What a few ranks did from start to end, for the report's timeline. Its size does not grow with the run. */
 public final class Excerpt implements Tracer {
     private static final int RANKS = 4;
-    private static final int SPANS_A_RANK = 100;
 
-    private final List<List<Piece>> byRank =
-            Stream.<List<Piece>>generate(ArrayList::new).limit(RANKS).toList();
-    /** A rank's spans are cut between instants, since their order within one is arbitrary. */
-    private final long[] fullAt = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
+    /** Of a rank's lanes, and again of its connections. */
+    private static final int TRACKS = 4;
 
-    private int size;
+    private record Name(String track, int peer) {}
 
-    private record Piece(String track, int peer, String activity, long start, long end) {}
+    private static final class Followed {
+        final Map<Name, TimelineTrack> lanes = new LinkedHashMap<>();
+        final Map<Name, TimelineTrack> connections = new LinkedHashMap<>();
+        final Set<Name> unseen = new HashSet<>();
+    }
+
+    private final @Nullable Followed[] byRank;
+
+    /** Follows ranks spread evenly, since the first few may all have one role, such as a trainer that only waits. */
+    public Excerpt(int simulatedRanks) {
+        byRank = new Followed[simulatedRanks];
+        for (int i = 0; i < RANKS; i++) {
+            byRank[(simulatedRanks - 1) * i / (RANKS - 1)] = new Followed();
+        }
+    }
 
     @Override
     public boolean wants(int rank, long now) {
-        return rank < RANKS && now <= fullAt[rank];
+        return byRank[rank] != null;
     }
 
     @Override
     public void span(int rank, String track, int peer, String activity, long start, long end, long bytes) {
-        List<Piece> pieces = byRank.get(rank);
-        pieces.add(new Piece(track, peer, activity, start, end));
-        size++;
-        if (pieces.size() == SPANS_A_RANK) {
-            fullAt[rank] = end;
+        Followed followed = Objects.requireNonNull(byRank[rank]);
+        Map<Name, TimelineTrack> tracks = peer == Op.NONE ? followed.lanes : followed.connections;
+        Name name = new Name(track, peer);
+        TimelineTrack known =
+                tracks.size() < TRACKS ? tracks.computeIfAbsent(name, first -> new TimelineTrack()) : tracks.get(name);
+        if (known == null) {
+            followed.unseen.add(name);
+        } else {
+            known.add(activity, start, end);
         }
     }
 
-    public int size() {
-        return size;
-    }
-
-    /** @param simulated how many ranks were simulated; each later one is like the one so many before */
-    public List<Telemetry.Span> spans(int ranks, int simulated) {
-        return new LazyList<>(() -> IntStream.range(0, Math.min(RANKS, ranks))
-                .boxed()
-                .flatMap(rank -> byRank.get(rank % simulated).stream()
-                        .sorted(Comparator.comparingLong(Piece::end)
-                                .thenComparing(Piece::track)
-                                .thenComparingInt(Piece::peer)
-                                .thenComparingLong(Piece::start))
-                        .limit(SPANS_A_RANK)
-                        .map(piece -> new Telemetry.Span(
-                                "rank " + rank + " " + piece.track()
-                                        + (piece.peer() == Op.NONE
-                                                ? ""
-                                                : " with rank " + (rank + piece.peer()) % ranks),
-                                piece.activity(),
-                                Time.toMicros((double) piece.start()),
-                                Time.toMicros((double) piece.end()))))
-                .toList());
+    /** @param ranks of the whole cluster */
+    public List<Telemetry.Span> spans(int ranks) {
+        List<Telemetry.Span> spans = new ArrayList<>();
+        for (int rank = 0; rank < byRank.length; rank++) {
+            Followed followed = byRank[rank];
+            if (followed == null) {
+                continue;
+            }
+            for (Map<Name, TimelineTrack> tracks : List.of(followed.lanes, followed.connections)) {
+                for (Map.Entry<Name, TimelineTrack> track : tracks.entrySet()) {
+                    int peer = track.getKey().peer();
+                    String name = "rank " + rank + " " + track.getKey().track()
+                            + (peer == Op.NONE ? "" : " with rank " + (rank + peer) % ranks);
+                    spans.addAll(track.getValue().spans(name, followed.unseen.size()));
+                }
+            }
+        }
+        return spans;
     }
 }

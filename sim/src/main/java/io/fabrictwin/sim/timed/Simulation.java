@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass through a plan, from empty queues until nothing more can happen. */
@@ -41,7 +42,7 @@ public final class Simulation {
     private final NicState nics;
     private final Weights weights;
     private final Mirrors mirrors;
-    private final Excerpt excerpt = new Excerpt();
+    private final Excerpt excerpt;
     private final List<LaneRun> lanes = new ArrayList<>();
     private final Set<Approximation> allowed;
 
@@ -61,6 +62,7 @@ public final class Simulation {
             SplittableRandom random,
             @Nullable Tracer tracer) {
         this.allowed = allowed;
+        excerpt = new Excerpt(fold.ranks());
         weights = timed.weights();
         state = new ClusterState(
                 timed.plan(),
@@ -153,9 +155,13 @@ public final class Simulation {
         }
         Telemetry telemetry = new Telemetry(
                 usage.counters(rounds, end),
-                excerpt.spans(state.plan.ranks(), state.fold.ranks()),
+                excerpt.spans(state.plan.ranks()),
                 state.ledger.history(end),
-                usage.traffic(rounds));
+                usage.traffic(rounds),
+                IntStream.range(0, jobs.size())
+                        .boxed()
+                        .flatMap(job -> jobs.get(job).path().shares(job))
+                        .toList());
         return new Timing(jobs, state.ledger.peak(), findings.all(), telemetry, usage.notes(), opsRun(), used);
     }
 }

@@ -74,14 +74,16 @@ public final class CheckCommand implements Callable<Integer> {
                 checker.name(), console.command(), study.summary(), warnings, sweep.complete(study.points(), journal));
         console.show(run);
         List<Counterexamples.Text> examples = Counterexamples.of(run);
-        examples.stream().limit(MOST_PRINTED).forEach(example -> {
+        List<Counterexamples.Text> printed =
+                Counterexamples.distinct(examples).stream().limit(MOST_PRINTED).toList();
+        printed.forEach(example -> {
             console.say("");
             console.say(example.title() + ", step by step:");
             example.steps().forEach(console::say);
         });
         Publisher.publish(run, folder, staging -> Counterexamples.write(examples, staging));
         journal.discard();
-        if (examples.size() > MOST_PRINTED) {
+        if (examples.size() > printed.size()) {
             console.say("");
             console.say("All " + examples.size() + " counterexamples are in " + folder.path());
         }

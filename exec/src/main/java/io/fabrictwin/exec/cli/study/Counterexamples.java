@@ -9,13 +9,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A run's findings as text, for the terminal and for a file each. */
 final class Counterexamples {
     /** @param notes the bounds and assumptions of its point */
-    record Text(String title, String summary, List<String> steps, List<String> notes) {}
+    record Text(String title, String summary, List<String> steps, List<String> notes, Set<String> cause) {}
 
     private Counterexamples() {}
 
@@ -26,8 +28,15 @@ final class Counterexamples {
                                 finding.status() + " in " + point.label(),
                                 finding.summary(),
                                 steps(finding),
-                                point.outcome().notes())))
+                                point.outcome().notes(),
+                                finding.cause())))
                 .toList();
+    }
+
+    /** The first of each cause. */
+    static List<Text> distinct(List<Text> examples) {
+        Set<Set<String>> seen = new HashSet<>();
+        return examples.stream().filter(example -> seen.add(example.cause())).toList();
     }
 
     /** The culprits are marked with an exclamation mark. */

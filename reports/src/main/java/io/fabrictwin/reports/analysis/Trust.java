@@ -1,0 +1,146 @@
+package io.fabrictwin.reports.analysis;
+
+import io.fabrictwin.model.config.Basis;
+import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.StudySummary;
+import io.fabrictwin.reports.text.Words;
+import io.fabrictwin.validation.compare.ErrorSummary;
+import io.fabrictwin.validation.compare.Interval;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/** Sentences on how far simulated times can be trusted. */
+final class Trust {
+    private final Results results;
+    private final List<Reading> simulated;
+
+    Trust(Results results) {
+        this.results = results;
+        simulated = results.from(Source.SIMULATED).stream()
+                .filter(reading -> reading.isTimed() && !reading.series().isBaseline())
+                .toList();
+    }
+
+    /** The expected error as a figure, and which arms the profile was fitted to. */
+    Optional<String> expectedError() {
+        if (simulated.isEmpty()) {
+            return Optional.empty();
+        }
+        double[] reaches = simulated.stream()
+                .filter(reading -> reading.row().find(Columns.TIME_US_LOW).isPresent())
+                .mapToDouble(reading -> {
+                    Interval interval = Metric.TIME.interval(reading.row());
+                    return 50 * (interval.high() - interval.low()) / reading.timeUs();
+                })
+                .sorted()
+                .toArray();
+        if (reaches.length == 0) {
+            String why = simulated.get(0).row().find(Columns.EXTRAPOLATED).orElse("the profile was fitted to nothing");
+            return Optional.of("The error of these times is unknown (" + why + "), and no arm was fitted.");
+        }
+        String range = Stream.of(reaches[0], reaches[reaches.length - 1])
+                .map(reach -> "±" + Words.percent(reach))
+                .distinct()
+                .collect(Collectors.joining(" to "));
+        int without = simulated.size() - reaches.length;
+        return Optional.of("Expected error: " + range + " of the time, as a 95% interval"
+                + (without == 0 ? ". " : "; it is unknown at " + Words.count(without, "point") + ". ") + fitted());
+    }
+
+    private String fitted() {
+        List<Reading> seen = simulated.stream()
+                .filter(reading -> reading.row().find(Columns.FITTED_TO).isPresent())
+                .toList();
+        Function<List<Reading>, Set<Series>> series =
+                some -> Results.group(some, Reading::series).keySet();
+        Set<Series> fitted = series.apply(seen);
+        if (fitted.isEmpty()) {
+            List<String> sources = results.study().parameters().stream()
+                    .filter(parameter -> parameter.basis() == Basis.FITTED)
+                    .map(StudySummary.Parameter::source)
+                    .distinct()
+                    .toList();
+            return sources.isEmpty()
+                    ? "No parameter was fitted."
+                    : "The profile was fitted to " + Words.list(sources, "and", 3) + ".";
+        }
+        List<Series> others = series.apply(simulated).stream()
+                .filter(each -> !fitted.contains(each))
+                .toList();
+        String files = Words.list(
+                seen.stream()
+                        .map(reading -> reading.row().get(Columns.FITTED_TO))
+                        .distinct()
+                        .toList(),
+                "and",
+                3);
+        return "The profile was fitted to " + names(fitted) + " (" + files + ")"
+                + (others.isEmpty()
+                        ? "."
+                        : "; " + names(others) + (others.size() == 1 ? " is a prediction." : " are predictions."));
+    }
+
+    private String names(Collection<Series> some) {
+        return Words.list(some.stream().map(results::subject).toList(), "and", 5);
+    }
+
+    /** The simulated times against the measured ones, where both have the same point. */
+    Optional<String> agreement() {
+        Map<List<Object>, List<Reading>> own =
+                Results.group(simulated, reading -> List.of(reading.series(), reading.at()));
+        List<Reading> measured = results.from(Source.MEASURED).stream()
+                .filter(reading -> reading.isTimed() && !reading.series().isBaseline())
+                .toList();
+        DoubleStream errors = measured.stream()
+                .flatMapToDouble(
+                        other -> own.getOrDefault(List.of(results.partner(other), other.at()), List.of()).stream()
+                                .limit(1)
+                                .mapToDouble(reading -> 100 * (reading.timeUs() / other.timeUs() - 1)));
+        String which = Words.list(
+                measured.stream()
+                        .map(other -> results.partner(other).tag())
+                        .filter(tag -> !tag.isEmpty())
+                        .distinct()
+                        .map(Words::quoted)
+                        .toList(),
+                "or",
+                3);
+        return ErrorSummary.of(errors)
+                .map(summary -> "Against the measurements, " + summary.describe()
+                        + (which.isEmpty() ? "" : ", for " + which + ", the simulated run nearest to them")
+                        + ". Any that the profile was fitted to are among them; “twin validate” tells them apart.");
+    }
+
+    Optional<String> seeds() {
+        return simulated.stream()
+                .filter(reading -> results.hasSeedSpread())
+                .max(Comparator.comparingDouble(reading -> {
+                    Interval seeds = Metric.TIME.band(reading.row(), true);
+                    return seeds.high() / seeds.low();
+                }))
+                .map(widest -> "Each time is the median over seeds. They differ most for " + results.label(widest)
+                        + ": from " + Metric.BEST_SEED.format(widest.row()) + " to "
+                        + Metric.WORST_SEED.format(widest.row()) + ".");
+    }
+
+    Optional<String> shortCuts() {
+        List<String> used = simulated.stream()
+                .flatMap(reading -> reading.row().find(Columns.FIDELITY).stream())
+                .filter(fidelity -> !fidelity.equals(Columns.EXACT))
+                .toList();
+        return used.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The simulator took short cuts at " + used.size() + " of "
+                        + Words.count(simulated.size(), "point") + " ("
+                        + Words.list(used.stream().distinct().toList(), "or", 3)
+                        + "). The column “fidelity” says where.");
+    }
+}
