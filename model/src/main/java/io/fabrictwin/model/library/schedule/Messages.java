@@ -113,6 +113,13 @@ final class Messages {
                             part(message.bytes(), part),
                             Address.NONE,
                             target.plus(start(message.bytes(), part)));
+            if (links.isFollowed(message.round(), part)) {
+                // A batch ends when its receives have, so the next one's sends wait for them.
+                work.add(
+                        block(P2pLinks.Role.SEND, message, part, message.via(), message.receiver()),
+                        Script.times(
+                                inlets[0].waits(), (index, op) -> inlets[0].await(slices - 1, 0, (int) index, op)));
+            }
         });
     }
 
@@ -143,13 +150,13 @@ final class Messages {
         });
     }
 
-    /** A rank's block for itself is round 0: the kernel copies it on that round's channels, with no slots. */
+    /** A rank's block for itself is round 0: the kernel copies it on that round's channels, with no slots. That costs what a receive does. */
     void copy(KernelWork work, long bytes, Address source, Address target) {
         int rank = work.rank();
         for (int part = 0; part < parts(bytes) && !source.equals(target); part++) {
             long start = start(bytes, part);
             long size = part(bytes, part);
-            double rate = localRate * links.threads(0, part);
+            double rate = lastPass == 0 ? Rate.UNLIMITED : localRate / lastPass * links.threads(0, part);
             work.add(links.block(P2pLinks.Role.SEND, 0, part, true), Script.of(op -> op.copy()
                     .elements(dtype)
                     .from(rank, source.buffer(), source.offset() + start, size)

@@ -5,6 +5,7 @@ import io.fabrictwin.model.hardware.Interconnect;
 import io.fabrictwin.model.hardware.Network;
 import io.fabrictwin.model.library.choice.CallRequest;
 import io.fabrictwin.model.library.choice.LibraryKeys;
+import io.fabrictwin.model.library.choice.LibraryKind;
 import io.fabrictwin.model.library.choice.PeerChannels;
 import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.library.fifo.Fifos;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class P2pLinks {
     /** A channel's sends through the network share so many slots. */
     private static final int SHARED_SLOTS = 16;
+
+    /** The rounds that share a channel's threads in one batch. RCCL does not batch by default. */
+    private static final int BATCH = 8;
 
     /** @param distance of the one round; -1 for an all-to-all, which has them all */
     record Kind(int distance, int parts) {}
@@ -62,8 +66,7 @@ final class P2pLinks {
         // Without a library one lane posts every send at once, and only copies inside the node need lanes of their own.
         atOnce = slotted
                 ? (int) Math.min(
-                        (long) rounds * parts,
-                        (long) channels * request.library().peersPerChannel())
+                        (long) rounds * parts, (long) channels * (request.library() == LibraryKind.RCCL ? 1 : BATCH))
                 : parts * (Math.min(rounds, request.shape().gpusPerNode()) + 1);
         int sharing = (int) Sizes.ceilDiv(atOnce, channels);
         depth = !slotted
@@ -127,6 +130,11 @@ final class P2pLinks {
     BlockId block(Role role, int round, int part, boolean local) {
         int turn = depth > 0 ? round : local ? 1 + round % (atOnce / parts - 1) : 0;
         return blocks[role.ordinal()][(turn * parts + part) % atOnce];
+    }
+
+    /** Whether another part follows this one on its threads, in the next batch. */
+    boolean isFollowed(int round, int part) {
+        return depth > 0 && (long) round * parts + part + atOnce < (long) rounds * parts;
     }
 
     /** The share of a channel's threads that a part gets, among those that run at once with it. */
