@@ -12,7 +12,10 @@ import io.fabrictwin.model.library.schedule.CallSchedule;
 import io.fabrictwin.model.library.schedule.ChainSchedule;
 import io.fabrictwin.model.library.schedule.CommResources;
 import io.fabrictwin.model.library.schedule.CopySchedule;
+import io.fabrictwin.model.library.schedule.DdaSchedule;
+import io.fabrictwin.model.library.schedule.DirectReduceScatter;
 import io.fabrictwin.model.library.schedule.NvlsSchedule;
+import io.fabrictwin.model.library.schedule.PatSchedule;
 import io.fabrictwin.model.library.schedule.RingSchedule;
 import io.fabrictwin.model.library.schedule.SendRecvSchedule;
 import io.fabrictwin.model.library.schedule.TreeSchedule;
@@ -168,29 +171,39 @@ public final class Communicator {
         if (call.op() == CollectiveOp.ALL_TO_ALL) {
             return toAll(call, request, SENDS, call.bytes() / groups.size());
         }
-        Choice choice = new Tuner(request, plan::note).choose();
-        if (choice.algorithm() == Algorithm.DIRECT) {
-            return toAll(call, request, choice.algorithm().toString(), call.bytes() / groups.size());
+        return schedule(call, request, new Tuner(request, plan::note).choose());
+    }
+
+    /** Declares a call as if the tuner had made this choice. */
+    Call forced(CollectiveOp op, long bytes, Dtype dtype, Choice choice) {
+        return calls.computeIfAbsent(
+                new Signature(op, bytes, dtype, 0, Optional.empty()),
+                call -> schedule(call, new CallRequest(settings, shape(), op, bytes), choice));
+    }
+
+    private Call schedule(Signature call, CallRequest request, Choice choice) {
+        Algorithm algorithm = choice.algorithm();
+        Dtype dtype = call.dtype();
+        if (algorithm == Algorithm.DIRECT) {
+            return toAll(call, request, algorithm.toString(), call.bytes() / groups.size());
         }
-        long bytes = call.padded() && choice.algorithm() == Algorithm.RING
-                ? Sizes.roundUp(
-                        call.bytes(), (long) groups.size() * call.dtype().bytes())
+        boolean inBlocks = algorithm == Algorithm.RING || algorithm == Algorithm.DDA;
+        long bytes = call.padded() && inBlocks
+                ? Sizes.roundUp(call.bytes(), (long) groups.size() * dtype.bytes())
                 : call.bytes();
+        CallRequest sized = new CallRequest(settings, shape(), call.op(), bytes);
         CallSchedule schedule =
-                switch (choice.algorithm()) {
-                    case TREE -> new TreeSchedule(resources, request, call.dtype(), choice);
-                    case NVLS, NVLS_TREE -> new NvlsSchedule(resources, request, call.dtype(), choice);
+                switch (algorithm) {
+                    case TREE -> new TreeSchedule(resources, sized, dtype, choice);
+                    case NVLS, NVLS_TREE -> new NvlsSchedule(resources, sized, dtype, choice);
+                    case PAT -> new PatSchedule(resources, sized, dtype, choice);
+                    case DDA -> new DdaSchedule(resources, sized, dtype);
                     default ->
                         call.op().isRooted()
-                                ? new ChainSchedule(resources, request, call.dtype(), choice, call.root())
-                                : new RingSchedule(
-                                        resources,
-                                        new CallRequest(settings, shape(), call.op(), bytes),
-                                        call.dtype(),
-                                        choice);
+                                ? new ChainSchedule(resources, sized, dtype, choice, call.root())
+                                : new RingSchedule(resources, sized, dtype, choice);
                 };
-        return named(
-                call, bytes, choice.algorithm().toString(), choice.protocol().toString(), choice.channels(), schedule);
+        return named(call, bytes, algorithm.toString(), choice.protocol().toString(), choice.channels(), schedule);
     }
 
     private Call uneven(Signature call, SendCounts counts) {
@@ -218,7 +231,10 @@ public final class Communicator {
 
     private Call toAll(Signature call, CallRequest request, String algorithm, long largest) {
         AllToAllSchedule sends = new AllToAllSchedule(resources, request, call.dtype(), call.counts(), largest);
-        return named(call, request.bytes(), algorithm, sends.protocol().toString(), sends.channels(), sends);
+        CallSchedule schedule = call.op() == CollectiveOp.REDUCE_SCATTER
+                ? new DirectReduceScatter(resources, sends, request, call.dtype())
+                : sends;
+        return named(call, request.bytes(), algorithm, sends.protocol().toString(), sends.channels(), schedule);
     }
 
     private Call named(

@@ -168,6 +168,11 @@ public final class LibraryProgram implements StreamProgram {
             }
             state.own.add(raise(flags.launched(stream)));
             state.own.add(await(flags.finished(stream), state.finished));
+            if (work.finish().size() > 0) {
+                state.own.add(work.finish());
+                state.own.add(end);
+                state.finished++;
+            }
             KernelEnd ends = new KernelEnd(stream, state.finished);
             launch.calls()
                     .forEach(issued -> latestByCommunicator.put(issued.call().communicator(), ends));

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.interpret.Interpreter;
 import io.fabrictwin.model.interpret.RankMemory;
+import io.fabrictwin.model.library.choice.Algorithm;
+import io.fabrictwin.model.library.choice.Choice;
+import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.ops.Dtype;
 import io.fabrictwin.model.plan.Address;
 import io.fabrictwin.model.plan.CollectiveOp;
@@ -34,11 +37,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LibraryTest {
     private static final String[] PROFILES = {"ideal", "mi355x-pollara", "h100-ib", "p5en-efa"};
-    private static final int ROOM = 200_000;
+    private static final int ROOM = 270_000;
 
     private static Plan plan(BiConsumer<Library, PlanBuilder> body, String... settings) {
         Workload workload = Workload.of("own", (own, plan) -> body.accept(Library.of(own, plan), plan));
@@ -70,19 +74,7 @@ class LibraryTest {
                     Communicator rails = library.communicator("rails", RankGroups.strided(nodes * gpus, nodes, gpus));
                     IntStream.range(0, 10)
                             .forEach(i -> calls.add(randomCall(random.nextInt(3) > 0 ? listed : rails, random)));
-                    int in = builder.buffer("in", (long) ROOM * calls.size());
-                    int out = builder.buffer("out", (long) ROOM * calls.size());
-                    library.streams(builder.job(Job.of(builder.ranks(), 0)), List.of("a", "b"), (rank, streams) -> {
-                        for (int i = 0; i < calls.size(); i++) {
-                            if (calls.get(i).spec().groups().groupOf(rank) >= 0) {
-                                streams.get(i % 3 % 2)
-                                        .call(
-                                                calls.get(i),
-                                                new Address(in, (long) i * ROOM),
-                                                new Address(out, (long) i * ROOM));
-                            }
-                        }
-                    });
+                    issue(library, builder, calls);
                 },
                 "cluster.profile=" + PROFILES[seed % 4],
                 "cluster.nodes=" + nodes,
@@ -90,6 +82,57 @@ class LibraryTest {
                 "env.NCCL_MAX_NCHANNELS=2",
                 "env.NCCL_BUFFSIZE=64KiB",
                 "env.NCCL_PROTO=" + List.of("Simple", "^LL128", "LL128").get(seed % 3));
+        assertRightBytes(plan, calls, seed);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "h100-ib, 2, 1, PAT",
+        "h100-ib, 7, 1, PAT",
+        "mi355x-pollara, 8, 1, PAT",
+        "p5en-efa, 5, 2, PAT",
+        "mi355x-pollara, 1, 8, DDA",
+        "mi355x-pollara, 2, 3, DIRECT"
+    })
+    void everyCollectiveThatAnAlgorithmServesLeavesTheRightBytes(
+            String profile, int nodes, int gpus, Algorithm algorithm) {
+        List<Call> calls = new ArrayList<>();
+        int ranks = nodes * gpus;
+        Plan plan = plan(
+                (library, builder) -> {
+                    for (CollectiveOp op : Arrays.stream(CollectiveOp.values())
+                            .filter(algorithm::serves)
+                            .toList()) {
+                        for (long block : new long[] {3, 7001, (ROOM - 1) / ranks}) {
+                            calls.add(library.world()
+                                    .forced(op, block * ranks, Dtype.FP8, new Choice(algorithm, Protocol.SIMPLE, 2)));
+                        }
+                    }
+                    issue(library, builder, calls);
+                },
+                "cluster.profile=" + profile,
+                "cluster.nodes=" + nodes,
+                "cluster.gpus_per_node=" + gpus,
+                "env.NCCL_BUFFSIZE=64KiB");
+        assertRightBytes(plan, calls, ranks);
+    }
+
+    /** Each call has its own part of two buffers, and they take two streams unevenly. */
+    private static void issue(Library library, PlanBuilder builder, List<Call> calls) {
+        int in = builder.buffer("in", (long) ROOM * calls.size());
+        int out = builder.buffer("out", (long) ROOM * calls.size());
+        library.streams(builder.job(Job.of(builder.ranks(), 0)), List.of("a", "b"), (rank, streams) -> {
+            for (int i = 0; i < calls.size(); i++) {
+                if (calls.get(i).spec().groups().groupOf(rank) >= 0) {
+                    streams.get(i % 3 % 2)
+                            .call(calls.get(i), new Address(in, (long) i * ROOM), new Address(out, (long) i * ROOM));
+                }
+            }
+        });
+    }
+
+    private static void assertRightBytes(Plan plan, List<Call> calls, int seed) {
+        Random random = new Random(seed);
         Interpreter interpreter = new Interpreter(plan);
         RankMemory memory = interpreter.memory();
         IntStream.range(0, plan.ranks()).forEach(rank -> random.nextBytes(memory.bytes(rank, "in")));

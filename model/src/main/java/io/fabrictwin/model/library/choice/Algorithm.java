@@ -10,7 +10,9 @@ public enum Algorithm {
     NVLS_TREE("NVLSTree"),
     PAT("PAT"),
     /** RCCL's sends straight to every peer, which {@code NCCL_ALGO} cannot name. */
-    DIRECT("Direct");
+    DIRECT("Direct"),
+    /** Newer RCCL's direct data access, in one node. */
+    DDA("DDA");
 
     private final String ncclName;
 
@@ -23,6 +25,7 @@ public enum Algorithm {
             case RING -> true;
             case NVLS -> !operation.isRooted();
             case PAT, DIRECT -> operation == CollectiveOp.ALL_GATHER || operation == CollectiveOp.REDUCE_SCATTER;
+            case DDA -> operation == CollectiveOp.ALL_REDUCE || operation.isDivided();
             case TREE, NVLS_TREE -> operation == CollectiveOp.ALL_REDUCE;
         };
     }

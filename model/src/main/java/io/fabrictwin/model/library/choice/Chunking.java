@@ -1,6 +1,7 @@
 package io.fabrictwin.model.library.choice;
 
 import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.plan.CollectiveOp;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.units.Sizes;
 
@@ -72,6 +73,11 @@ public record Chunking(CallRequest request, Protocol protocol) {
             chunk = bytes / chunk < wanted[i] ? Math.min(chunk, (request.spansNodes() ? 8 : 2) * SMALL >> i) : chunk;
         }
         return Math.min(chunk, bytes);
+    }
+
+    public long pat(long bytes) {
+        int wanted = request.operation() == CollectiveOp.ALL_GATHER ? 32 : 16;
+        return halved(slot(), bytes, wanted, 2 * SMALL);
     }
 
     /** Of a send, whose chunks are smaller once the communicator spans nodes, even to a peer in the same one. */

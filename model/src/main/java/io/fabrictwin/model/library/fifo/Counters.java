@@ -23,6 +23,11 @@ public final class Counters {
         }
     }
 
+    /** Counts one more use of a flag that belongs to no connection, and returns how many there have been. */
+    public long count(int flag) {
+        return advance(flag, new Geometry(0, 0, 1, 1), 0).calls() + 1;
+    }
+
     /** Counts a call of so many slices, and returns where it starts. */
     Position advance(int flag, Geometry geometry, long slices) {
         Position start = positions.getOrDefault(flag, new Position(0, 0, 0, 0, geometry));

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a communicator keeps between calls: its channels and their connections, made when a call first needs them. */
@@ -38,13 +39,22 @@ public final class CommResources {
     private final Map<Protocol, Trees> trees = new HashMap<>();
     private final Map<P2pLinks.Kind, P2pLinks> sends = new HashMap<>();
     private final BlockId copier;
+    private final Map<Boolean, Pat> pats = new HashMap<>();
     private @Nullable Nvls nvls;
+    private @Nullable Dda dda;
+    private @Nullable Scratch gathered;
     private @Nullable Backend backend;
 
     record Trees(Links up, Links down) {}
 
     /** @param turn takes a root's sums to its own multicasting threads */
     record Nvls(int heads, SwitchFifos fifos, Trees trees, Links turn) {}
+
+    /** @param turn lets a rank's receiving threads tell its sending ones that an exchange is in */
+    record Pat(Links links, Links turn, Scratch rows) {}
+
+    /** @param arrivals the first of a flag for each rank, which counts the barriers that it has reached */
+    record Dda(BlockId block, Scratch scratch, int arrivals) {}
 
     /**
      * @param prefix of the names of its lanes, buffers and flags
@@ -169,8 +179,7 @@ public final class CommResources {
             CommShape shape = topology.shape();
             int heads = Math.min(MOST_HEADS, shape.gpusPerNode());
             ChannelSet channels = channelSet(channel -> shape.nodes() == 1 ? 0 : channel % 2);
-            Fifos.Owner slotted = new Fifos.Owner(owner.plan(), owner.memory(), owner.members(), true, true);
-            Links.Neighbours self = (layout, way, member) -> new int[] {member};
+            Fifos.Owner slotted = slotted();
             nvls = new Nvls(
                     heads,
                     new SwitchFifos(slotted, prefix + "NVLS", shape.gpusPerNode(), heads),
@@ -181,16 +190,62 @@ public final class CommResources {
                             channels,
                             Math.min(2, shape.nodes() - 1),
                             (layout, way, member) -> BinaryTree.ofHeads(layout, layout.placeOf(member), way == 1)),
-                    new Links(
-                            topology,
-                            channels,
-                            "",
-                            new Fifos(slotted, prefix + "NVLS sums", 1, 1, null),
-                            null,
-                            self,
-                            self));
+                    toSelf(channels, "NVLS sums"));
         }
         return nvls;
+    }
+
+    private Fifos.Owner slotted() {
+        return new Fifos.Owner(owner.plan(), owner.memory(), owner.members(), true, true);
+    }
+
+    private Links toSelf(ChannelSet channels, String name) {
+        Links.Neighbours self = (layout, way, member) -> new int[] {member};
+        return new Links(topology, channels, "", new Fifos(slotted(), prefix + name, 1, 1, null), null, self, self);
+    }
+
+    /** Gathering sends to the ranks 1, 2, 4, ... before, and summing to those after. */
+    Pat pat(boolean gathers) {
+        return pats.computeIfAbsent(gathers, any -> {
+            String name = gathers ? "PAT gather" : "PAT sum";
+            int levels = levels(topology.shape().ranks());
+            ChannelSet channels = channelSet(channel -> 0);
+            NetTransport net = net(Protocol.SIMPLE, LibraryKeys.NETWORK_EFFICIENCY);
+            int sign = gathers ? -1 : 1;
+            Fifos fifos = new Fifos(slotted(), prefix + name, levels, levels, net);
+            return new Pat(
+                    new Links(topology, channels, "", fifos, net, doubling(sign, levels), doubling(-sign, levels)),
+                    toSelf(channels, name + " exchanges"),
+                    new Scratch(owner, "rows of " + prefix + name));
+        });
+    }
+
+    static int levels(int ranks) {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(ranks - 1);
+    }
+
+    private static Links.Neighbours doubling(int sign, int levels) {
+        return (layout, way, member) -> IntStream.range(0, levels)
+                .map(level -> Math.floorMod(member + (sign << level), layout.size()))
+                .toArray();
+    }
+
+    Dda dda() {
+        if (dda == null) {
+            dda = new Dda(
+                    new BlockId(copier.channels(), 0, " DDA"),
+                    new Scratch(owner, prefix + "DDA scratch"),
+                    owner.plan().flags(topology.shape().ranks(), gpu -> prefix + "DDA barriers of GPU " + gpu));
+        }
+        return dda;
+    }
+
+    /** Where a direct reduce-scatter's blocks land. */
+    Scratch gathered() {
+        if (gathered == null) {
+            gathered = new Scratch(owner, prefix + "blocks to sum");
+        }
+        return gathered;
     }
 
     P2pLinks sends(CallRequest request, P2pLinks.Kind kind) {

@@ -23,6 +23,8 @@ public final class KernelWork {
     private final Lowering lowering;
     private final Map<BlockId, Parts> blocks = new LinkedHashMap<>();
 
+    private Script finish = Script.EMPTY;
+
     /** The closings come after all of the work, so that one send's completion does not hold up the next. */
     private record Parts(List<Script> work, List<Script> closings) {}
 
@@ -75,6 +77,15 @@ public final class KernelWork {
                         body.of(primitive -> primitive.flushOf(inlet, flush)));
             }
         }
+    }
+
+    /** Ops that the stream runs once every block has finished, as part of the same call. */
+    void finishWith(Script script) {
+        finish = Script.sequence(finish, script);
+    }
+
+    public Script finish() {
+        return finish;
     }
 
     private Parts parts(BlockId block) {

@@ -98,24 +98,40 @@ final class Links {
 
     /** A rank's receiving ends on a channel, for a call of so many slices on each. */
     Inlet[] inlets(KernelWork work, int channel, Geometry geometry, long slices) {
-        GroupLayout layout = topology.layout(work.rank());
-        int member = topology.groups().indexOf(work.rank());
-        int[] senders = from.of(layout, channels.way(channel), member);
-        Inlet[] inlets = new Inlet[senders.length];
-        Arrays.setAll(
-                inlets, i -> fifos.inlet(edge(layout, channel, senders[i], member), work.counters(), geometry, slices));
+        Inlet[] inlets = new Inlet[neighbours(from, work.rank(), channel).length];
+        Arrays.setAll(inlets, i -> inlet(work, channel, i, geometry, slices));
         return inlets;
     }
 
     Outlet[] outlets(KernelWork work, int channel, Geometry geometry, long slices) {
-        GroupLayout layout = topology.layout(work.rank());
-        int member = topology.groups().indexOf(work.rank());
-        int[] receivers = to.of(layout, channels.way(channel), member);
-        Outlet[] outlets = new Outlet[receivers.length];
-        Arrays.setAll(
-                outlets,
-                i -> fifos.outlet(edge(layout, channel, member, receivers[i]), work.counters(), geometry, slices));
+        Outlet[] outlets = new Outlet[neighbours(to, work.rank(), channel).length];
+        Arrays.setAll(outlets, i -> outlet(work, channel, i, geometry, slices));
         return outlets;
+    }
+
+    Inlet inlet(KernelWork work, int channel, int index, Geometry geometry, long slices) {
+        int rank = work.rank();
+        int sender = neighbours(from, rank, channel)[index];
+        return fifos.inlet(
+                edge(topology.layout(rank), channel, sender, topology.groups().indexOf(rank)),
+                work.counters(),
+                geometry,
+                slices);
+    }
+
+    Outlet outlet(KernelWork work, int channel, int index, Geometry geometry, long slices) {
+        int rank = work.rank();
+        int receiver = neighbours(to, rank, channel)[index];
+        return fifos.outlet(
+                edge(topology.layout(rank), channel, topology.groups().indexOf(rank), receiver),
+                work.counters(),
+                geometry,
+                slices);
+    }
+
+    private int[] neighbours(Neighbours side, int rank, int channel) {
+        return side.of(
+                topology.layout(rank), channels.way(channel), topology.groups().indexOf(rank));
     }
 
     private Fifos.Edge edge(GroupLayout layout, int channel, int sender, int receiver) {
