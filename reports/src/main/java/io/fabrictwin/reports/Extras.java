@@ -9,6 +9,7 @@ import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.Version;
 import io.fabrictwin.model.config.TextFiles;
+import io.fabrictwin.model.result.ResultsCsv;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.RunJson;
 import io.fabrictwin.reports.analysis.Exploration;
@@ -17,6 +18,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a report has besides its runs, and the files that keep it beside a run.json. */
@@ -30,6 +32,8 @@ record Extras(
 
     private static final String SENSITIVITY = "sensitivity.json";
     private static final String PROOF = "verdicts.json";
+    private static final String BASELINE = "baseline.json";
+    private static final String BASELINE_TABLE = "baseline.csv";
     private static final String SEARCH = "exploration.json";
 
     /** An exploration without its run. */
@@ -39,7 +43,7 @@ record Extras(
 
         Path search = folder.resolve(SEARCH);
         return new Extras(
-                List.of(),
+                Stream.ofNullable(readRun(folder.resolve(BASELINE))).toList(),
                 Files.exists(search) ? exploration(search, run) : null,
                 readRun(folder.resolve(SENSITIVITY)),
                 readRun(folder.resolve(PROOF)));
@@ -60,6 +64,12 @@ record Extras(
     void write(Path folder) throws IOException {
         writeRun(sensitivity, folder.resolve(SENSITIVITY));
         writeRun(proof, folder.resolve(PROOF));
+        if (!baseline.isEmpty()) {
+            writeRun(baseline.get(0), folder.resolve(BASELINE));
+            try (Writer out = Files.newBufferedWriter(folder.resolve(BASELINE_TABLE))) {
+                ResultsCsv.write(baseline.get(0), out);
+            }
+        }
         if (exploration != null) {
             json().writerWithDefaultPrettyPrinter()
                     .writeValue(

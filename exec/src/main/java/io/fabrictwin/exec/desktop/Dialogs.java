@@ -56,6 +56,13 @@ final class Dialogs {
                 : Arrays.stream(chooser.getSelectedFiles()).map(File::toPath).toList();
     }
 
+    /** A log, a table or a results folder. */
+    Optional<Path> run(String title) {
+        JFileChooser chooser = chooser(title);
+        chooser.setFileSelectionMode(JFileChooser.FILES_AND_DIRECTORIES);
+        return chosen(chooser, chooser.showOpenDialog(frame));
+    }
+
     Optional<Path> folder(String title, String name) {
         JFileChooser chooser = chooser(title);
         chooser.setSelectedFile(folder.resolve(name).toFile());

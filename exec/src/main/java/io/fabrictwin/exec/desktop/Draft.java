@@ -1,12 +1,14 @@
 package io.fabrictwin.exec.desktop;
 
 import io.fabrictwin.exec.output.WholeFile;
+import io.fabrictwin.exec.starter.Starter;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.TextFiles;
 import io.fabrictwin.model.config.ValueType;
 import io.fabrictwin.model.study.Catalog;
+import io.fabrictwin.model.workload.Workload;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -36,6 +38,14 @@ final class Draft {
     /** An example or a starter, which is saved under a name of the user's. */
     static Draft template(Path file, String text) {
         return new Draft(file, true, text);
+    }
+
+    /** What {@code init} writes. The files that it names, such as a model's, are kept in the user's state folder. */
+    static Draft starter(Workload workload) {
+        Starter starter = new Starter(workload);
+        Path file = stateFolder().resolve("starters").resolve(workload.kind() + ".yaml");
+        starter.companions().forEach((name, text) -> WholeFile.write(file.resolveSibling(name), text));
+        return template(file, starter.text());
     }
 
     Path file() {
@@ -132,10 +142,14 @@ final class Draft {
     }
 
     private Path recoveryFile() {
-        String state = Objects.requireNonNullElse(System.getenv("XDG_STATE_HOME"), "");
-        Path base = state.isEmpty() ? Path.of(System.getProperty("user.home"), ".local", "state") : Path.of(state);
         UUID id = UUID.nameUUIDFromBytes(
                 file.toAbsolutePath().normalize().toString().getBytes(StandardCharsets.UTF_8));
-        return base.resolve("fabric-twin").resolve("unsaved").resolve(id + ".yaml");
+        return stateFolder().resolve("unsaved").resolve(id + ".yaml");
+    }
+
+    private static Path stateFolder() {
+        String state = Objects.requireNonNullElse(System.getenv("XDG_STATE_HOME"), "");
+        return (state.isEmpty() ? Path.of(System.getProperty("user.home"), ".local", "state") : Path.of(state))
+                .resolve("fabric-twin");
     }
 }

@@ -2,6 +2,7 @@ package io.fabrictwin.exec.desktop;
 
 import io.fabrictwin.exec.output.DoorbellCostSweep;
 import io.fabrictwin.exec.output.Shell;
+import io.fabrictwin.exec.sweep.Admission;
 import io.fabrictwin.exec.sweep.Progress;
 import io.fabrictwin.exec.sweep.Sweep;
 import io.fabrictwin.model.engine.Engine;
@@ -41,16 +42,20 @@ record Evaluation(
         @Nullable Run baseline) {
 
     /** A study as the window holds it; {@code assignments} and {@code arms} are from the command line. */
-    record Input(String text, Path file, List<String> assignments, List<String> arms) {}
+    record Input(String text, Path file, List<String> assignments, List<String> arms) {
+        Study study() {
+            return Study.parse(text, file)
+                    .with(assignments.toArray(String[]::new))
+                    .onlyArms(arms);
+        }
+    }
 
     /** The measured points as simulated, and their errors. */
     record Measured(Run run, Comparison comparison) {}
 
     /** Compiles every point, and runs none. */
     static Evaluation of(Input input) {
-        Study study = Study.parse(input.text(), input.file())
-                .with(input.assignments().toArray(String[]::new))
-                .onlyArms(input.arms());
+        Study study = input.study();
         for (Point point : study.points()) {
             if (Thread.currentThread().isInterrupted()) {
                 throw new CancellationException("the study was edited again");
@@ -64,7 +69,9 @@ record Evaluation(
         Simulator simulator = new Simulator();
         Run run = run(
                 simulator,
-                sweep(point -> Predictions.evaluate(point, simulator), progress).run(study.points()));
+                sweep(point -> Predictions.evaluate(point, simulator), progress)
+                        .weighedBy(Admission.require(study.points(), simulator, note -> {}))
+                        .run(study.points()));
         return new Evaluation(
                 input,
                 study,
@@ -158,7 +165,7 @@ record Evaluation(
     }
 
     /** One core is left to the window. */
-    private static Sweep sweep(Function<Point, PointResult> evaluator, Progress progress) {
+    static Sweep sweep(Function<Point, PointResult> evaluator, Progress progress) {
         return new Sweep(evaluator, Math.max(1, Runtime.getRuntime().availableProcessors() - 1), progress);
     }
 }

@@ -3,9 +3,12 @@ package io.fabrictwin.exec.desktop;
 import io.fabrictwin.exec.output.FileNames;
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.Publisher;
+import io.fabrictwin.reports.ChangeReport;
 import io.fabrictwin.reports.Report;
 import io.fabrictwin.reports.chart.Figure;
+import io.fabrictwin.reports.document.Document;
 import io.fabrictwin.reports.document.Images;
+import io.fabrictwin.reports.document.ReportFiles;
 import java.awt.Image;
 import java.awt.Toolkit;
 import java.awt.datatransfer.DataFlavor;
@@ -88,6 +91,18 @@ final class Exports {
                         report.writePdf(staging);
                     });
                 }));
+    }
+
+    /** What {@code compare} writes, with the PDF. */
+    void comparison(ChangeReport report) {
+        dialogs.folder("Export the comparison to a folder", "comparison")
+                .ifPresent(folder ->
+                        write(folder, () -> OutputFolder.forReport(folder).write(staging -> {
+                            Document document = report.document();
+                            report.writeTables(staging);
+                            ReportFiles.write(document, staging);
+                            ReportFiles.writePdf(document, staging);
+                        })));
     }
 
     /** Runs {@code then} once everything is written. */

@@ -1,6 +1,8 @@
 package io.fabrictwin.exec.desktop;
 
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.HostException;
+import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.reports.chart.Palette;
 import java.awt.BorderLayout;
 import java.awt.GraphicsEnvironment;
@@ -38,7 +40,8 @@ final class MainWindow {
     private final Tasks tasks = new Tasks();
     private final Exports exports = new Exports(dialogs, tasks);
     private final StudyPane editor = new StudyPane(this::edited);
-    private final ResultsPane results = new ResultsPane(exports);
+    private final ComparisonPane comparison = new ComparisonPane(exports, dialogs, tasks, this::input);
+    private final ResultsPane results = new ResultsPane(exports, comparison.component());
     private final Workbench bench = new Workbench(editor, results, tasks, dialogs, this::input, this::refresh);
     private final StudyFiles files;
     private final Runnable closed;
@@ -51,6 +54,7 @@ final class MainWindow {
     private final Action measure = command("Load measurements…", KeyEvent.VK_M, this::measure);
     private final Action unmeasure = Look.action("Clear measurements", () -> bench.measure(List.of()));
     private final Action pin = command("Pin baseline", KeyEvent.VK_B, bench::togglePin);
+    private final Action compare = command("Compare runs…", KeyEvent.VK_D, this::compare);
     private final Action export = command("Export report…", KeyEvent.VK_E, this::export);
     private final JLabel overridden = Look.label("");
     private final JPanel overrides = Look.row(overridden, new JButton(Look.action("Drop", this::dropOverrides)));
@@ -107,12 +111,18 @@ final class MainWindow {
                 Look.action("Save as…", () -> save(true)),
                 export,
                 command("Quit", KeyEvent.VK_Q, this::quit));
+        JMenu starters = new JMenu("New study");
+        Catalog.builtIn()
+                .workloads()
+                .forEach(workload ->
+                        starters.add(Look.action("New " + workload.kind(), () -> open(() -> Draft.starter(workload)))));
         file.insert(examples, 1);
+        file.insert(starters, 0);
         JMenuBar bar = new JMenuBar();
         bar.add(file);
         bar.add(menu(
                 "Edit", command("Undo", KeyEvent.VK_Z, editor::undo), command("Redo", KeyEvent.VK_Y, editor::redo)));
-        bar.add(menu("Study", simulate, check, measure, unmeasure, pin));
+        bar.add(menu("Study", simulate, check, measure, unmeasure, pin, compare));
         return bar;
     }
 
@@ -120,8 +130,8 @@ final class MainWindow {
         JToolBar bar = new JToolBar();
         bar.setBorder(BorderFactory.createCompoundBorder(
                 BorderFactory.createMatteBorder(0, 0, 1, 0, Palette.GRID), Look.padding(3, 6)));
-        for (List<Action> group :
-                List.of(List.of(open, save), List.of(simulate, check, measure, pin), List.of(export))) {
+        for (List<Action> group : List.of(
+                List.of(open, save), List.of(simulate, check, measure, pin), List.of(compare), List.of(export))) {
             for (Action action : group) {
                 JButton button = new JButton(action);
                 button.setMargin(new Insets(4, 10, 4, 10));
@@ -186,7 +196,7 @@ final class MainWindow {
                 // Saving the last study may have changed this very file.
                 load(next.changedOnDisk() ? reader.get() : next);
             }
-        } catch (BadInputException e) {
+        } catch (BadInputException | HostException e) {
             dialogs.tell(ErrorText.message(e));
         }
     }
@@ -213,6 +223,11 @@ final class MainWindow {
         if (!chosen.isEmpty()) {
             bench.measure(chosen);
         }
+    }
+
+    private void compare() {
+        results.revealComparison();
+        comparison.choose();
     }
 
     private void export() {

@@ -24,9 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class ResultsPane {
     private static final String SIDE_BY_SIDE = "The arms side by side";
 
+    private static final String COMPARISON = "Two runs";
+
     private final BlockViews views;
     private final JPanel panel = new JPanel(new BorderLayout());
     private final JTextArea headline = Look.prose("", "font: bold +3");
+    private final JTextArea second = Look.prose("", "");
     private final JTabbedPane tabs = new JTabbedPane();
     private final Stack charts = new Stack();
     private final Stack verdicts = new Stack();
@@ -37,12 +40,13 @@ final class ResultsPane {
     private Map<String, Supplier<List<Section>>> points = Map.of();
     private @Nullable Report report;
 
-    ResultsPane(Exports exports) {
+    ResultsPane(Exports exports, JComponent comparison) {
         views = new BlockViews(exports);
         counterexample = new CounterexamplePane(views);
         headline.setName("headline");
         Stack top = new Stack();
         top.add(headline);
+        top.add(second);
         top.setBorder(BorderFactory.createCompoundBorder(
                 BorderFactory.createMatteBorder(0, 4, 0, 0, Palette.BLUE), Look.padding(8, 12)));
         JPanel path = new JPanel(new BorderLayout());
@@ -56,6 +60,7 @@ final class ResultsPane {
         tabs.addTab("Verdicts", verdicts.scrolling());
         tabs.addTab("Counterexample", counterexample.component());
         tabs.addTab("Details", details.scrolling());
+        tabs.addTab(COMPARISON, comparison);
         panel.add(top, BorderLayout.NORTH);
         panel.add(tabs);
         panel.setMinimumSize(new Dimension(420, 200));
@@ -68,6 +73,7 @@ final class ResultsPane {
     void clear() {
         report = null;
         headline.setText("No results yet.");
+        second.setText("");
         Stream.of(charts, verdicts, hardware, details).forEach(stack -> stack.replace(List.of()));
         point.setModel(new DefaultComboBoxModel<>(new String[] {SIDE_BY_SIDE}));
         counterexample.show(List.of());
@@ -76,12 +82,14 @@ final class ResultsPane {
     /** Greys the conclusion while it belongs to an earlier text of the study. */
     void setStale(boolean stale) {
         headline.setForeground(stale ? Palette.tint(Palette.MUTED, 0.6) : Palette.INK);
+        second.setForeground(headline.getForeground());
     }
 
     void show(Report shown) {
         report = shown;
         List<String> conclusion = shown.document().conclusion();
         headline.setText(conclusion.get(0));
+        second.setText(conclusion.size() > 1 ? conclusion.get(1) : "");
         charts.replace(views.of(sections(shown, Section.Topic.CHARTS)));
         verdicts.replace(views.of(sections(shown, Section.Topic.VERDICTS)));
         List<Section> rest = new ArrayList<>(sections(shown, Section.Topic.SETUP));
@@ -99,6 +107,10 @@ final class ResultsPane {
     void revealVerdicts() {
         tabs.setSelectedIndex(
                 tabs.indexOfTab(report == null || report.findings().isEmpty() ? "Verdicts" : "Counterexample"));
+    }
+
+    void revealComparison() {
+        tabs.setSelectedIndex(tabs.indexOfTab(COMPARISON));
     }
 
     private void showHardware() {

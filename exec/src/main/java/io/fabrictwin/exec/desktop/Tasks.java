@@ -80,12 +80,21 @@ final class Tasks {
             @Override
             public Progress progress(String activity) {
                 show(() -> say(activity + "…"));
-                return (done, total) -> show(() -> {
-                    say(activity + ": " + done + " of " + total + " points");
-                    bar.setIndeterminate(done == total);
-                    bar.setMaximum(total);
-                    bar.setValue(done);
-                });
+                return new Progress() {
+                    @Override
+                    public void update(int done, int total) {
+                        update(done, total, done / (double) total);
+                    }
+
+                    @Override
+                    public void update(int done, int total, double share) {
+                        show(() -> {
+                            say(activity + ": " + done + " of " + total + " points");
+                            bar.setIndeterminate(done == total);
+                            bar.setValue((int) (share * bar.getMaximum()));
+                        });
+                    }
+                };
             }
 
             @Override

@@ -45,6 +45,12 @@ class DesktopTest {
         assertThat(study).content().contains("nodes: 4", "# as in the benchmark");
         assertThat(folder.resolve("state/fabric-twin/unsaved")).isEmptyDirectory();
         assertThat(folder.resolve("review/report.pdf")).isNotEmptyFile();
+        assertThat(folder.resolve("why/diagnosis.csv")).content().contains("slow NIC");
+        assertThat(Cli.run("report", folder.resolve("pinned"), "--no-report")
+                        .exited(0)
+                        .out())
+                .contains("its baseline");
+        assertThat(Cli.table(folder.resolve("pinned/baseline.csv"))).hasSize(12);
 
         Cli.run("simulate", folder.resolve("review/study.yaml"), "--out", folder.resolve("again"))
                 .exited(0);

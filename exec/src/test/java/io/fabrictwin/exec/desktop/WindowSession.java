@@ -13,6 +13,8 @@ import io.fabrictwin.exec.Cli;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.TextFiles;
+import io.fabrictwin.model.study.Catalog;
+import io.fabrictwin.model.workload.Workload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -49,8 +51,10 @@ final class WindowSession {
             session.compareWithABaseline();
             session.mendAnErrorAndSave();
             session.loadMeasurementsAndExport();
+            session.diagnoseTwoRuns();
             session.cancelALongSweep();
             session.stepThroughACounterexample();
+            session.startFromEachKindOfWorkload();
             session.leaveEditsUnsaved();
             Runtime.getRuntime().halt(0);
         }
@@ -64,6 +68,9 @@ final class WindowSession {
         reads("status", "Pinned");
         type("cluster.nic.pipelines", "1");
         assertThat(reads("headline", "its baseline")).contains("from port to pipeline");
+        click("Export report…");
+        choose(folder.resolve("pinned"));
+        reads("status", "Wrote " + folder.resolve("pinned"));
         click("Unpin baseline");
         type("cluster.nic.pipelines", "2");
         reads("headline", "from pipeline to port");
@@ -101,6 +108,30 @@ final class WindowSession {
         click("Export report…");
         choose(folder.resolve("review"));
         reads("status", "Wrote " + folder.resolve("review"));
+    }
+
+    private void diagnoseTwoRuns() throws IOException {
+        click("Compare runs…");
+        choose(Files.writeString(
+                folder.resolve("monday.csv"), "arm,bytes,time_us\nib-cast-new,4MiB,147\nib-cast-new,64MiB,1431\n"));
+        choose(Files.writeString(
+                folder.resolve("tuesday.csv"), "arm,bytes,time_us\nib-cast-new,4MiB,233\nib-cast-new,64MiB,2800\n"));
+        reads("comparison", "slower at 2 of 2 points");
+        click("Diagnose");
+        reads("comparison", "slow NIC");
+        click("Export comparison…");
+        choose(folder.resolve("why"));
+        reads("status", "Wrote " + folder.resolve("why"));
+    }
+
+    private void startFromEachKindOfWorkload() {
+        click("New gin-put");
+        answer("Save the changes", "Discard");
+        for (Workload workload : Catalog.builtIn().workloads()) {
+            click("New " + workload.kind());
+            reads("yaml", "kind: " + workload.kind());
+            reads("status", "Simulated ");
+        }
     }
 
     private void cancelALongSweep() {
@@ -146,7 +177,6 @@ final class WindowSession {
     private void leaveEditsUnsaved() {
         click("Open…");
         choose(study);
-        answer("Save the changes", "Discard");
         reads("yaml", "contexts: 8");
         type("cluster.nodes", "4");
         Screen.await("a copy of the edit", () -> {

@@ -2,8 +2,10 @@ package io.fabrictwin.validation.diagnosis;
 
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.result.RunJson;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.study.RecordedStudy;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.validation.fit.Calibrator;
@@ -16,6 +18,8 @@ import io.fabrictwin.validation.pairing.Selection;
 import io.fabrictwin.validation.regression.PointChange;
 import io.fabrictwin.validation.regression.RunChange;
 import io.fabrictwin.validation.regression.Scatter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -60,6 +65,15 @@ public final class Diagnostician {
         this.engine = engine;
         this.batch = batch;
         this.progress = progress;
+    }
+
+    /** A results folder remembers its study, unless it was imported. */
+    public static Optional<Study> recordedStudy(Path run) {
+        return Optional.of(run.resolve(RunJson.FILE))
+                .filter(Files::isRegularFile)
+                .map(RunJson::read)
+                .filter(record -> !record.engine().equals(Measurements.ENGINE))
+                .map(record -> RecordedStudy.of(record.study(), Path.of("the study of " + run.getFileName())));
     }
 
     /** @param study says what the earlier run's rows do not, the cluster above all */

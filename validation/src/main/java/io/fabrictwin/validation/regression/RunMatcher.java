@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 
 /** Sets two runs side by side, and decides how much change each point is allowed. */
 public final class RunMatcher {
+    public static final int TOLERANCE_PERCENT = 5;
+
     /** The share of comparisons of two healthy runs in which noise may pass for a regression. */
     private static final double RISK = 0.02;
 

@@ -6,8 +6,6 @@ import io.fabrictwin.exec.cli.JobsOption;
 import io.fabrictwin.exec.cli.OutOption;
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.ResultTable;
-import io.fabrictwin.model.result.RunJson;
-import io.fabrictwin.model.study.RecordedStudy;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.reports.ChangeReport;
 import io.fabrictwin.reports.document.Cell;
@@ -15,10 +13,10 @@ import io.fabrictwin.reports.document.Content;
 import io.fabrictwin.reports.document.ReportFiles;
 import io.fabrictwin.reports.section.Changes;
 import io.fabrictwin.validation.diagnosis.CauseRanking;
+import io.fabrictwin.validation.diagnosis.Diagnostician;
 import io.fabrictwin.validation.measured.Measurements;
 import io.fabrictwin.validation.regression.RunChange;
 import io.fabrictwin.validation.regression.RunMatcher;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +56,7 @@ public final class CompareCommand implements Callable<Integer> {
             names = "--tolerance",
             paramLabel = "PERCENT",
             description = "How much slower a point may be. Default: 5%%.")
-    String tolerance = "5%";
+    String tolerance = RunMatcher.TOLERANCE_PERCENT + "%";
 
     @Option(names = "--diagnose", description = "Fit each single cause to the change, and rank them.")
     boolean diagnose;
@@ -117,16 +115,9 @@ public final class CompareCommand implements Callable<Integer> {
         return measurements;
     }
 
-    /** A results folder remembers its study, unless it was imported. */
     private Study study() {
-        Optional<Study> known = studyFile != null
-                ? Optional.of(Study.load(studyFile))
-                : Optional.of(before.resolve(RunJson.FILE))
-                        .filter(Files::isRegularFile)
-                        .map(RunJson::read)
-                        .filter(run -> !run.engine().equals(Measurements.ENGINE))
-                        .map(run -> RecordedStudy.of(
-                                run.study(), Path.of("the study of " + MeasuredOptions.nameOf(before))));
+        Optional<Study> known =
+                studyFile != null ? Optional.of(Study.load(studyFile)) : Diagnostician.recordedStudy(before);
         if (known.isEmpty()) {
             MeasuredOptions.requireProfile(assignments, "--study FILE");
         }
