@@ -33,7 +33,16 @@ RankReport Executor::measure(int spins, int warm_ups, int repeats) {
     report.finished = false;
   }
   lanes_.finish(report);
+  if (!report.finished) require_live_paths();
   return report;
+}
+
+// A NIC may retry for longer than the timeout. What it was given and never completed is no hang of the plan's.
+void Executor::require_live_paths() {
+  const int64_t link = queues_.awaited_link();
+  if (link == kNone) return;
+  throw std::runtime_error("a transfer with rank " + std::to_string(program_.links[link].peer) +
+                           " did not complete within the timeout. Check the path with `twin doctor`, or raise --timeout");
 }
 
 void Executor::linger() {

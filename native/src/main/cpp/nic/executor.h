@@ -22,6 +22,7 @@ class Executor {
   uint64_t run(Lanes::Pass pass);
   void complete(Lanes::Pass pass);
   void barrier();
+  void require_live_paths();
   template <typename Step>
   void drive(Step step);
 

@@ -69,6 +69,13 @@ bool SendQueues::all_drained() const {
                      [](const Queue& queue) { return queue.completed == queue.reserved && queue.in_flight == 0; });
 }
 
+int64_t SendQueues::awaited_link() {
+  for (size_t index = 0; index < queues_.size(); index++) {
+    if (!drained(index)) return queues_[index].slot(queues_[index].completed).wqe->link;
+  }
+  return kNone;
+}
+
 bool SendQueues::progress() {
   bool happened = device_.poll(*this);
   retrying_.swap(backlog_);

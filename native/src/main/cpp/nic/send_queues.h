@@ -23,6 +23,8 @@ class SendQueues final : private Listener {
   void ring_all();
   bool drained(size_t queue) const;
   bool all_drained() const;
+  // The link of some WQE that was rung and has not completed, or kNone.
+  int64_t awaited_link();
   // Polls the device and hands it what is waiting. Returns whether anything happened.
   bool progress();
 

@@ -27,6 +27,11 @@ public record RunTarget(Optional<DeviceTraits> nic, boolean gpuMemory, Kernel ke
         return kernel != Kernel.NONE;
     }
 
+    /** A host thread's flags are in host memory, where an atomic could pass its payload to a GPU with no flush. */
+    boolean signalsByAtomics() {
+        return device().atomics() && (inKernels() || !gpuMemory);
+    }
+
     DeviceTraits device() {
         return nic.orElseThrow();
     }

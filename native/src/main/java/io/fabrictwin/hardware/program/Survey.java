@@ -312,7 +312,7 @@ public final class Survey {
         touch(op.target(), 0);
         wireBytes[part.lanes.get(lane).job()] +=
                 op.peer() == part.rank ? 0 : op.source().bytes();
-        if (op.signal() != Op.NONE && target.device().atomics() && signalsApart(rules, op)) {
+        if (op.signal() != Op.NONE && target.signalsByAtomics() && signalsApart(rules, op)) {
             byAtomics.set(op.signal());
         }
         long wqes = rules.wqes(op);

@@ -3,9 +3,12 @@ package io.fabrictwin.hardware.nic;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fabrictwin.hardware.EmulatedGpu;
+import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.host.IbVariables;
 import io.fabrictwin.hardware.rank.NicRequirements;
 import io.fabrictwin.model.HostException;
+import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Status;
@@ -13,6 +16,7 @@ import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +38,7 @@ class SoftIonicTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
-        host = new SoftNic("ionic", 4, SoftNic.NEWEST, folder).start(4);
+        host = new SoftNic("ionic", 4, SoftNic.NEWEST, folder).start(4, EmulatedGpu.jvmOption());
     }
 
     @AfterAll
@@ -98,6 +102,22 @@ class SoftIonicTest {
         assertThatThrownBy(() -> host.engine().evaluate(Cases.plan(GIN)))
                 .hasMessageMatching(
                         "rank \\d on .*: a transfer with rank \\d failed on ionic_\\d: remote access error.*");
+    }
+
+    @Test
+    void aPathThatNeverAnswersIsAnErrorAndNoHang() throws Exception {
+        Engine engine = host.set("delay_us=600000000").engine(Duration.ofSeconds(1), DeviceRequirements.NONE);
+        assertThatThrownBy(() -> engine.evaluate(Cases.plan(GIN + "cluster.gpus_per_node=1")))
+                .isInstanceOf(HostException.class)
+                .hasMessageMatching("rank \\d on .*: a transfer with rank \\d did not complete within the timeout.*");
+    }
+
+    @Test
+    void signalsToAHostThreadWaitForAReadBackFromTheGpu() throws Exception {
+        DeviceRequirements onGpu =
+                new DeviceRequirements(Optional.of(BackEnd.CUDA), IbVariables.NONE, NicRequirements.NEAREST);
+        Cases.assertRuns(host.set("").engine(Cases.PATIENT, onGpu), GIN + "cluster.gpus_per_node=1");
+        assertThat(log().filter(pair -> pair.reads() > 0)).hasSize(2).allMatch(pair -> pair.peerNic() == pair.nic());
     }
 
     @Test
