@@ -167,7 +167,8 @@ public final class ClusterCheckup {
             return "ok, from rail 0 to rail 1";
         } catch (HostException e) {
             return "no path from rail 0 to rail 1, so only plans that keep to their rails can run here."
-                    + " Give NCCL and RCCL NCCL_CROSS_NIC=0. The probe ended so: " + e.getMessage();
+                    + " Describe it with cluster.network.topology: rail-only, and give NCCL or RCCL NCCL_CROSS_NIC=0."
+                    + " The probe ended so: " + e.getMessage();
         }
     }
 

@@ -50,8 +50,11 @@ record LeadAddress(List<String> hosts, int port, String secret) {
             throw new HostException(INTERFACES + "=" + names
                     + " leaves no interface that is up and has an address; correct or unset it");
         }
-        addresses.sort(Comparator.comparing(InetAddress::isLoopbackAddress)
-                .thenComparing(address -> !(address instanceof Inet4Address)));
+        // On another host, a loopback address would lead to some other program.
+        if (!addresses.stream().allMatch(InetAddress::isLoopbackAddress)) {
+            addresses.removeIf(InetAddress::isLoopbackAddress);
+        }
+        addresses.sort(Comparator.comparing(address -> !(address instanceof Inet4Address)));
         return addresses;
     }
 
