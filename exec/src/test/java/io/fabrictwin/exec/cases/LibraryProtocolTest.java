@@ -5,6 +5,7 @@ import static io.fabrictwin.exec.cases.Collectives.micros;
 import static io.fabrictwin.exec.cases.Collectives.point;
 import static io.fabrictwin.exec.cases.Collectives.simulate;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fabrictwin.model.ops.OpKind;
@@ -20,6 +21,8 @@ import io.fabrictwin.model.units.Size;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.sim.check.Checker;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -152,6 +155,55 @@ class LibraryProtocolTest {
         assertThat(series).isLessThan(alone / 2);
         assertThat(micros(simulate("h100-ib", 16, 1, "broadcast", "1MiB", "workload.calls=9")))
                 .isCloseTo(series, withinPercentage(5));
+    }
+
+    /** Every step of a ring sends one slice through each of its hops between nodes. */
+    @Test
+    void theProxyPacesASmallRing() {
+        String[] paced = {"env.NCCL_ALGO=Ring", "env.NCCL_PROTO=LL", "cluster.collectives.proxy_interval=100us"};
+        assertThat(micros(simulate("h100-ib", 2, 8, "all-gather", "1KiB", paced)))
+                .isBetween(15 * 100.0, 15.5 * 100);
+        Row slow = simulate(
+                "h100-ib", 2, 1, "all-gather", "2MiB", paced[0], paced[1], "cluster.collectives.ll.proxy_rate=0.1GB/s");
+        assertThat(micros(slow)).isCloseTo(Size.MIB / 100.0, withinPercentage(3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"512, 0", "4KiB, 100"})
+    void aMessagePastTheEagerLimitPaysARendezvousOnEachHop(String bytes, double more) {
+        String[] set = {
+            "env.NCCL_ALGO=Tree",
+            "env.NCCL_PROTO=LL",
+            "env.NCCL_MAX_NCHANNELS=1",
+            "cluster.collectives.eager_limit=2KiB",
+            "cluster.collectives.rendezvous_latency=50us"
+        };
+        assertThat(micros(simulate("h100-ib", 2, 1, "all-reduce", bytes, set)))
+                .isCloseTo(
+                        micros(simulate("h100-ib", 2, 1, "all-reduce", bytes, Arrays.copyOf(set, 3))) + more,
+                        within(0.01));
+    }
+
+    @Test
+    void aRingThatMayCrossRailsLoadsTheSpines() {
+        IntFunction<String> bottleneck = cross -> Collectives.bottleneck(simulate(
+                "h100-ib",
+                4,
+                8,
+                "all-gather",
+                "256MiB",
+                "env.NCCL_CROSS_NIC=" + cross,
+                "cluster.network.topology=rail",
+                "cluster.network.oversubscription=16"));
+        assertThat(bottleneck.apply(1)).isEqualTo("uplink").isNotEqualTo(bottleneck.apply(0));
+    }
+
+    @Test
+    void aLargerBroadcastIsNoQuicker() {
+        String[] ring = {"env.NCCL_ALGO=Ring", "env.NCCL_PROTO=Simple"};
+        double smaller = micros(simulate("p5en-efa", 4, 5, "broadcast", "16MiB", ring));
+        assertThat(micros(simulate("p5en-efa", 4, 5, "broadcast", "16944990", ring)))
+                .isBetween(smaller, 1.02 * smaller);
     }
 
     @Test

@@ -5,6 +5,7 @@ import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.library.choice.LibraryKeys;
+import io.fabrictwin.model.library.fifo.ProxyKeys;
 import io.fabrictwin.model.library.schedule.ChannelSet;
 import io.fabrictwin.model.library.schedule.CommResources;
 import io.fabrictwin.model.library.topology.CommTopology;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * NCCL or RCCL, as one workload uses it. The workload first makes communicators and declares their calls, which reads
@@ -55,7 +57,9 @@ public final class Library {
 
     /** The keys that steer and price the library, for a workload to list among its own. */
     public static List<Key<?>> keys() {
-        return LibraryKeys.all();
+        return Stream.of(LibraryKeys.all(), ProxyKeys.KEYS, List.of(CommTopology.CROSS_NIC))
+                .<Key<?>>flatMap(List::stream)
+                .toList();
     }
 
     /** The communicator of every rank. */
@@ -77,7 +81,7 @@ public final class Library {
             throw new BadInputException(
                     "communicator " + name + " names a rank that does not exist; use 0 to " + (plan.ranks() - 1));
         }
-        CommTopology topology = new CommTopology(plan.cluster(), groups);
+        CommTopology topology = new CommTopology(settings, plan.cluster(), groups);
         String prefix = name.equals(WORLD) ? "" : name + " ";
         Communicator made =
                 new Communicator(name, settings, plan, new CommResources(prefix, settings, plan, topology, repeats));

@@ -136,7 +136,7 @@ final class Outline {
                 double most = paced ? probe.source().bytes() * (double) times / seconds : Rate.UNLIMITED;
                 Script.Step write = (any, op) -> {
                     run.close(turn, index, op);
-                    op.rate(most);
+                    op.rate(Math.min(op.rate(), most));
                 };
                 add(write, false, times);
             }

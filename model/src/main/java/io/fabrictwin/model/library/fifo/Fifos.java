@@ -3,6 +3,8 @@ package io.fabrictwin.model.library.fifo;
 import io.fabrictwin.model.hardware.Memory;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.plan.Buffer;
+import io.fabrictwin.model.units.Rate;
+import io.fabrictwin.model.units.Time;
 import io.fabrictwin.model.workload.PlanBuilder;
 import java.util.Arrays;
 import java.util.Objects;
@@ -20,6 +22,7 @@ public final class Fifos {
     private final int fanOut;
     private final int queuePairs;
     private final boolean flushes;
+    private final long interval;
     private final Slots recvSlots;
     private final @Nullable Slots sendSlots;
     private final int flushBuffer;
@@ -45,6 +48,7 @@ public final class Fifos {
         this.fanOut = fanOut;
         queuePairs = net == null ? 0 : net.queuePairs();
         flushes = net != null && net.flushes();
+        interval = net == null ? 0 : net.interval();
         recvSlots = owner.slots("slots of " + name);
         sendSlots = net != null && owner.credits() ? owner.slots("send slots of " + name) : null;
         flushBuffer = flushes
@@ -144,6 +148,11 @@ public final class Fifos {
     int head(int sent) {
         return fanIn * inletFlags()
                 + (fanOut == 1 ? firstFlags[sent] : firstFlags[sent / fanOut] + sent % fanOut * outletFlags());
+    }
+
+    /** The most bytes a second of a write of this size. */
+    double writeRate(long bytes) {
+        return interval == 0 ? Rate.UNLIMITED : (double) bytes * Time.SECOND / interval;
     }
 
     Slots recvSlots() {

@@ -150,7 +150,12 @@ final class NetFifo {
             long start = Sizes.cut(bytes, stripe, stripes, Geometry.PACK);
             long size = Sizes.cut(bytes, stripe + 1L, stripes, Geometry.PACK) - start;
             if (size > 0) {
-                end.locate(end.peer(), slice, start, size, op.target());
+                end.locate(
+                        end.peer(),
+                        slice,
+                        start,
+                        size,
+                        op.rate(end.fifos().writeRate(size)).target());
                 if (hasSlots()) {
                     locate(slice, start, size, op.source());
                 } else {

@@ -15,6 +15,7 @@ import io.fabrictwin.model.plan.Posting;
 import io.fabrictwin.model.plan.Transport;
 import io.fabrictwin.model.policy.Connection;
 import io.fabrictwin.model.policy.Peers;
+import io.fabrictwin.model.units.Rate;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.WorkloadKeys;
@@ -31,6 +32,7 @@ public final class NetTransport {
     private final Transport data;
     private final Transport control;
     private final Transport flush;
+    private final long interval;
     private final int nics;
     private final int queuePairs;
     private final boolean whole;
@@ -38,19 +40,33 @@ public final class NetTransport {
     private final boolean flushes;
 
     /** @param efficiency the key for the share of the NIC that this kind of traffic reaches */
-    public NetTransport(Settings settings, PlanBuilder plan, Protocol protocol, Key<Double> efficiency) {
+    public NetTransport(Settings settings, PlanBuilder plan, NetTraffic traffic, Key<Double> efficiency) {
         this.plan = plan;
         LibraryKind library = settings.get(LibraryKeys.LIBRARY);
         Transport net = plan.netTransport();
+        Protocol protocol = traffic.protocol();
         boolean simple = protocol == Protocol.SIMPLE;
         if (net.posting() == Posting.PROXY) {
             long latency = settings.get(LibraryKeys.NETWORK_LATENCY);
             long fences = simple ? settings.get(LibraryKeys.FLUSH_LATENCY) : 0;
-            data = tuned(
-                    net, net.extraLatency() + latency + fences, settings.get(efficiency) * library.payload(protocol));
+            long fetch = traffic.rendezvous() ? settings.get(ProxyKeys.RENDEZVOUS_LATENCY) : 0;
+            double share = settings.get(efficiency) * library.payload(protocol);
+            if (protocol == Protocol.LL) {
+                // The channels of one GPU share its proxy as they share its NICs.
+                Nic nic = plan.cluster().nic();
+                double pipes =
+                        nic.pipelineRate() == Rate.UNLIMITED ? nic.portRate() : nic.pipelineRate() * nic.pipelines();
+                share = Math.min(
+                        share,
+                        settings.get(ProxyKeys.LL_RATE)
+                                / (pipes * plan.cluster().nicsPerGpu()));
+            }
+            interval = settings.get(ProxyKeys.INTERVAL);
+            data = tuned(net, net.extraLatency() + latency + fences + fetch, share);
             control = tuned(net, net.extraLatency() + latency, 1);
             flush = tuned(net, 0, 1);
         } else {
+            interval = 0;
             data = net;
             control = net;
             flush = net;
@@ -94,6 +110,11 @@ public final class NetTransport {
     /** Of one connection, on all of the GPU's NICs. */
     public int queuePairs() {
         return nics * queuePairs;
+    }
+
+    /** The least picoseconds that a write takes on its queue pair. */
+    long interval() {
+        return interval;
     }
 
     boolean flushes() {

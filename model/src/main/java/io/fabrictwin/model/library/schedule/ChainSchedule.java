@@ -5,6 +5,7 @@ import io.fabrictwin.model.library.choice.Choice;
 import io.fabrictwin.model.library.choice.Chunking;
 import io.fabrictwin.model.library.fifo.Geometry;
 import io.fabrictwin.model.library.fifo.Inlet;
+import io.fabrictwin.model.library.fifo.NetTraffic;
 import io.fabrictwin.model.library.fifo.Outlet;
 import io.fabrictwin.model.library.fifo.Primitive;
 import io.fabrictwin.model.library.topology.CommTopology;
@@ -34,7 +35,7 @@ public final class ChainSchedule implements CallSchedule {
         shares = Shares.of(request, dtype, request.bytes(), choice.channels());
         Chunking chunking = new Chunking(request, choice.protocol());
         long chunk = chunking.chain(shares.largest());
-        links = comm.ring(choice.protocol());
+        links = comm.ring(NetTraffic.of(request, choice.protocol(), chunk));
         geometry = links.geometry(comm.owner().credits() ? Geometry.SLOTS : 0, chunk, chunking.pieces(chunk));
         pace = Pace.ofPipeline(request, choice);
         links.reserve(shares.channels(), geometry, slices(0));

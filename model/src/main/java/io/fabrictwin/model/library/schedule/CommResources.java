@@ -5,8 +5,8 @@ import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.library.choice.CallRequest;
 import io.fabrictwin.model.library.choice.LibraryKeys;
 import io.fabrictwin.model.library.choice.LibraryKind;
-import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.library.fifo.Fifos;
+import io.fabrictwin.model.library.fifo.NetTraffic;
 import io.fabrictwin.model.library.fifo.NetTransport;
 import io.fabrictwin.model.library.fifo.SwitchFifos;
 import io.fabrictwin.model.library.topology.BinaryTree;
@@ -35,8 +35,8 @@ public final class CommResources {
     private final CommTopology topology;
     private final Fifos.Owner owner;
     private final List<ChannelSet> channelSets = new ArrayList<>();
-    private final Map<Protocol, Links> rings = new HashMap<>();
-    private final Map<Protocol, Trees> trees = new HashMap<>();
+    private final Map<NetTraffic, Links> rings = new HashMap<>();
+    private final Map<NetTraffic, Trees> trees = new HashMap<>();
     private final Map<P2pLinks.Kind, P2pLinks> sends = new HashMap<>();
     private final BlockId copier;
     private final Map<Boolean, Pat> pats = new HashMap<>();
@@ -96,11 +96,11 @@ public final class CommResources {
 
     /** Null for a communicator of one node. */
     @Nullable
-    NetTransport net(Protocol protocol, Key<Double> efficiency) {
+    NetTransport net(NetTraffic traffic, Key<Double> efficiency) {
         if (topology.shape().nodes() == 1) {
             return null;
         }
-        NetTransport net = new NetTransport(settings, owner.plan(), protocol, efficiency);
+        NetTransport net = new NetTransport(settings, owner.plan(), traffic, efficiency);
         backend = net.backend();
         return net;
     }
@@ -111,15 +111,15 @@ public final class CommResources {
         return channels;
     }
 
-    Links ring(Protocol protocol) {
-        return rings.computeIfAbsent(protocol, any -> {
+    Links ring(NetTraffic traffic) {
+        return rings.computeIfAbsent(traffic, any -> {
             int count = topology.shape().orders().count();
-            NetTransport net = net(protocol, LibraryKeys.NETWORK_EFFICIENCY);
+            NetTransport net = net(traffic, LibraryKeys.NETWORK_EFFICIENCY);
             return new Links(
                     topology,
                     channelSet(channel -> channel % count),
                     "",
-                    new Fifos(owner, prefix + protocol + " ring", 1, 1, net),
+                    new Fifos(owner, prefix + traffic + " ring", 1, 1, net),
                     net,
                     (layout, way, member) -> new int[] {layout.ring(way).next(member)},
                     (layout, way, member) -> new int[] {layout.ring(way).previous(member)});
@@ -127,15 +127,15 @@ public final class CommResources {
     }
 
     /** @param available the communicator's channels, whose second half repeats the first on the other tree */
-    Trees trees(Protocol protocol, int available) {
-        return trees.computeIfAbsent(protocol, any -> {
+    Trees trees(NetTraffic traffic, int available) {
+        return trees.computeIfAbsent(traffic, any -> {
             CommShape shape = topology.shape();
             int orders = shape.orders().count();
             int half = shape.nodes() == 1 ? Integer.MAX_VALUE : Math.max(orders, available / 2);
             return trees(
                     owner,
-                    protocol + " tree",
-                    protocol,
+                    traffic + " tree",
+                    traffic,
                     channelSet(channel -> channel % orders + (channel < half ? 0 : orders)),
                     Math.min(1, shape.gpusPerNode() - 1) + Math.min(2, shape.nodes() - 1),
                     (layout, way, member) -> BinaryTree.chained(layout, way % orders, way >= orders));
@@ -147,8 +147,8 @@ public final class CommResources {
     }
 
     private Trees trees(
-            Fifos.Owner of, String name, Protocol protocol, ChannelSet channels, int fan, TreeOfMember tree) {
-        NetTransport net = net(protocol, LibraryKeys.NETWORK_EFFICIENCY);
+            Fifos.Owner of, String name, NetTraffic traffic, ChannelSet channels, int fan, TreeOfMember tree) {
+        NetTransport net = net(traffic, LibraryKeys.NETWORK_EFFICIENCY);
         Links.Neighbours parent =
                 (layout, way, member) -> tree.of(layout, way, member).parent(member);
         Links.Neighbours children =
@@ -174,7 +174,7 @@ public final class CommResources {
     }
 
     /** Across nodes, even and odd channels take the two trees. The switch always works through slots. */
-    Nvls nvls() {
+    Nvls nvls(NetTraffic traffic) {
         if (nvls == null) {
             CommShape shape = topology.shape();
             int heads = Math.min(MOST_HEADS, shape.gpusPerNode());
@@ -186,7 +186,7 @@ public final class CommResources {
                     trees(
                             slotted,
                             "NVLSTree",
-                            Protocol.SIMPLE,
+                            traffic,
                             channels,
                             Math.min(2, shape.nodes() - 1),
                             (layout, way, member) -> BinaryTree.ofHeads(layout, layout.placeOf(member), way == 1)),
@@ -205,12 +205,12 @@ public final class CommResources {
     }
 
     /** Gathering sends to the ranks 1, 2, 4, ... before, and summing to those after. */
-    Pat pat(boolean gathers) {
+    Pat pat(boolean gathers, NetTraffic traffic) {
         return pats.computeIfAbsent(gathers, any -> {
             String name = gathers ? "PAT gather" : "PAT sum";
             int levels = levels(topology.shape().ranks());
             ChannelSet channels = channelSet(channel -> 0);
-            NetTransport net = net(Protocol.SIMPLE, LibraryKeys.NETWORK_EFFICIENCY);
+            NetTransport net = net(traffic, LibraryKeys.NETWORK_EFFICIENCY);
             int sign = gathers ? -1 : 1;
             Fifos fifos = new Fifos(slotted(), prefix + name, levels, levels, net);
             return new Pat(

@@ -11,6 +11,7 @@ import io.fabrictwin.model.library.choice.SendChunks;
 import io.fabrictwin.model.library.fifo.Fifos;
 import io.fabrictwin.model.library.fifo.Geometry;
 import io.fabrictwin.model.library.fifo.Inlet;
+import io.fabrictwin.model.library.fifo.NetTraffic;
 import io.fabrictwin.model.library.fifo.NetTransport;
 import io.fabrictwin.model.library.fifo.Outlet;
 import io.fabrictwin.model.library.fifo.Primitive;
@@ -46,7 +47,8 @@ final class Messages {
         PeerChannels shares = PeerChannels.of(request, largest);
         parts = shares.perPeer();
         protocol = shares.protocol();
-        links = comm.sends(request, new P2pLinks.Kind(distance, parts));
+        links = comm.sends(
+                request, new P2pLinks.Kind(distance, parts, NetTraffic.of(request, Protocol.SIMPLE, largest / parts)));
         chunks = new Chunking(request, Protocol.SIMPLE).sends();
         boolean local = request.shape().gpusPerNode() > 1 || distance <= 0;
         localRate = local ? settings.get(LibraryKeys.P2P_RATE) : Rate.UNLIMITED;

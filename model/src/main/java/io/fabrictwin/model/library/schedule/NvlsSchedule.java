@@ -8,6 +8,7 @@ import io.fabrictwin.model.library.choice.LibraryKeys;
 import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.library.fifo.Geometry;
 import io.fabrictwin.model.library.fifo.Inlet;
+import io.fabrictwin.model.library.fifo.NetTraffic;
 import io.fabrictwin.model.library.fifo.Outlet;
 import io.fabrictwin.model.library.fifo.Primitive;
 import io.fabrictwin.model.library.fifo.SwitchFifos;
@@ -54,7 +55,7 @@ public final class NvlsSchedule implements CallSchedule {
         Settings settings = request.settings();
         sums = request.operation() != CollectiveOp.ALL_GATHER;
         gathers = request.operation() != CollectiveOp.REDUCE_SCATTER;
-        nvls = comm.nvls();
+        nvls = comm.nvls(NetTraffic.bulk(request));
         int heads = nvls.heads();
         assert sums == gathers || heads == request.ranks() : "only an all-reduce has ranks that head no block";
         block = request.bytes() / request.ranks();

@@ -7,10 +7,10 @@ import io.fabrictwin.model.library.choice.CallRequest;
 import io.fabrictwin.model.library.choice.LibraryKeys;
 import io.fabrictwin.model.library.choice.LibraryKind;
 import io.fabrictwin.model.library.choice.PeerChannels;
-import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.library.fifo.Fifos;
 import io.fabrictwin.model.library.fifo.Geometry;
 import io.fabrictwin.model.library.fifo.NetChannel;
+import io.fabrictwin.model.library.fifo.NetTraffic;
 import io.fabrictwin.model.library.fifo.NetTransport;
 import io.fabrictwin.model.policy.Peers;
 import io.fabrictwin.model.units.Sizes;
@@ -30,7 +30,7 @@ final class P2pLinks {
     private static final int BATCH = 8;
 
     /** @param distance of the one round; -1 for an all-to-all, which has them all */
-    record Kind(int distance, int parts) {}
+    record Kind(int distance, int parts, NetTraffic traffic) {}
 
     final Fifos fifos;
     final @Nullable NetTransport net;
@@ -75,7 +75,7 @@ final class P2pLinks {
                         ? Math.min(Geometry.SLOTS, Integer.highestOneBit(SHARED_SLOTS / sharing))
                         : Geometry.SLOTS;
         String name = toAll ? "all-to-all" : "sends " + kind.distance() + " on";
-        net = comm.net(Protocol.SIMPLE, LibraryKeys.P2P_NETWORK_EFFICIENCY);
+        net = comm.net(kind.traffic(), LibraryKeys.P2P_NETWORK_EFFICIENCY);
         fifos = new Fifos(comm.owner(), comm.prefix() + name, rounds, rounds, net);
         relays = toAll && relays(comm, request)
                 ? new Fifos(comm.owner(), comm.prefix() + "PXN", rounds, rounds, null)

@@ -6,6 +6,7 @@ import io.fabrictwin.model.library.choice.Chunking;
 import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.library.fifo.Geometry;
 import io.fabrictwin.model.library.fifo.Inlet;
+import io.fabrictwin.model.library.fifo.NetTraffic;
 import io.fabrictwin.model.library.fifo.Outlet;
 import io.fabrictwin.model.library.fifo.Primitive;
 import io.fabrictwin.model.library.fifo.UserBytes;
@@ -48,7 +49,7 @@ public final class PatSchedule implements CallSchedule {
         block = request.bytes() / ranks;
         shares = Shares.of(request, dtype, block, choice.channels());
         chunk = new Chunking(request, Protocol.SIMPLE).pat(shares.largest() * ranks);
-        pat = comm.pat(gathers);
+        pat = comm.pat(gathers, NetTraffic.bulk(request));
         geometry = pat.links().geometry(Geometry.SLOTS, Math.min(chunk, shares.largest() * (ranks / 2)), 1);
         pace = Pace.ofRing(request, choice, 1);
         pat.links().reserve(shares.channels(), geometry, 0);

@@ -7,6 +7,7 @@ import io.fabrictwin.model.library.choice.LibraryKind;
 import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.library.fifo.Geometry;
 import io.fabrictwin.model.library.fifo.Inlet;
+import io.fabrictwin.model.library.fifo.NetTraffic;
 import io.fabrictwin.model.library.fifo.Outlet;
 import io.fabrictwin.model.library.fifo.Primitive;
 import io.fabrictwin.model.library.fifo.UserBytes;
@@ -73,7 +74,7 @@ public final class RingSchedule implements CallSchedule {
         // In one node RCCL moves a chunk as one slice.
         slicesPerChunk = slots > 1 && (request.spansNodes() || request.library() != LibraryKind.RCCL) ? 2 : 1;
         chunk = Math.min(shares.largest(), chunking.slot() * slots);
-        links = comm.ring(choice.protocol());
+        links = comm.ring(NetTraffic.of(request, choice.protocol(), sliceBytes(chunk)));
         geometry = links.geometry(
                 slotted ? Geometry.SLOTS / slots * slicesPerChunk : 0,
                 sliceBytes(chunk),
@@ -102,7 +103,7 @@ public final class RingSchedule implements CallSchedule {
 
     @Override
     public Symmetry symmetry() {
-        return block * ranks == total ? topology.roundTheNodes(topology.shape().onRails()) : topology.betweenGroups();
+        return block * ranks == total ? topology.roundTheNodes(topology.alternates()) : topology.betweenGroups();
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.fabrictwin.model.library.choice.Choice;
 import io.fabrictwin.model.library.choice.Chunking;
 import io.fabrictwin.model.library.fifo.Geometry;
 import io.fabrictwin.model.library.fifo.Inlet;
+import io.fabrictwin.model.library.fifo.NetTraffic;
 import io.fabrictwin.model.library.fifo.Outlet;
 import io.fabrictwin.model.library.fifo.Primitive;
 import io.fabrictwin.model.library.topology.CommTopology;
@@ -34,7 +35,7 @@ public final class TreeSchedule implements CallSchedule {
         shares = Shares.of(request, dtype, request.bytes(), choice.channels());
         Chunking chunking = new Chunking(request, choice.protocol());
         long chunk = chunking.tree(shares.largest());
-        CommResources.Trees trees = comm.trees(choice.protocol(), request.channels());
+        CommResources.Trees trees = comm.trees(NetTraffic.of(request, choice.protocol(), chunk), request.channels());
         up = trees.up();
         down = trees.down();
         geometry = up.geometry(comm.owner().credits() ? Geometry.SLOTS : 0, chunk, chunking.pieces(chunk));

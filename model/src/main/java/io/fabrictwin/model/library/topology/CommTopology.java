@@ -1,5 +1,8 @@
 package io.fabrictwin.model.library.topology;
 
+import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.ops.Symmetry;
 import io.fabrictwin.model.plan.RankGroups;
@@ -13,15 +16,23 @@ import java.util.stream.IntStream;
 
 /** A communicator's groups on the cluster. Layouts are made when first asked for, on any thread. */
 public final class CommTopology {
+    public static final Key<Integer> CROSS_NIC = Key.of(
+            "env.NCCL_CROSS_NIC",
+            Types.integer(0, 2),
+            "2",
+            "On rails, 1 lets a ring enter a node by another rail than the one on which it left the last; 0 and 2 keep it on its rail.");
+
     private final Cluster cluster;
+    private final boolean crossesRails;
     private final RankGroups groups;
     private final Map<Integer, GroupLayout> layouts = new ConcurrentHashMap<>();
     private final CommShape shape;
     private final boolean alike;
 
-    public CommTopology(Cluster cluster, RankGroups groups) {
+    public CommTopology(Settings settings, Cluster cluster, RankGroups groups) {
         this.cluster = cluster;
         this.groups = groups;
+        crossesRails = cluster.network().topology().hasRails() && settings.get(CROSS_NIC) == 1;
         // Strided groups repeat once they have met the start of a domain again.
         int distinct = groups instanceof RankGroups.Strided strided
                 ? (int) Math.min(groups.count(), (long) strided.stride() * cluster.gpusPerDomain())
@@ -58,6 +69,11 @@ public final class CommTopology {
         return alike;
     }
 
+    /** Whether odd nodes run each ring backwards, to keep it on its rail. */
+    public boolean alternates() {
+        return shape.onRails() && !crossesRails;
+    }
+
     public boolean has(int rank) {
         return groups.groupOf(rank) >= 0;
     }
@@ -70,7 +86,7 @@ public final class CommTopology {
         return layouts.computeIfAbsent(group, any -> {
             int[] ranks = new int[groups.size()];
             Arrays.setAll(ranks, index -> groups.rank(group, index));
-            return new GroupLayout(cluster, ranks);
+            return new GroupLayout(cluster, ranks, crossesRails);
         });
     }
 

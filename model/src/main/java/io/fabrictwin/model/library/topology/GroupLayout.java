@@ -15,10 +15,12 @@ public final class GroupLayout {
     private final int[] nodeOf;
     private final int[] placeOf;
     private final CommShape shape;
+    private final boolean crossesRails;
     private final Map<Integer, NodeOrders> ordersByGpus = new ConcurrentHashMap<>();
     private final Map<Integer, RingOrder> rings = new ConcurrentHashMap<>();
 
-    GroupLayout(Cluster cluster, int[] ranks) {
+    GroupLayout(Cluster cluster, int[] ranks, boolean crossesRails) {
+        this.crossesRails = crossesRails;
         this.ranks = ranks;
         nodeOf = new int[ranks.length];
         placeOf = new int[ranks.length];
@@ -104,6 +106,6 @@ public final class GroupLayout {
     }
 
     public RingOrder ring(int index) {
-        return rings.computeIfAbsent(index, any -> new RingOrder(this, index));
+        return rings.computeIfAbsent(index, any -> new RingOrder(this, index, shape.onRails() && !crossesRails));
     }
 }

@@ -1,17 +1,16 @@
 package io.fabrictwin.model.library.topology;
 
 /**
- * One ring through a group: the nodes in turn, and in each the GPUs in one order. On rails, odd nodes run it backwards, so
+ * One ring through a group: the nodes in turn, and in each the GPUs in one order. Where it alternates, odd nodes run it backwards, so
  * that it leaves one node and enters the next on the same rail.
  */
 public final class RingOrder {
     private final int[] members;
     private final int[] positions;
 
-    RingOrder(GroupLayout layout, int index) {
+    RingOrder(GroupLayout layout, int index, boolean alternates) {
         members = new int[layout.size()];
         positions = new int[layout.size()];
-        boolean alternates = layout.shape().onRails();
         int position = 0;
         for (int node = 0; node < layout.nodes(); node++) {
             int[] order = layout.order(node, index);
