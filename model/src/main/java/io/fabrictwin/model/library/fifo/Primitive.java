@@ -57,7 +57,7 @@ public final class Primitive implements Script.LoopStep {
      * What a block spends on a chunk apart from moving it: barriers, a fence and the flags.
      *
      * @param slices of each chunk, the first of which pays
-     * @param waits whether the block stands still for it, as in a ring. In a pipeline other blocks use the links meanwhile,
+     * @param waits whether the block stands still for it, as at the start of a ring. Otherwise other blocks use the links meanwhile,
      *     so it only lowers the block's rate, from the second chunk on
      */
     public record StepCost(long picoseconds, int slices, boolean waits) {

@@ -52,6 +52,11 @@ record Pace(double rate, double lastPass, Primitive.StepCost stepCost, long hopC
         return new Pace(rate * threads, lastPass, stepCost, hopCost);
     }
 
+    /** With the time of a last pass shared among so many that send. */
+    Pace withLastPassSpread(int steps) {
+        return new Pace(rate * steps / (steps + lastPass), 0, stepCost, hopCost);
+    }
+
     double rate(Outlet[] outlets) {
         return outlets.length > 0 ? rate : lastPass == 0 ? Primitive.UNTIMED : rate / lastPass;
     }

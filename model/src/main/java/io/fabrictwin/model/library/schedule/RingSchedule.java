@@ -30,6 +30,9 @@ import java.util.function.UnaryOperator;
  * All-reduce, reduce-scatter and all-gather round rings. The data has a block for each rank, and each channel carries its
  * share of every block, a chunk of each in one loop: n − 1 steps sum a chunk on its way to its owner, and n − 1 copy it
  * on from there.
+ *
+ * <p>Channels start in step, so in the first loop their links stand idle while they pay for a step, and at the end while
+ * they make the last pass. In between they have drifted apart, and those costs only lower each channel's own rate.
  */
 public final class RingSchedule implements CallSchedule {
     private static final long LEAST_SLICE = 32 * Size.KIB;
@@ -124,6 +127,7 @@ public final class RingSchedule implements CallSchedule {
         private final RingOrder ring;
         private final int firstPosition;
         private final Primitive.Block threads;
+        private final Primitive.Block drifted;
         private final Inlet[] inlets;
         private final Outlet[] outlets;
 
@@ -140,27 +144,30 @@ public final class RingSchedule implements CallSchedule {
                     dtype,
                     pace.stepCost(),
                     period % slicesPerChunk == 0 ? period : period * slicesPerChunk);
+            Primitive.StepCost spread =
+                    new Primitive.StepCost(pace.stepCost().picoseconds() / slicesPerChunk, 1, false);
+            drifted = new Primitive.Block(work.rank(), geometry, dtype, spread, threads.period());
             inlets = links.inlets(work, channel, geometry, slices(channel));
             outlets = links.outlets(work, channel, geometry, slices(channel));
         }
 
         Script script(UnaryOperator<Primitive> side) {
-            List<Script> parts = new ArrayList<>(2);
-            for (Chunks chunks : Chunks.of(shares.size(channel), chunk)) {
-                int period = (long) steps * slicesPerChunk % threads.period() == 0 ? 1 : threads.period();
-                long steady = chunks.count() < 2L * period ? 0 : chunks.count() - chunks.count() % period;
-                if (steady > 0) {
-                    Script loops = Script.nest(steady, loop -> loop(loop, chunk, side));
-                    parts.add(loops.steady(loops.size() / steady * period));
-                }
-                for (long loop = steady; loop < chunks.count(); loop++) {
-                    parts.add(loop(chunks.earlier() + loop, chunks.bytes(), side));
-                }
+            long share = shares.size(channel);
+            long loops = Sizes.ceilDiv(share, chunk);
+            long period = (long) steps * slicesPerChunk % threads.period() == 0 ? 1 : threads.period();
+            long steady = Math.max(0, loops - 2) / period * period;
+            List<Script> parts = new ArrayList<>(List.of(loop(0, side)));
+            if (steady > 0) {
+                Script middle = Script.nest(steady, loop -> loop(1 + loop, side));
+                parts.add(middle.steady(middle.size() / steady * period));
+            }
+            for (long loop = 1 + steady; loop < loops; loop++) {
+                parts.add(loop(loop, side));
             }
             return Script.sequence(parts);
         }
 
-        private Script loop(long loop, long bytes, UnaryOperator<Primitive> side) {
+        private Script loop(long loop, UnaryOperator<Primitive> side) {
             int turn = sums ? ranks - 1 : 0;
             int[] firsts = sums && gathers
                     ? new int[] {0, 1, turn, turn + 1, steps, steps + 1}
@@ -169,15 +176,16 @@ public final class RingSchedule implements CallSchedule {
             for (int i = 0; i + 1 < firsts.length; i++) {
                 int first = firsts[i];
                 if (firsts[i + 1] > first) {
-                    parts.add(side.apply(
-                                    primitive(loop, bytes, first, firsts[i + 1] - first, first <= turn, first >= turn))
+                    parts.add(side.apply(primitive(loop, first, firsts[i + 1] - first, first <= turn, first >= turn))
                             .script());
                 }
             }
             return Script.sequence(parts);
         }
 
-        private Primitive primitive(long loop, long bytes, int first, int count, boolean reads, boolean writes) {
+        private Primitive primitive(long loop, int first, int count, boolean reads, boolean writes) {
+            long left = shares.size(channel) - loop * chunk;
+            long bytes = Math.min(chunk, left);
             long start = shares.start(channel) + loop * chunk;
             long slice = sliceBytes(bytes);
             int shift = slicesPerChunk - 1;
@@ -192,8 +200,9 @@ public final class RingSchedule implements CallSchedule {
                     : turn -> Math.max(0, Math.min(even.applyAsLong(turn), total - inWhole.applyAsLong(turn)));
             long sent = (loop * steps + first) * slicesPerChunk;
             Outlet[] to = first < steps ? outlets : KernelWork.NO_OUTLETS;
+            Pace own = left > chunk ? pace.withLastPassSpread(steps) : pace;
             return new Primitive(
-                    threads,
+                    loop == 0 ? threads : drifted,
                     first > 0 ? inlets : KernelWork.NO_INLETS,
                     to,
                     new Primitive.Run(
@@ -203,7 +212,7 @@ public final class RingSchedule implements CallSchedule {
                             sizes,
                             reads ? user(input, sums ? inWhole : inBlock) : null,
                             writes ? user(output, gathers ? inWhole : inBlock) : null),
-                    pace.rate(to));
+                    own.rate(to));
         }
     }
 
