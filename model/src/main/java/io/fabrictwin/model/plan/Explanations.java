@@ -187,12 +187,9 @@ public final class Explanations {
     }
 
     /** Whether it is a put that uses the buffer only as its source, and keeps that until it completes. */
-    private boolean holdsSource(Access access, int owner, int buffer) {
+    private static boolean holdsSource(Access access, int owner, int buffer) {
         Op op = opAt(access.lane(), access.index());
         Predicate<Range> inBuffer = range -> range.rank() == owner && range.buffer() == buffer;
-        return op.kind() == OpKind.PUT
-                && inBuffer.test(op.source())
-                && !inBuffer.test(op.target())
-                && plan.contexts().get(op.context()).transport().rules().holdsSources();
+        return op.kind() == OpKind.PUT && inBuffer.test(op.source()) && !inBuffer.test(op.target());
     }
 }

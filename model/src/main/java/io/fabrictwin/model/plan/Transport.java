@@ -23,19 +23,4 @@ public record Transport(
         long extraLatency,
         int ringDepth,
         double efficiency,
-        double streamRate) {
-    /** See {@link PostingRules#holdsSources}. */
-    public Transport holdingSources() {
-        return new Transport(
-                backend,
-                posting,
-                rules.holdingSources(),
-                postCost,
-                doorbellCost,
-                enqueueCost,
-                extraLatency,
-                ringDepth,
-                efficiency,
-                streamRate);
-    }
-}
+        double streamRate) {}

@@ -77,8 +77,7 @@ public final class Transports {
                 nic.sendQueueDepth(),
                 nic.maxBatch(),
                 nic.maxWrite(),
-                backend == Backend.EFA && !direct && nic.delivery() == Delivery.ANY_ORDER,
-                false);
+                backend == Backend.EFA && !direct && nic.delivery() == Delivery.ANY_ORDER);
         return priced(settings, backend, posting, rules, direct ? 0 : ginRingDepth(settings));
     }
 
@@ -108,7 +107,6 @@ public final class Transports {
                 nic.sendQueueDepth(),
                 nic.maxBatch(),
                 nic.maxWrite(),
-                false,
                 false);
     }
 

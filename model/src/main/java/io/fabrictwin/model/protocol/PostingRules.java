@@ -19,8 +19,9 @@ import io.fabrictwin.model.ops.OpKind;
  * </ol>
  *
  * <p>The NIC sees a WQE once it is rung. It reads the source, lands the bytes and then the signal, and completes after
- * the peer's acknowledgement. A put's source is in use from the post. Flush rings each of the context's queues up to
- * its turn if {@code flushRings}, and then waits for each in turn to be {@link #drained}.
+ * the peer's acknowledgement. A put's source is in use from the post until that completion, as ibv_post_send(3) says,
+ * whoever posts it. Flush rings each of the context's queues up to its turn
+ * if {@code flushRings}, and then waits for each in turn to be {@link #drained}.
  *
  * <p>In-order delivery is RC's order, among the WQEs of one send queue to one peer: each starts after the earlier puts have
  * landed, a get also after the earlier gets, and all complete in order. A put may overtake an earlier get.
@@ -32,8 +33,6 @@ import io.fabrictwin.model.ops.OpKind;
  * @param maxBatch the most WQEs between doorbells; 0 means no limit
  * @param payloadsOvertake software holds each signal back behind earlier payloads and signals, above a fabric on which
  *     payloads land and complete in any order
- * @param holdsSources a put's source is in use until the put has completed, as the verbs promise; otherwise only until its
- *     bytes have landed, for a library that takes the peer's answer as leave to reuse it
  */
 public record PostingRules(
         Delivery delivery,
@@ -45,25 +44,8 @@ public record PostingRules(
         int depth,
         int maxBatch,
         long maxWrite,
-        boolean payloadsOvertake,
-        boolean holdsSources) {
+        boolean payloadsOvertake) {
     private static final int DATA_ENDPOINT = 0;
-
-    /** The same rules, for a poster that may not touch a put's source before the put has completed. */
-    public PostingRules holdingSources() {
-        return new PostingRules(
-                delivery,
-                sharedEndpoints,
-                signalsApart,
-                aggregates,
-                emptyPut,
-                flushRings,
-                depth,
-                maxBatch,
-                maxWrite,
-                payloadsOvertake,
-                true);
-    }
 
     public boolean inOrder() {
         return delivery == Delivery.IN_ORDER;

@@ -191,7 +191,7 @@ final class WorkRequest extends NetworkMessage {
 
     @Override
     protected void sent() {
-        if (get || !pair.rules().holdsSources()) {
+        if (get) {
             source.close();
         }
         long now = state.clock.now();

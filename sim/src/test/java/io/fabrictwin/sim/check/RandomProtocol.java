@@ -40,7 +40,7 @@ final class RandomProtocol implements Workload {
     private final boolean rotated;
     private final boolean twins;
     private final boolean exotic;
-    private final boolean holdsSources;
+
     private final int nicShare;
     private final List<List<Maker>> lanes = new ArrayList<>();
     private final Map<List<Integer>, Integer> raised = new HashMap<>();
@@ -51,7 +51,7 @@ final class RandomProtocol implements Workload {
         rotated = oneIn(6);
         twins = oneIn(8);
         exotic = oneIn(4);
-        holdsSources = seed % 2 == 0;
+
         nicShare = pick(0, 5, 8, 10);
         rankOfLane = IntStream.range(0, rotated ? random.nextInt(1, 3) : random.nextInt(2, 5))
                 .map(lane -> rotated ? 0 : lane < 2 ? lane : pick(0, random.nextInt(ranks)))
@@ -256,7 +256,7 @@ final class RandomProtocol implements Workload {
         plan.buffer("a", 2 * HALF);
         plan.buffer("b", 2 * HALF);
         plan.flags(FLAGS, index -> "flag " + index);
-        plan.ginContexts(2, holdsSources ? plan.ginTransport().holdingSources() : plan.ginTransport());
+        plan.ginContexts(2, plan.ginTransport());
         plan.lanes(rank -> {
             List<Lane> own = new ArrayList<>();
             for (int lane = 0; lane < lanes.size(); lane++) {

@@ -26,7 +26,7 @@ final class GinContexts {
         if (count == 0) {
             return Optional.empty();
         }
-        Transport transport = plan.ginTransport().holdingSources();
+        Transport transport = plan.ginTransport();
         first = plan.ginContexts(count, transport);
         return Optional.of(transport);
     }

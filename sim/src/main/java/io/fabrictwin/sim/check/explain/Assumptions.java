@@ -83,11 +83,8 @@ public final class Assumptions {
         rules.add(delivery + "; contexts keep no order with each other; a send queue holds "
                 + count(posting.depth(), "WQE")
                 + (posting.maxBatch() > 0 ? ", at most " + posting.maxBatch() + " between doorbells" : ""));
-        rules.add(
-                posting.holdsSources()
-                        ? "a source is in use until its put has completed, even against a later get on the same queue pair,"
-                                + " as ibv_post_send(3) says"
-                        : "a source is in use until its bytes have landed");
+        rules.add("a source is in use until its put has completed, even against a later get on the same queue pair,"
+                + " as ibv_post_send(3) says");
         rules.add(
                 code.lingers()
                         ? "visibility after-flush: the peer's GPU can read a put's bytes once a signal at or behind it has"

@@ -60,7 +60,7 @@ public final class Counterexample {
     private Finding.Step annotated(Finding.Step step, MemoryAccess access) {
         String aside = "";
         if (access.step() instanceof PostedWqe post && !machine.nics.passed(post, QueueCounter.RUNG)) {
-            aside = access.opensAtPost() ? " (not rung yet, so its source is still unread)" : " (about to be posted)";
+            aside = access.isPutSource() ? " (not rung yet, so its source is still unread)" : " (about to be posted)";
         } else if (machine.lingers(access)) {
             aside = " (in the peer's NIC, but not flushed to its GPU)";
         } else if (access.opener() != access.step() && machine.position(access.step().lane) < access.step().at) {

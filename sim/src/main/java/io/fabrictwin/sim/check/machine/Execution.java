@@ -50,7 +50,7 @@ public final class Execution {
     /** Whether the agent's next move would end the access. */
     public boolean ends(Agent agent, MemoryAccess access) {
         if (access.step() instanceof PostedWqe post) {
-            return agent == post && (!access.outlastsLanding() || machine.nics.reached(post, NicState.Phase.LANDED));
+            return agent == post && (!access.isPutSource() || machine.nics.reached(post, NicState.Phase.LANDED));
         }
         return agent == access.tag() || starts(agent, access.closer());
     }

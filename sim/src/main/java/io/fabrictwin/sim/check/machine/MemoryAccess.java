@@ -91,19 +91,14 @@ public record MemoryAccess(
         return step instanceof LaneStep.Touch touch && opener() != step ? touch.guard : null;
     }
 
-    /** A put's source is in use from the post, before the NIC has seen it. */
-    public boolean opensAtPost() {
+    /** A put's source is in use from the post, before the NIC has seen it, until the put completes. */
+    public boolean isPutSource() {
         return step instanceof PostedWqe post && !post.get && !writes;
-    }
-
-    /** Whether it is a put's source that stays in use, after the bytes have landed, until the put completes. */
-    public boolean outlastsLanding() {
-        return opensAtPost() && ((PostedWqe) step).rules().holdsSources();
     }
 
     /** For a WQE's access, the phase that ends it. */
     public NicState.Phase lastsUntil() {
-        return outlastsLanding() ? NicState.Phase.COMPLETED : NicState.Phase.LANDED;
+        return isPutSource() ? NicState.Phase.COMPLETED : NicState.Phase.LANDED;
     }
 
     public boolean allocates() {

@@ -291,7 +291,7 @@ public final class PlanState {
         LaneStep step = access.step();
         if (step instanceof PostedWqe post) {
             return !nics.reached(post, access.lastsUntil())
-                    && (access.opensAtPost() ? position(post.lane) >= post.at - post.piece : nics.canMove(post));
+                    && (access.isPutSource() ? position(post.lane) >= post.at - post.piece : nics.canMove(post));
         }
         Arrival tag = access.tag();
         if (position(step.lane) < access.opener().at
@@ -319,7 +319,7 @@ public final class PlanState {
         if (one.step() instanceof PostedWqe first
                 && other.step() instanceof PostedWqe second
                 && first.landsInOrderWith(second)) {
-            boolean queued = !one.opensAtPost() && !other.opensAtPost();
+            boolean queued = !one.isPutSource() && !other.isPutSource();
             return (queued ? isActive(one) && isActive(other) : isUnderWay(one) && isUnderWay(other))
                     || (first.lane != second.lane && isBeingPosted(first) && isBeingPosted(second));
         }

@@ -62,7 +62,7 @@ public final class HappensBefore {
             Arrival tag = first.tag();
             return earlier.test(first.closer()) || (tag != null && landings.hasArrived(tag, earlier));
         }
-        if (first.outlastsLanding()) {
+        if (first.isPutSource()) {
             return landings.hasCompleted(post, earlier);
         }
         boolean ended = code.lingers() && first.writes() && !post.get
@@ -72,7 +72,7 @@ public final class HappensBefore {
                 || (second.step() instanceof PostedWqe later
                         && post.landsInOrderWith(later)
                         && (later.get || !post.get)
-                        && !second.opensAtPost()
+                        && !second.isPutSource()
                         && clocks.precedes(post, later));
     }
 
