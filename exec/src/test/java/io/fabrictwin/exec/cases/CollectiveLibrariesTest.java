@@ -37,14 +37,14 @@ class CollectiveLibrariesTest {
         "mi355x-pollara, 1, 8, all-reduce, 512K, '', Ring Simple 32",
         "mi355x-pollara, 1, 8, all-reduce, 1G, '', Ring Simple 112",
         "mi355x-pollara, 1, 4, all-reduce, 1G, '', Ring Simple 24",
-        "mi355x-pollara, 2, 1, all-reduce, 4K, '', Tree LL 2",
-        "mi355x-pollara, 2, 1, all-reduce, 8M, '', Tree Simple 8",
+        "mi355x-pollara, 2, 1, all-reduce, 4K, '', Ring LL 1",
+        "mi355x-pollara, 2, 1, all-reduce, 128K, '', Tree Simple 8",
         "mi355x-pollara, 2, 1, all-reduce, 16M, '', Ring Simple 8",
-        "mi355x-pollara, 2, 8, all-reduce, 64M, '', Tree LL128 64",
+        "mi355x-pollara, 2, 8, all-reduce, 64M, '', Tree Simple 64",
         "mi355x-pollara, 2, 8, all-reduce, 128M, '', Tree Simple 64",
         "mi355x-pollara, 2, 8, all-reduce, 256M, '', Ring Simple 64",
         "mi355x-pollara, 1, 8, all-gather, 8M, '', Direct Simple 64",
-        "mi355x-pollara, 1, 8, all-gather, 8M, NCCL_ALGO=Ring, Ring Simple 112",
+        "mi355x-pollara, 1, 8, all-gather, 8M, NCCL_ALGO=Ring, Ring Simple 103",
         "h100-ib, 1, 8, all-reduce, 1G, '', NVLS Simple 16",
         "h100-ib, 1, 4, all-reduce, 1G, '', Ring Simple 24",
         "h100-ib, 1, 8, all-gather, 1G, '', Ring Simple 24",
@@ -80,7 +80,7 @@ class CollectiveLibrariesTest {
     @CsvSource({
         "mi355x-pollara, 1, NVLS, a switch that can reduce",
         "h100-ib, 2, NVLS, use NVLSTree",
-        "h100-ib, 1, PAT, no algorithm that is modelled",
+        "h100-ib, 1, CollnetDirect, no algorithm that is modelled",
         "h100-ib, 1, Rign, Ring"
     })
     void whatCannotRunIsRefusedWithTheMend(String profile, int nodes, String algorithm, String mend) {

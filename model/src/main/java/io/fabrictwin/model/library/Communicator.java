@@ -169,7 +169,10 @@ public final class Communicator {
             return named(call, call.bytes(), SENDS, sends.protocol().toString(), sends.channels(), sends);
         }
         if (call.op() == CollectiveOp.ALL_TO_ALL) {
-            return toAll(call, request, SENDS, call.bytes() / groups.size());
+            return new Tuner(request, plan::note)
+                    .direct()
+                    .map(choice -> schedule(call, request, choice))
+                    .orElseGet(() -> toAll(call, request, SENDS, call.bytes() / groups.size()));
         }
         return schedule(call, request, new Tuner(request, plan::note).choose());
     }

@@ -34,6 +34,10 @@ public enum Algorithm {
         return this == NVLS || this == NVLS_TREE;
     }
 
+    boolean needsSimple() {
+        return usesSwitch() || this == PAT;
+    }
+
     @Override
     public String toString() {
         return ncclName;

@@ -6,6 +6,7 @@ import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.library.topology.CommShape;
 import io.fabrictwin.model.plan.CollectiveOp;
 import java.util.List;
+import java.util.Optional;
 
 /** What the library knows of a call when it chooses. {@code bytes} is nccl-tests' size. */
 public record CallRequest(Settings settings, CommShape shape, CollectiveOp operation, long bytes) {
@@ -36,7 +37,13 @@ public record CallRequest(Settings settings, CommShape shape, CollectiveOp opera
     /** The channels that the library sets up for this shape of job. */
     public int channels() {
         Key<List<Integer>> key = spansNodes() ? LibraryKeys.MULTI_NODE_CHANNELS : LibraryKeys.ONE_NODE_CHANNELS;
-        List<Integer> byGpus = settings.get(key);
+        Optional<List<Integer>> stated = settings.find(key);
+        if (stated.isEmpty()) {
+            return bounded(TuningModel.of(settings, shape)
+                    .map(model -> model.channels(Algorithm.RING))
+                    .orElse(1));
+        }
+        List<Integer> byGpus = stated.get();
         if (byGpus.isEmpty()) {
             throw settings.error(key, "the list is empty; give at least one count, as in [16]");
         }

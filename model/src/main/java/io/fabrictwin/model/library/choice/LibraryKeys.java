@@ -15,10 +15,10 @@ public final class LibraryKeys {
     public static final Key<Filter> ALGO = Key.of(
             "env.NCCL_ALGO",
             Filter.of(
-                    new Algorithm[] {Algorithm.RING, Algorithm.TREE, Algorithm.NVLS, Algorithm.NVLS_TREE},
+                    new Algorithm[] {Algorithm.RING, Algorithm.TREE, Algorithm.NVLS, Algorithm.NVLS_TREE, Algorithm.PAT
+                    },
                     "CollnetDirect",
-                    "CollnetChain",
-                    "PAT"),
+                    "CollnetChain"),
             "The algorithms that the library may choose from.");
     public static final Key<Filter> PROTO =
             Key.of("env.NCCL_PROTO", Filter.of(Protocol.values()), "The protocols that the library may choose from.");
@@ -62,6 +62,10 @@ public final class LibraryKeys {
             Types.choice(LibraryKind.class),
             "none",
             "Whose rules choose the algorithm, protocol, channels and chunks. `none` takes Ring and Simple, and sends each step whole.");
+    public static final Key<LibraryVersion> VERSION = Key.of(
+            "cluster.collectives.version",
+            LibraryVersion.TYPE,
+            "The library's version, by default NCCL 2.29 or RCCL 2.27. Another follows those rules, but for the changes that docs/collectives.md lists.");
     public static final Key<TunerPlugin> TUNER_PLUGIN = Key.of(
             "cluster.collectives.tuner_plugin",
             Types.choice(TunerPlugin.class),
@@ -70,13 +74,11 @@ public final class LibraryKeys {
     public static final Key<List<Integer>> ONE_NODE_CHANNELS = Key.of(
             "cluster.collectives.channels.one_node",
             Types.listOf(CHANNEL_COUNT),
-            "[1]",
-            "Channels in a job of one node, for 1, 2, 3, ... GPUs. The last entry holds for more.");
+            "Channels in a job of one node, for 1, 2, 3, ... GPUs. The last entry holds for more. By default the library's search decides.");
     public static final Key<List<Integer>> MULTI_NODE_CHANNELS = Key.of(
             "cluster.collectives.channels.multi_node",
             Types.listOf(CHANNEL_COUNT),
-            "[1]",
-            "Channels in a job of several nodes, for 1, 2, 3, ... GPUs a node. The last entry holds for more.");
+            "Channels in a job of several nodes, for 1, 2, 3, ... GPUs a node. The last entry holds for more. By default the library's search decides.");
     public static final Key<Long> LAUNCH =
             time("launch_cost", "Fixed cost of one call: the launch, and loading its work.");
     public static final Key<Long> HOST_COST = time(
@@ -105,8 +107,10 @@ public final class LibraryKeys {
     public static final Key<Long> ADVERTISED_LATENCY = time(
             "advertised_latency",
             "The latency that the NET plugin reports. It steers the library's choice, and costs nothing.");
-    public static final Key<Integer> NVLS_CHANNELS =
-            Key.of("cluster.collectives.nvls.channels", CHANNEL_COUNT, "16", "Channels of NVLS and NVLSTree.");
+    public static final Key<Integer> NVLS_CHANNELS = Key.of(
+            "cluster.collectives.nvls.channels",
+            CHANNEL_COUNT,
+            "Channels of NVLS and NVLSTree. By default NCCL's for the architecture.");
     public static final Key<Double> NVLS_EFFICIENCY = share(
             "nvls.efficiency",
             "The share of a GPU's NVLink rate that in-switch reduction and multicast reach together.");
@@ -162,6 +166,7 @@ public final class LibraryKeys {
                 SPLIT_ON_QPS,
                 BUFFER_SIZE,
                 LIBRARY,
+                VERSION,
                 TUNER_PLUGIN,
                 ONE_NODE_CHANNELS,
                 MULTI_NODE_CHANNELS,

@@ -1,6 +1,5 @@
 package io.fabrictwin.model.library.choice;
 
-import io.fabrictwin.model.library.topology.CommShape;
 import io.fabrictwin.model.units.Size;
 
 /** A collective library, as far as its constants go. They come from its source, and none is fitted. */
@@ -16,19 +15,6 @@ public enum LibraryKind {
             case LL128 -> this == RCCL ? 56.0 / 64 : 120.0 / 128;
             case SIMPLE -> 1;
         };
-    }
-
-    /** Channels are dropped until each has this much of the message. */
-    public long leastPerChannel(Algorithm algorithm, Protocol protocol, int ranks) {
-        if (this == NONE) {
-            return Float.BYTES;
-        }
-        return threads(protocol)
-                * switch (protocol) {
-                    case LL -> algorithm == Algorithm.RING ? 8L * ranks : 8;
-                    case LL128 -> 8;
-                    case SIMPLE -> 64;
-                };
     }
 
     private long threads(Protocol protocol) {
@@ -65,13 +51,5 @@ public enum LibraryKind {
     /** Whether by default a send to another rail first crosses the node, to the GPU on that rail. */
     public boolean usesPxn(int ranks) {
         return this == NCCL || (this == RCCL && ranks >= 32);
-    }
-
-    /** Up to this size an all-gather sends each block straight to every peer. */
-    public long mostGatheredDirectly(CommShape shape) {
-        if (this != RCCL || shape.ranks() % 8 != 0) {
-            return 0;
-        }
-        return Size.MIB * (shape.nodes() == 1 ? 8 : shape.nodes() < 64 ? 2L * shape.nodes() : 72);
     }
 }

@@ -4,6 +4,8 @@ cluster:
   gpus_per_nic: {value: 2, datasheet: "Polaris: two NICs for four GPUs"}
   host:
     cpu: {value: amd, datasheet: "Polaris: AMD EPYC Milan"}
+  nic:
+    attachment: {value: cpu, datasheet: "Polaris: the NICs hang from the CPU"}
   gpu:
     architecture: {value: ampere, datasheet: NVIDIA A100}
     memory: {value: 40GiB, datasheet: NVIDIA A100 SXM 40GB}

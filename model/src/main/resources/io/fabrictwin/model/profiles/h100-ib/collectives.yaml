@@ -3,9 +3,6 @@ cluster:
     rate: {value: 356.03GB/s, fitted: "one-node rings and sends on H100s (xxrjun/nccl-tests-cluster)"}
   collectives:
     library: {value: nccl, datasheet: NCCL 2.29}
-    channels:
-      one_node: {value: [24], datasheet: "NCCL's source: 12 rings on Hopper's NVSwitch, each doubled"}
-      multi_node: {value: [4, 8, 12, 16], datasheet: "NCCL's source: a ring for each NIC, doubled, and doubled again below 16"}
     launch_cost: {value: 7.5339us, fitted: "one-node all-reduce up to 1 MiB on a p5's H100s (awslabs/awsome-distributed-ai)"}
     network_latency: {value: 2us, assumed: "with the NIC's latency, near NCCL's tuning constant for a tree's hop under LL"}
     network_efficiency: {value: 0.96098, fitted: "ten nodes of one GPU, without send-recv (xxrjun/nccl-tests-cluster)"}

@@ -2,6 +2,7 @@ description: 8 NVIDIA H100 a node on NVSwitch, each with one 400 Gb/s InfiniBand
 cluster:
   gpus_per_node: {value: 8, datasheet: NVIDIA HGX H100}
   gpu:
+    architecture: {value: hopper, datasheet: NVIDIA H100}
     memory: {value: 80GiB, datasheet: NVIDIA H100 SXM}
     memory_rate: {value: 3.35TB/s, datasheet: NVIDIA H100 SXM}
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}

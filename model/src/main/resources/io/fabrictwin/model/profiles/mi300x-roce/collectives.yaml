@@ -2,7 +2,6 @@ cluster:
   collectives:
     library: {value: rccl, datasheet: RCCL 2.27}
     channels:
-      one_node: {value: [8, 8, 16, 24, 40, 60, 84, 112], assumed: as on mi355x-pollara}
       multi_node: {value: [8, 8, 24, 32, 40, 48, 56, 64], assumed: as on mi355x-pollara}
     launch_cost: {value: 10.2us, assumed: as on mi355x-pollara}
     network_latency: {value: 659ns, assumed: as on mi355x-pollara}

@@ -2,6 +2,7 @@ description: 8 AMD MI300X a node in a full xGMI mesh, each with one 400 Gb/s RoC
 cluster:
   gpus_per_node: {value: 8, datasheet: AMD MI300X platform}
   gpu:
+    architecture: {value: gfx942, datasheet: AMD MI300X}
     memory: {value: 192GB, datasheet: AMD MI300X}
     memory_rate: {value: 5.3TB/s, datasheet: AMD MI300X}
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}

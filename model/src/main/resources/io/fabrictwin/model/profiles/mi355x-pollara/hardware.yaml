@@ -1,7 +1,10 @@
 description: 8 AMD MI355X a node in a full xGMI mesh, each with one Pollara 400 NIC on RoCE v2.
 cluster:
   gpus_per_node: {value: 8, datasheet: AMD MI355X platform}
+  host:
+    cpu: {value: amd, datasheet: "a topology dump of such a node (Ahalperin/amd-dev)"}
   gpu:
+    architecture: {value: gfx950, datasheet: AMD MI355X}
     memory: {value: 288GB, datasheet: AMD MI355X}
     memory_rate: {value: 8TB/s, datasheet: AMD MI355X}
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}

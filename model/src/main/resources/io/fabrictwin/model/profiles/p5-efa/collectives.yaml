@@ -3,9 +3,6 @@ cluster:
     rate: {value: 356.1GB/s, fitted: "one-node rings and sends on H100s (xxrjun/nccl-tests-cluster)"}
   collectives:
     library: {value: nccl, datasheet: "NCCL 2.29, with aws-ofi-nccl"}
-    channels:
-      one_node: {value: [24], datasheet: "NCCL's source: 12 rings on Hopper's NVSwitch, each doubled"}
-      multi_node: {value: [4, 8, 12, 16], datasheet: "NCCL's source: a ring for each NIC, doubled, and doubled again below 16"}
     tuner_plugin: {value: aws-p5, datasheet: aws-ofi-nccl}
     advertised_latency: {value: 75us, datasheet: aws-ofi-nccl on p5}
     launch_cost: {value: 6.9953us, fitted: "one-node all-reduce up to 1 MiB on a p5's H100s (awslabs/awsome-distributed-ai)"}

@@ -2,7 +2,10 @@ description: AWS p5.48xlarge. 8 NVIDIA H100 a node on NVSwitch, each with four 1
 cluster:
   gpus_per_node: {value: 8, datasheet: AWS EC2 P5 instance specifications}
   nics_per_gpu: {value: 4, datasheet: "AWS EC2 P5: 32 EFA devices for 8 GPUs"}
+  host:
+    cpu: {value: amd, datasheet: "AWS EC2 P5: third-generation AMD EPYC"}
   gpu:
+    architecture: {value: hopper, datasheet: NVIDIA H100}
     memory: {value: 80GiB, datasheet: NVIDIA H100 SXM}
     memory_rate: {value: 3.35TB/s, datasheet: NVIDIA H100 SXM}
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}

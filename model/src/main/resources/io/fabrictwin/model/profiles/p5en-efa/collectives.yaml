@@ -1,9 +1,7 @@
 cluster:
   collectives:
     library: {value: nccl, datasheet: "NCCL 2.29, with aws-ofi-nccl"}
-    channels:
-      one_node: {value: [24], datasheet: "NCCL's source: 12 rings on Hopper's NVSwitch, each doubled"}
-      multi_node: {value: [4, 8, 12, 16], datasheet: "NCCL's source: a ring for each NIC, doubled, and doubled again below 16"}
+    tuner_plugin: {value: aws-p5en, datasheet: aws-ofi-nccl}
     advertised_latency: {value: 35us, datasheet: aws-ofi-nccl on p5en}
     launch_cost: {value: 7.27us, assumed: as on p5-efa}
     network_latency: {value: 6.46us, assumed: as on p5-efa}

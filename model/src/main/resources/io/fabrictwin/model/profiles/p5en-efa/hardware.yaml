@@ -4,6 +4,7 @@ cluster:
   gpus_per_node: {value: 8, datasheet: "AWS EC2 P5en instance specifications"}
   nics_per_gpu: {value: 2, datasheet: "AWS EC2 P5en: 16 EFA devices for 8 GPUs"}
   gpu:
+    architecture: {value: hopper, datasheet: NVIDIA H200}
     memory: {value: 141GB, datasheet: "NVIDIA H200 datasheet"}
     memory_rate: {value: 4800GB/s, datasheet: "NVIDIA H200 datasheet"}
     pcie_rate: {value: 55GB/s, assumed: "PCIe Gen5 x16, less its packets' headers"}
