@@ -9,6 +9,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,9 @@ public final class Bootstrap {
 
     /** For a lead that starts its own ranks, and passes them {@link #variables}. It listens only on loopback. */
     public static Bootstrap onLoopback() {
-        return new Bootstrap(Map.of(), Optional.empty(), true);
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.remove(ADDRESS);
+        return new Bootstrap(environment, Optional.empty(), true);
     }
 
     /** For those ranks. */

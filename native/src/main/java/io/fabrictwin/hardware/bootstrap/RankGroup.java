@@ -170,7 +170,9 @@ public final class RankGroup implements AutoCloseable {
                 return;
             }
             ending.ifPresent(failure -> socket.send(end(failure)));
-            socket.allowSilence(rank.process().identity().isLocal() ? LOCAL_SILENCE : SILENCE);
+            boolean local = rank.process().identity().isLocal()
+                    || connection.getInetAddress().isLoopbackAddress();
+            socket.allowSilence(local ? LOCAL_SILENCE : SILENCE);
             read(index, socket, hello);
         } catch (RankSocket.WrongSecret e) {
             wrongSecrets.incrementAndGet();
