@@ -85,11 +85,11 @@ class SoftEfaTest {
         assertThat(verdicts).hasToString("---" + "++-" + "--+" + "+++");
     }
 
-    /** Each rank's first endpoint carries the barrier between runs. */
+    /** Each rank's last endpoint carries the barrier between runs. */
     private static List<SoftNic.Logged> withoutBarrier(List<SoftNic.Logged> log) {
         return log.stream().collect(Collectors.groupingBy(SoftNic.Logged::pid)).values().stream()
                 .flatMap(own -> own.stream()
-                        .sorted(Comparator.comparing(SoftNic.Logged::serial))
+                        .sorted(Comparator.comparing(SoftNic.Logged::serial).reversed())
                         .skip(1))
                 .toList();
     }
