@@ -117,6 +117,42 @@ class CheckerTest {
     }
 
     @Test
+    void aCollectivesChannelsAreCheckedApart() {
+        Plan plan = plan(example("collective.yaml")
+                .with(
+                        "env.NCCL_ALGO=Ring",
+                        "workload.op=all-reduce",
+                        "workload.bytes=8MiB",
+                        "cluster.nodes=2",
+                        "cluster.gpus_per_node=2"));
+        Row row = new Checker().evaluate(plan).rows().get(0);
+        assertThat(new Checker(new Bounds(row.get(Checker.OPS) / 4, 1))
+                        .evaluate(plan)
+                        .status())
+                .isEqualTo(OK);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2 | wait: {signal: go}; write: y; END                     | OK
+            3 | wait: {signal: go}; write: y; END                     | HANG
+            2 | wait: {signal: go, count: 2}; END                     | HANG
+            2 | wait: {signal: go}; write: x; END                     | RACE
+            1 | wait: {signal: go}; wait: {signal: end}; write: x     | OK
+            2 | put: {to: 0, signal: end, aggregate: true}            | HANG
+            2 | wait: {signal: go, equals: 0}; END                    | HANG
+            """)
+    void aLaneThatOnlyLaunchesOthersStillCounts(int ends, String second, Status status) {
+        String end = "notify: {to: self, signal: end}";
+        assertThat(verdict(study(
+                        RC,
+                        "0 | notify: {to: self, signal: go}; wait: {signal: end, count: " + ends + "}",
+                        "0 | wait: {signal: go}; write: x;" + end,
+                        "0 |" + second.replace("END", end))))
+                .isEqualTo(status);
+    }
+
+    @Test
     void racesAreAboutBytesNotBuffers() {
         String writer = "%d | write: {buffer: x, at: 0, offset: %d, bytes: 64}";
         assertThat(verdict(study(NODE, writer.formatted(0, 0), writer.formatted(1, 64))))

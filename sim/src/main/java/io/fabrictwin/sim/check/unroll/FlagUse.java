@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What all lanes together do to one rank's flag, which decides how much of its history matters. */
 final class FlagUse {
-    /** The first lane that names it. */
+    /** The first lane that names it; {@code Op.NONE} for a flag of the {@link Launchers}, which ties no lanes together. */
     final int user;
 
     /** The flag itself, only while its part is being unrolled. */

@@ -55,6 +55,7 @@ public final class Partition {
     private final int[] parents;
 
     private final long[] sizes;
+    private Launchers launchers = Launchers.none();
     private long largest;
     private boolean hasStandIn;
 
@@ -78,13 +79,25 @@ public final class Partition {
     /** The whole plan in parts; empty as soon as one turns out to have more than so many ops. */
     public static Optional<Partition> of(Plan plan, long mostOps, WorkBudget budget) {
         Partition partition = new Partition(plan, Long.MAX_VALUE, budget);
-        for (int lane = 0; lane < partition.members.size() && partition.largest <= mostOps; lane++) {
-            partition.read(lane);
+        partition.launchers = Launchers.among(partition.members);
+        boolean fits = partition.split(mostOps);
+        if (fits && !partition.launchers.hold()) {
+            partition = new Partition(plan, Long.MAX_VALUE, budget);
+            fits = partition.split(mostOps);
         }
-        if (partition.largest <= mostOps) {
-            partition.footprints.conflicts(partition::unite);
+        return fits ? Optional.of(partition) : Optional.empty();
+    }
+
+    private boolean split(long mostOps) {
+        for (int lane = 0; lane < members.size() && largest <= mostOps; lane++) {
+            if (!launchers.includes(lane)) {
+                read(lane);
+            }
         }
-        return partition.largest <= mostOps ? Optional.of(partition) : Optional.empty();
+        if (largest <= mostOps) {
+            footprints.conflicts(this::unite);
+        }
+        return largest <= mostOps;
     }
 
     /** The first ops of every lane. They are one part, since the rest may tie any two lanes together. */
@@ -101,7 +114,9 @@ public final class Partition {
     public List<List<Member>> parts() {
         Map<Integer, List<Member>> parts = new LinkedHashMap<>();
         for (int lane = 0; lane < members.size(); lane++) {
-            parts.computeIfAbsent(root(lane), root -> new ArrayList<>()).add(members.get(lane));
+            if (!launchers.includes(lane)) {
+                parts.computeIfAbsent(root(lane), root -> new ArrayList<>()).add(members.get(lane));
+            }
         }
         return List.copyOf(parts.values());
     }
@@ -115,7 +130,13 @@ public final class Partition {
         return hasStandIn;
     }
 
-    public FlagUse use(int rank, int flag) {
+    public
+    /** Whether only a launcher raises the flag, so that every wait for it passes in any case. */
+    boolean isStart(int rank, int flag) {
+        return use(rank, flag).user == Op.NONE && launchers.isStart(rank, flag);
+    }
+
+    FlagUse use(int rank, int flag) {
         return Objects.requireNonNull(Objects.requireNonNull(flags.get(rank))[flag]);
     }
 
@@ -201,10 +222,14 @@ public final class Partition {
         }
         FlagUse use = own[index];
         if (use == null) {
-            use = new FlagUse(lane);
+            use = new FlagUse(launchers.owns(rank, index) ? Op.NONE : lane);
             own[index] = use;
         }
-        unite(use.user, lane);
+        if (use.user == Op.NONE) {
+            launchers.used(rank, index, op);
+        } else {
+            unite(use.user, lane);
+        }
         return use;
     }
 

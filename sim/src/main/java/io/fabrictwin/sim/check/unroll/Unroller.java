@@ -72,7 +72,11 @@ public final class Unroller {
                 case FLUSH -> flush(lane, order, index);
                 case FENCE -> order.fence(index, op.isNicFence());
                 case NOTIFY -> order.raise(index, legs(leg -> flag(op.peer() + leg, op.signal())), op);
-                case WAIT -> order.await(index, legs(leg -> flag(lane.rank, op.signal() + leg)), op.value(), op);
+                case WAIT -> {
+                    if (!partition.isStart(lane.rank, op.signal())) {
+                        order.await(index, legs(leg -> flag(lane.rank, op.signal() + leg)), op.value(), op);
+                    }
+                }
                 case JOIN -> {
                     Flag[] join = join(lane);
                     order.raise(index, join, op);
