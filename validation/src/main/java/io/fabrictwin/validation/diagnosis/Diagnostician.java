@@ -218,7 +218,8 @@ public final class Diagnostician {
                         tests.choose(
                                 fit.cause(),
                                 rivals.stream()
-                                        .filter(rival -> !rival.equals(fit.cause()))
+                                        .filter(rival -> verdict.apply(fit) == RankedCause.Fit.FITS
+                                                && !rival.equals(fit.cause()))
                                         .toList())))
                 .toList();
     }

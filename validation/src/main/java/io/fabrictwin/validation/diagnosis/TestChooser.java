@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** Simulates each benchmark under each cause, to find the one that best tells a cause from its rivals. */
 final class TestChooser {
     /** Two times must differ by this ratio before one run of a benchmark can tell which it gave. */
-    static final double APART = 1.1;
+    private static final double APART = 1.1;
 
     private final Experiments experiments;
     private final List<NextTest> tests;
@@ -35,8 +35,27 @@ final class TestChooser {
         points = Arrays.stream(usable).mapToObj(all::get).toList();
     }
 
+    /** The first test that shows the cause at all. Only the tests up to that one are simulated. */
+    private Optional<RankedCause.Check> reveal(Cause cause) {
+        double[] healthy = times("");
+        for (int test = 0; test < tests.size(); test++) {
+            double own = time(experiments
+                            .rows(List.of(points.get(test)), cause.setting())
+                            .get(0))
+                    .orElse(healthy[test]);
+            if (own >= APART * healthy[test]) {
+                return Optional.of(new RankedCause.Check(tests.get(test), healthy[test], own, List.of()));
+            }
+        }
+        return Optional.empty();
+    }
+
     /** The test that parts the cause from the most rivals, and among those by the widest gap. */
     Optional<RankedCause.Check> choose(Cause cause, List<Cause> rivals) {
+        Optional<RankedCause.Check> plain = rivals.isEmpty() ? reveal(cause) : Optional.empty();
+        if (plain.isPresent()) {
+            return plain;
+        }
         double[] own = times(cause.setting());
         double[] healthy = times("");
         List<double[]> others = rivals.isEmpty()
