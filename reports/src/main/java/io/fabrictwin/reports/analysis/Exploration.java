@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -81,6 +82,7 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
             sentences.add(winner.series().quoted() + " is the best safe arm at all " + places.size()
                     + " points of the sweep.");
         }
+        bestByPoint(results, places).ifPresent(sentences::add);
         double best = metric.of(winner.row()).orElse(0);
         candidates.stream()
                 .filter(other ->
@@ -96,6 +98,24 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
                                 + Words.percent(lever.gainPercent()) + " less " + metric.noun() + ".")
                 .ifPresent(sentences::add);
         return sentences;
+    }
+
+    /** @param places the safe candidates at each point, best first */
+    private static Optional<String> bestByPoint(Results results, Map<List<String>, List<Reading>> places) {
+        Map<Series, List<Reading>> wins = Results.group(
+                places.values().stream().map(rivals -> rivals.get(0)).toList(), Reading::series);
+        return wins.size() < 2
+                ? Optional.empty()
+                : Optional.of(wins.entrySet().stream()
+                        .limit(4)
+                        .map(won -> won.getKey().quoted() + " at "
+                                + Words.list(
+                                        won.getValue().stream()
+                                                .map(reading -> results.describe(reading.at()))
+                                                .toList(),
+                                        "and",
+                                        4))
+                        .collect(Collectors.joining("; ", "The best safe arm depends on the point: ", ".")));
     }
 
     private String standing(Reading other, double best) {
