@@ -1,5 +1,5 @@
 #!/bin/bash
-# Case 2 on two p5en nodes with EFA: preflight, run, validate. The executor posts from the host, not from the GPU.
+# Case 2 on two p5en nodes with EFA: preflight, run, validate. GPU blocks write the WQEs and ring.
 # Submit it from the twin's folder, on a shared file system: sbatch --partition=YOURS examples/slurm/efa.sbatch
 # Further arguments go to `run` and `validate`. If the job is cut off, submit it again with the same OUT to resume.
 #SBATCH --job-name=twin-efa

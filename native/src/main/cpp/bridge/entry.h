@@ -116,7 +116,7 @@ inline bool serve(void (*body)(Request&, Reply&), const int64_t* words, size_t c
 
 }  // namespace twin
 
-// Defines an entry that Library.call finds by name. An exception's text becomes a HostException.
+// Defines an entry that NativeLibrary.call finds by name. An exception's text becomes a HostException.
 #define TWIN_ENTRY(name, request, reply)                                                             \
   static void name##_body(twin::Request&, twin::Reply&);                                             \
   extern "C" __attribute__((visibility("default"))) bool name(const int64_t* words, size_t count,    \

@@ -1,5 +1,6 @@
-// The entries of libtwin-cuda.so and libtwin-hip.so, which io.fabrictwin.hardware.gpu.GpuEngine calls.
+// The entries of libtwin-cuda.so and libtwin-hip.so, which GpuEngine and NcclEngine call.
 #include "gpu/device.h"
+#include "gpu/nccl_rank.h"
 #include "gpu/node.h"
 
 using namespace twin::gpu;
@@ -31,6 +32,36 @@ TWIN_ENTRY(gpu_measure, request, reply) {
   const int runs = request.word();
   Node(request, timeout).measure(warm_up, runs, reply);
 }
+
+namespace {
+
+// A process has one. It is never destroyed, since the library's clean-up could wait for peers that are gone.
+NcclRank* nccl_rank = nullptr;
+
+std::string release_of(const std::string& file) {
+  const NcclApi api(file);
+  int code = 0;
+  api.check(api.get_version(&code), "give its version");
+  return std::to_string(code / 10000) + "." + std::to_string(code / 100 % 100) + "." + std::to_string(code % 100);
+}
+
+}  // namespace
+
+TWIN_ENTRY(nccl_version, request, reply) { reply.text(release_of(request.text())); }
+
+TWIN_ENTRY(nccl_open, request, reply) {
+  const std::string file = request.text();
+  Device().select("", request.word());
+  nccl_rank = new NcclRank(file);
+  reply.text(release_of(file));
+}
+
+TWIN_ENTRY(nccl_make_id, request, reply) { nccl_rank->make_id(reply); }
+TWIN_ENTRY(nccl_join, request, reply) { nccl_rank->join(request); }
+TWIN_ENTRY(nccl_load, request, reply) { nccl_rank->load(request); }
+TWIN_ENTRY(nccl_check, request, reply) { nccl_rank->check(reply); }
+TWIN_ENTRY(nccl_time, request, reply) { reply.word(nccl_rank->time(request.word()).count()); }
+TWIN_ENTRY(nccl_unload, request, reply) { nccl_rank->unload(); }
 
 twin::Gpu* twin_gpu() {
   prepare_runtime(false);

@@ -33,6 +33,24 @@ enum : int64_t {
   kEfaRing,
 };
 
+enum : int64_t {
+  kStepAllReduce,
+  kStepAllGather,
+  kStepReduceScatter,
+  kStepBroadcast,
+  kStepReduce,
+  kStepSend,
+  kStepRecv,
+  kStepGroupStart,
+  kStepGroupEnd,
+  kStepCompute,
+  kStepRecord,
+  kStepAwait,
+  kStepFill,
+  kStepCheck,
+  kStepSpoil,
+};
+
 struct alignas(16) Instruction {
   enum Kind : uint8_t {
     kEnd,
@@ -167,6 +185,19 @@ struct StuckLane {
   int64_t op;
   int64_t kind;
   int64_t value;
+};
+
+struct HostStep {
+  int64_t kind;
+  int64_t stream;
+  int64_t comm;
+  int64_t dtype;
+  int64_t peer;
+  int64_t bytes;
+  int64_t input;
+  int64_t output;
+  int64_t members;
+  int64_t seed;
 };
 
 }  // namespace twin

@@ -2,6 +2,7 @@
 # Usage: build.sh BUILT FOLDER
 # Makes FOLDER a set of native libraries whose "cuda" is the emulated GPU, and whose others are those in BUILT.
 # With TWIN_NATIVE_DIR=FOLDER and TWIN_GPU=cuda, `twin run` then runs kernels on a host that has no GPU.
+# With LD_LIBRARY_PATH=FOLDER too, --transport nccl finds the stand-in library of nccl.cpp.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 sources=$here/../../../../main/cpp
@@ -17,3 +18,4 @@ compile() {
 }
 
 compile "$sources/gpu/back_end.cu" "$2/libtwin-cuda.so"
+compile "$here/nccl.cpp" "$2/libnccl.so.2"

@@ -23,7 +23,8 @@ enum Option {
   StreamCaptureModeThreadLocal,
   IpcMemLazyEnablePeerAccess,
   HostRegisterMapped,
-  HostRegisterIoMemory
+  HostRegisterIoMemory,
+  EventDisableTiming
 };
 
 using Work = std::vector<std::function<void()>>;
@@ -46,7 +47,7 @@ struct Queue {
 using Stream_t = Queue*;
 using Graph_t = Work*;
 using GraphExec_t = Work*;
-using Event_t = std::chrono::steady_clock::time_point*;
+using Event_t = std::shared_future<void>*;
 
 struct IpcMemHandle_t {
   int process, descriptor;
@@ -132,6 +133,14 @@ inline Error_t MemsetAsync(void* memory, int value, size_t bytes, Stream_t strea
 }
 inline Error_t MemcpyAsync(void* to, const void* from, size_t bytes, Option, Stream_t stream) {
   return stream->push([=] { std::memmove(to, from, bytes); }), Success;
+}
+
+inline Error_t EventCreateWithFlags(Event_t* event, Option) { return *event = new std::shared_future<void>, Success; }
+inline Error_t EventDestroy(Event_t event) { return delete event, Success; }
+inline Error_t EventRecord(Event_t event, Stream_t stream) { return *event = stream->tail, Success; }
+inline Error_t StreamWaitEvent(Stream_t stream, Event_t event, int) {
+  if (event->valid()) stream->push([recorded = *event] { recorded.wait(); });
+  return Success;
 }
 
 inline Error_t StreamBeginCapture(Stream_t stream, Option) { return stream->captured = new Work, Success; }

@@ -2,8 +2,8 @@ package io.fabrictwin.hardware;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabrictwin.hardware.bridge.Library;
 import io.fabrictwin.hardware.bridge.NativeBuild;
+import io.fabrictwin.hardware.bridge.NativeLibrary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -33,8 +33,8 @@ public final class EmulatedGpu {
         return folder;
     }
 
-    public static Library load() {
-        return Library.at(NativeBuild.file(libraries(), "cuda"));
+    public static NativeLibrary load() {
+        return NativeLibrary.at(NativeBuild.file(libraries(), "cuda"));
     }
 
     /** Makes a rank's JVM use it. */

@@ -1,8 +1,8 @@
 package io.fabrictwin.hardware;
 
 import io.fabrictwin.hardware.bridge.BackEnd;
-import io.fabrictwin.hardware.bridge.Library;
 import io.fabrictwin.hardware.bridge.NativeBuild;
+import io.fabrictwin.hardware.bridge.NativeLibrary;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Assertions;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Assumptions;
 public final class Needs {
     private Needs() {}
 
-    public static Library backEnd(BackEnd backEnd) {
+    public static NativeLibrary backEnd(BackEnd backEnd) {
         for (String name : List.of(NativeBuild.FACADE, backEnd.toString())) {
             NativeBuild.build(name, NativeBuild.folder(), Map.of()).ifPresent(lack -> that(false, lack));
         }

@@ -43,7 +43,7 @@ public final class Checkup {
                                 + transport
                                         .nic()
                                         .map(nic -> describe(nic, host))
-                                        .orElseGet(() -> describeGpus(transport.backEnd())));
+                                        .orElseGet(() -> describeGpus(transport)));
                 ready.add(transport);
             } catch (HostException e) {
                 add(transport.toString(), "no: " + e.getMessage());
@@ -88,14 +88,18 @@ public final class Checkup {
     }
 
     /** Without a driver the kernels are not built, which would take a minute. */
-    private static String describeGpus(BackEnd backEnd) {
+    private static String describeGpus(RunTransport transport) {
+        BackEnd backEnd = transport.backEnd();
         if (!GpuDrivers.has(backEnd)) {
             throw new HostException(
                     backEnd == BackEnd.HIP
                             ? "no AMD GPU; with one, it needs ROCm (sudo apt install hipcc)"
                             : "no NVIDIA GPU; with one, it needs the CUDA toolkit (sudo apt install nvidia-cuda-toolkit)");
         }
-        return String.join("; ", GpuEngine.devices(backEnd));
+        return transport
+                .library()
+                .map(library -> library.name() + " " + library.version())
+                .orElseGet(() -> String.join("; ", GpuEngine.devices(backEnd)));
     }
 
     private static String describe(RdmaPort port) {

@@ -2,6 +2,7 @@ package io.fabrictwin.exec.run;
 
 import io.fabrictwin.exec.output.ResultTable;
 import io.fabrictwin.hardware.bridge.BackEnd;
+import io.fabrictwin.hardware.nccl.CallProgram;
 import io.fabrictwin.hardware.nic.Footprint;
 import io.fabrictwin.hardware.nic.Procedure;
 import io.fabrictwin.hardware.program.Survey;
@@ -42,7 +43,10 @@ public record Forecast(RunTransport transport, int repeats, int warmUps, Duratio
 
     public List<String> lines(List<Point> points) {
         List<Estimate> estimates = points.stream()
-                .map(point -> transport.nic().map(nic -> onNics(point, nic)).orElseGet(() -> onGpus(point)))
+                .map(point -> transport
+                        .nic()
+                        .map(nic -> onNics(point, nic))
+                        .orElseGet(() -> transport.isOneProcess() ? onGpus(point) : onLibrary(point)))
                 .toList();
         List<List<String>> table =
                 new ArrayList<>(List.of(List.of("point", "ranks", "host memory a node", "memory a GPU", "duration")));
@@ -59,7 +63,7 @@ public record Forecast(RunTransport transport, int repeats, int warmUps, Duratio
         lines.addAll(List.of(
                 "",
                 "Ranks: " + most(estimates, Estimate::ranks)
-                        + (transport.nic().isEmpty()
+                        + (transport.isOneProcess()
                                 ? ", in one process"
                                 : ", as with srun --nodes " + most(estimates, Estimate::nodes) + " --ntasks-per-node "
                                         + most(estimates, Estimate::ranksPerNode)),
@@ -78,8 +82,6 @@ public record Forecast(RunTransport transport, int repeats, int warmUps, Duratio
         Survey survey = new Procedure(nic, warmUps, timeout)
                 .inKernels(BackEnd.CUDA)
                 .survey(plan, !nic.isSoftware() || NicRun.asksForGpu(point));
-        Footprint footprint = Footprint.of(survey);
-        List<List<Footprint.Rank>> nodes = footprint.byNode();
         Outcome simulated = new Simulator().evaluate(plan);
         LongSummaryStatistics buffers = survey.parts().stream()
                 .mapToLong(part -> part.layout().hostBytes() + part.layout().gpuBytes())
@@ -89,6 +91,20 @@ public record Forecast(RunTransport transport, int repeats, int warmUps, Duratio
                         + survey.transfers() * SOFTWARE_SECONDS_PER_WQE
                         + buffers.getSum() / CHECKED_BYTES_PER_SECOND
                 : seconds(plan, simulated, survey.marks()::rounds) + buffers.getMax() / CHECKED_BYTES_PER_SECOND;
+        return estimate(Footprint.of(survey), run * (warmUps + plan.repeats()), simulated);
+    }
+
+    /** Each measurement checks the calls once, and then times them. */
+    private Estimate onLibrary(Point point) {
+        Plan plan = point.plan();
+        CallProgram program = new CallProgram(plan);
+        Outcome simulated = new Simulator().evaluate(plan);
+        int passes = 1 + program.iterations() * (warmUps + plan.repeats());
+        return estimate(program.footprint(), passes * seconds(plan, simulated, job -> program.rounds()), simulated);
+    }
+
+    private Estimate estimate(Footprint footprint, double repeatSeconds, Outcome simulated) {
+        List<List<Footprint.Rank>> nodes = footprint.byNode();
         return estimate(
                 nodes.size(),
                 nodes.stream().mapToInt(List::size).max().orElseThrow(),
@@ -98,7 +114,7 @@ public record Forecast(RunTransport transport, int repeats, int warmUps, Duratio
                         .mapToLong(Footprint.Rank::gpuBytes)
                         .max()
                         .orElseThrow(),
-                run * (warmUps + plan.repeats()),
+                repeatSeconds,
                 simulated);
     }
 

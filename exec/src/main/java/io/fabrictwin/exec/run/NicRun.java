@@ -5,7 +5,6 @@ import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.gpu.GpuEngine;
 import io.fabrictwin.hardware.host.GpuDrivers;
 import io.fabrictwin.hardware.host.IbVariables;
-import io.fabrictwin.hardware.host.Resources;
 import io.fabrictwin.hardware.host.Sysfs;
 import io.fabrictwin.hardware.nic.DeviceRequirements;
 import io.fabrictwin.hardware.nic.Footprint;
@@ -131,15 +130,7 @@ public final class NicRun implements RankRun {
 
     @Override
     public RankGroup startRanks(List<Point> points) {
-        List<Footprint> footprints = preflight(points);
-        long free = Resources.freeBytes();
-        footprints.forEach(footprint -> Footprint.requireMemory(footprint.ranks(), "this host", free));
-        return RankGroup.start(
-                footprints.stream()
-                        .mapToInt(footprint -> footprint.ranks().size())
-                        .max()
-                        .orElseThrow(),
-                NativeRank::command);
+        return RankRun.start(preflight(points), NativeRank::command);
     }
 
     @Override

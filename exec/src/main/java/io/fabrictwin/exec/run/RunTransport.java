@@ -1,9 +1,11 @@
 package io.fabrictwin.exec.run;
 
 import io.fabrictwin.hardware.bridge.BackEnd;
+import io.fabrictwin.hardware.nccl.CollectiveLibrary;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.config.Types;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The values of {@code --transport}. */
 public enum RunTransport {
@@ -12,15 +14,33 @@ public enum RunTransport {
     TCP,
     SHM,
     HIP,
-    CUDA;
+    CUDA,
+    NCCL,
+    RCCL;
 
-    /** Empty for the GPUs' own. */
+    /** Empty unless our own code posts to a NIC. */
     public Optional<NicTransport> nic() {
-        return this == HIP || this == CUDA ? Optional.empty() : Optional.of(NicTransport.valueOf(name()));
+        return Stream.of(NicTransport.values())
+                .filter(nic -> nic.name().equals(name()))
+                .findFirst();
+    }
+
+    /** Empty unless the real library makes the calls. */
+    public Optional<CollectiveLibrary> library() {
+        return Stream.of(CollectiveLibrary.values())
+                .filter(library -> library.name().equals(name()))
+                .findFirst();
+    }
+
+    /** Whether one process runs every rank. */
+    public boolean isOneProcess() {
+        return this == HIP || this == CUDA;
     }
 
     public BackEnd backEnd() {
-        return nic().map(NicTransport::backEnd).orElseGet(() -> BackEnd.valueOf(name()));
+        return nic().map(NicTransport::backEnd)
+                .or(() -> library().map(CollectiveLibrary::backEnd))
+                .orElseGet(() -> BackEnd.valueOf(name()));
     }
 
     @Override

@@ -10,8 +10,8 @@ public enum BackEnd {
     HIP;
 
     /** @throws HostException with the command that installs what is missing */
-    public Library load() {
-        return Library.at(NativeBuild.require(toString()));
+    public NativeLibrary load() {
+        return NativeLibrary.at(NativeBuild.require(toString()));
     }
 
     @Override

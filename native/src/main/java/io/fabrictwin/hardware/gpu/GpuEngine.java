@@ -1,14 +1,14 @@
 package io.fabrictwin.hardware.gpu;
 
 import io.fabrictwin.hardware.bridge.BackEnd;
-import io.fabrictwin.hardware.bridge.Library;
+import io.fabrictwin.hardware.bridge.NativeLibrary;
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.hardware.method.RankReport;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.method.RunOutcome;
 import io.fabrictwin.hardware.program.LeadingRounds;
-import io.fabrictwin.hardware.program.Lowering;
+import io.fabrictwin.hardware.program.PlanLowering;
 import io.fabrictwin.hardware.program.RunTarget;
 import io.fabrictwin.hardware.program.RunTarget.Kernel;
 import io.fabrictwin.hardware.program.Survey;
@@ -34,7 +34,7 @@ public final class GpuEngine implements Engine {
     /** An idle GPU needs about this long to raise its clocks. */
     private static final Duration WARM_UP = Duration.ofMillis(30);
 
-    private final Library library;
+    private final NativeLibrary library;
     private final Duration timeout;
     private final Kernel kernel;
     private final List<GpuInfo> devices;
@@ -44,7 +44,7 @@ public final class GpuEngine implements Engine {
      * @param rivals every plan that will be compared. They get the specialised kernel only if it suits them all
      * @throws HostException if this host has no such GPU
      */
-    public GpuEngine(Library library, Duration timeout, Stream<Plan> rivals) {
+    public GpuEngine(NativeLibrary library, Duration timeout, Stream<Plan> rivals) {
         this.library = library;
         this.timeout = timeout;
         devices = devicesOf(library);
@@ -62,13 +62,13 @@ public final class GpuEngine implements Engine {
                 .toList();
     }
 
-    private static List<GpuInfo> devicesOf(Library library) {
+    private static List<GpuInfo> devicesOf(NativeLibrary library) {
         return library.call("gpu_devices", new Request()).list(GpuInfo::read);
     }
 
     private boolean specialises(Plan plan) {
         Survey survey = survey(plan, Kernel.SPECIALISED, LeadingRounds.of(plan).fewest());
-        IntFunction<long[]> programs = Lowering.lower(survey);
+        IntFunction<long[]> programs = PlanLowering.lower(survey);
         return survey.parts().stream()
                 .allMatch(part -> library.call("gpu_specialises", new Request().append(programs.apply(part.rank())))
                         .flag());
@@ -97,7 +97,7 @@ public final class GpuEngine implements Engine {
         Survey survey = survey(plan, kernel, LeadingRounds.of(plan));
         List<Survey.Part> parts = survey.parts();
         int gpus = Math.min(devices.size(), parts.size());
-        IntFunction<long[]> programs = Lowering.lower(survey);
+        IntFunction<long[]> programs = PlanLowering.lower(survey);
         Request request =
                 new Request().word(timeout.toNanos()).word(WARM_UP.toNanos()).word(survey.runs());
         request.list(parts, part -> request.word(parts.indexOf(part) % gpus).words(programs.apply(part.rank())));

@@ -21,6 +21,12 @@ public final class Repeats {
     /** As the {@code engine} column shows any run on devices. */
     public static final String ENGINE = "native";
 
+    public static final Column<String> TRANSPORT = Column.text("transport");
+    public static final Column<Long> HOSTS = Column.count("hosts");
+
+    /** `validate` repeats it as a warning. */
+    public static final Column<String> CAVEAT = Column.text("caveat");
+
     public static final Column<Long> CHECKED_BYTES = Column.count("checked_bytes");
     public static final Column<Long> WRONG_BYTES = Column.count("wrong_bytes");
     public static final Column<Long> CHECKED_ELEMENTS = Column.count("checked_elements");
@@ -97,8 +103,13 @@ public final class Repeats {
         if (worst.find(Columns.TIME_US).isEmpty()) {
             return row;
         }
-        row = row.with(job.row(
-                ENGINE, worst.get(Columns.STATUS), Samples.median(values(samples, Samples.ROUND_US)) * Time.US));
+        Row timed =
+                job.row(ENGINE, worst.get(Columns.STATUS), Samples.median(values(samples, Samples.ROUND_US)) * Time.US);
+        for (Column<Double> figure : List.of(Columns.TIME_US, Columns.GB_PER_S, Columns.BUS_GB_PER_S)) {
+            if (timed.find(figure).isPresent()) {
+                row = row.with(figure, timed.get(figure));
+            }
+        }
         for (Column<Double> milestone : job.milestones()) {
             if (worst.find(milestone).isPresent()) {
                 row = row.with(milestone, Samples.median(values(repeats, milestone)));

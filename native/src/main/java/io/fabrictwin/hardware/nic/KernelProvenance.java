@@ -1,5 +1,6 @@
 package io.fabrictwin.hardware.nic;
 
+import io.fabrictwin.hardware.gpu.GpuInfo;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.Opened;
@@ -9,9 +10,8 @@ import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Row;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 
 /** What {@link Provenance} says differently when the lanes were blocks on GPUs. */
 record KernelProvenance(Survey survey, RankPlacement placement, SortedMap<Integer, Opened> opened) {
@@ -22,17 +22,13 @@ record KernelProvenance(Survey survey, RankPlacement placement, SortedMap<Intege
         Row row = host.with(POSTER, Types.word(Transports.Poster.KERNELS))
                 .with(Provenance.POSTED_BY, survey.postsFromGpu() ? "kernel" : "proxy")
                 .with(Provenance.POSTED_FROM, survey.postsFromGpu() ? "gpu" : "host")
-                .with(Repeats.DEVICE, opened.values().iterator().next().gpu().name())
-                .with(Repeats.GPUS, (long) ranksByGpu().size())
-                .with(Repeats.RANKS_PER_GPU, ranksPerGpu());
+                .with(gpuCells());
         if (survey.postsFromGpu()) {
             row = row.with(Provenance.DOORBELL_MODE, "gpu");
         } else if (survey.emulatesGpuDoorbells()) {
             row = row.with(Provenance.DOORBELL_MODE, "emulated");
         }
-        return ranksPerGpu() > 1
-                ? row.with(Provenance.CAVEAT, "processes took turns on one GPU, so these times are not a cluster's")
-                : row;
+        return row;
     }
 
     List<String> notes() {
@@ -41,22 +37,15 @@ record KernelProvenance(Survey survey, RankPlacement placement, SortedMap<Intege
             notes.add("This device has no send queue for a GPU, so blocks rang a doorbell in host memory and the proxy"
                     + " posted what it covered. That tests the protocol, and does not time GPU-direct puts.");
         }
-        if (ranksPerGpu() > 1) {
+        if (gpuCells().get(Repeats.RANKS_PER_GPU) > 1) {
             notes.add("Ranks shared a GPU as processes, which take turns on it, so these times are not a cluster's.");
         }
         return notes;
     }
 
-    private long ranksPerGpu() {
-        return ranksByGpu().values().stream().max(Long::compare).orElseThrow();
-    }
-
-    private Map<List<String>, Long> ranksByGpu() {
-        return opened.entrySet().stream()
-                .collect(Collectors.groupingBy(
-                        rank -> List.of(
-                                placement.hostOf(rank.getKey()),
-                                rank.getValue().gpu().pciAddress()),
-                        Collectors.counting()));
+    private Row gpuCells() {
+        SortedMap<Integer, GpuInfo> gpus = new TreeMap<>();
+        opened.forEach((rank, devices) -> gpus.put(rank, devices.gpu()));
+        return placement.gpuCells(gpus);
     }
 }

@@ -5,7 +5,7 @@ import io.fabrictwin.hardware.bootstrap.RankTeam;
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.method.RankReport;
 import io.fabrictwin.hardware.method.RunOutcome;
-import io.fabrictwin.hardware.program.Lowering;
+import io.fabrictwin.hardware.program.PlanLowering;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.DeviceSettings;
 import io.fabrictwin.hardware.rank.NicRequirements;
@@ -77,7 +77,7 @@ final class NicTrial {
     }
 
     private SortedMap<Integer, Opened> open() {
-        IntFunction<long[]> programs = Lowering.lower(survey);
+        IntFunction<long[]> programs = PlanLowering.lower(survey);
         boolean binds = survey.bindsPipelines();
         return read(team.ask(rank -> Orders.open(settingsOf(rank, binds), programs.apply(rank))), Opened::read);
     }

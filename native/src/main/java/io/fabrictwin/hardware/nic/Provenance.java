@@ -32,7 +32,6 @@ record Provenance(
         RankPlacement placement,
         SortedMap<Integer, Opened> opened,
         SortedMap<Integer, List<PortCounter>> losses) {
-    private static final Column<String> TRANSPORT = Column.text("transport");
     static final Column<String> POSTED_BY = Column.text("posted_by");
     static final Column<String> POSTED_FROM = Column.text("posted_from");
     /** Under the key's name, so that `validate` simulates the buffers where they were. */
@@ -40,10 +39,6 @@ record Provenance(
 
     static final Column<String> DOORBELL_MODE = Column.text("doorbell_mode");
     private static final Column<String> PIPELINE_POLICY = Column.text("pipeline_policy");
-    /** `validate` repeats it as a warning. */
-    static final Column<String> CAVEAT = Column.text("caveat");
-
-    private static final Column<Long> HOSTS = Column.count("hosts");
 
     private static final Column<String> PORT = Column.text("port");
     private static final Column<Long> CREATION_ORDER = Column.count("creation_order");
@@ -54,18 +49,18 @@ record Provenance(
 
     Row cells() {
         Row row = Row.EMPTY
-                .with(TRANSPORT, transport.toString())
+                .with(Repeats.TRANSPORT, transport.toString())
                 .with(POSTED_BY, "executor")
                 .with(POSTED_FROM, "host")
                 .with(MEMORY, Types.word(survey.usesGpu() ? Memory.GPU : Memory.HOST))
-                .with(HOSTS, (long) placement.hosts())
+                .with(Repeats.HOSTS, (long) placement.hosts())
                 .with(
                         DOORBELL_MODE,
                         emulatesDoorbells() ? "emulated" : transport == NicTransport.EFA ? "provider" : "chained");
         if (transport.isSoftware()) {
-            row = row.with(CAVEAT, "emulated on " + transport + ", so no evidence for the model of a NIC");
+            row = row.with(Repeats.CAVEAT, "emulated on " + transport + ", so no evidence for the model of a NIC");
         } else if (emulatesDoorbells()) {
-            row = row.with(CAVEAT, "doorbells were emulated, so no evidence for their cost or for a hang");
+            row = row.with(Repeats.CAVEAT, "doorbells were emulated, so no evidence for their cost or for a hang");
         }
         if (survey.bindsPipelines()) {
             row = row.with(PIPELINE_POLICY, hasPipelines() ? "applied" : "not-applied");

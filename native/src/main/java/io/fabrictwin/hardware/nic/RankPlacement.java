@@ -1,10 +1,14 @@
 package io.fabrictwin.hardware.nic;
 
 import io.fabrictwin.hardware.bootstrap.RankProcess;
+import io.fabrictwin.hardware.gpu.GpuInfo;
+import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.rank.NicTransport;
 import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.result.Row;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,10 +30,18 @@ public final class RankPlacement {
      * @param nics how many the host's ranks need between them
      * @param crowded whether they outnumber its cores
      */
-    record Seat(int place, int ranksOnHost, int gpu, int nics, boolean crowded) {}
+    public record Seat(int place, int ranksOnHost, int gpu, int nics, boolean crowded) {}
 
     /** @throws HostException if the group is too small for the plan */
     public RankPlacement(Footprint footprint, List<RankProcess> group, NicTransport transport) {
+        this(footprint, group);
+        if (!oneHost && transport == NicTransport.SHM) {
+            throw new HostException("shm does not reach another host; use --transport tcp, or launch on one node");
+        }
+    }
+
+    /** For a library that picks its own transport. */
+    public RankPlacement(Footprint footprint, List<RankProcess> group) {
         List<List<RankProcess>> byHost = List.copyOf(group.stream()
                 .collect(Collectors.groupingBy(RankProcess::host, LinkedHashMap::new, Collectors.toList()))
                 .values());
@@ -37,9 +49,6 @@ public final class RankPlacement {
         List<List<Footprint.Rank>> groups = byHost.size() == 1 ? List.of(footprint.ranks()) : nodes;
         hosts = groups.size();
         oneHost = hosts == 1;
-        if (!oneHost && transport == NicTransport.SHM) {
-            throw new HostException("shm does not reach another host; use --transport tcp, or launch on one node");
-        }
         for (int host = 0; host < hosts; host++) {
             if (hosts > byHost.size()
                     || groups.get(host).size() > byHost.get(host).size()) {
@@ -76,7 +85,7 @@ public final class RankPlacement {
         }
     }
 
-    SortedMap<Integer, RankProcess> members() {
+    public SortedMap<Integer, RankProcess> members() {
         return members;
     }
 
@@ -84,11 +93,26 @@ public final class RankPlacement {
         return Objects.requireNonNull(members.get(rank)).host();
     }
 
-    Seat seatOf(int rank) {
+    public Seat seatOf(int rank) {
         return Objects.requireNonNull(seats.get(rank));
     }
 
-    int hosts() {
+    /** The cells that say which GPUs the ranks had, and how many shared one. */
+    public Row gpuCells(SortedMap<Integer, GpuInfo> gpus) {
+        Map<List<String>, Long> users = gpus.entrySet().stream()
+                .collect(Collectors.groupingBy(
+                        rank -> List.of(hostOf(rank.getKey()), rank.getValue().pciAddress()), Collectors.counting()));
+        long most = Collections.max(users.values());
+        Row cells = Row.EMPTY
+                .with(Repeats.DEVICE, gpus.values().iterator().next().name())
+                .with(Repeats.GPUS, (long) users.size())
+                .with(Repeats.RANKS_PER_GPU, most);
+        return most > 1
+                ? cells.with(Repeats.CAVEAT, "processes took turns on one GPU, so these times are not a cluster's")
+                : cells;
+    }
+
+    public int hosts() {
         return hosts;
     }
 

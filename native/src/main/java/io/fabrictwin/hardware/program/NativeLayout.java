@@ -34,6 +34,9 @@ final class NativeLayout {
             enum : int64_t {
             %s};
 
+            enum : int64_t {
+            %s};
+
             struct alignas(16) Instruction {
               enum Kind : uint8_t {
             %s  };
@@ -65,6 +68,7 @@ final class NativeLayout {
                 lines(Dtype.values(), dtype -> "  " + constant(dtype) + ","),
                 lines(Epilogue.values(), epilogue -> "  " + constant(epilogue) + ","),
                 lines(Structs.Ring.values(), ring -> "  " + constant(ring) + ","),
+                lines(Structs.StepKind.values(), kind -> "  " + constant(kind) + ","),
                 lines(Instruction.Kind.values(), kind -> "    " + constant(kind) + ","),
                 lines(
                         Instruction.Option.values(),

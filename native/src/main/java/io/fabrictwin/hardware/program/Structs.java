@@ -1,6 +1,7 @@
 package io.fabrictwin.hardware.program;
 
 import io.fabrictwin.hardware.bridge.Reply;
+import io.fabrictwin.model.ops.Dtype;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +11,13 @@ import java.util.stream.Stream;
 /** The records that Java and C++ exchange. Every field is a word, and {@link NativeLayout} makes a struct of each. */
 public final class Structs {
     static final List<Class<? extends Record>> ALL = List.of(
-            ProgramHead.class, LinkSpec.class, QueueSpec.class, Route.class, CheckTotals.class, StuckLane.class);
+            ProgramHead.class,
+            LinkSpec.class,
+            QueueSpec.class,
+            Route.class,
+            CheckTotals.class,
+            StuckLane.class,
+            HostStep.class);
 
     private Structs() {}
 
@@ -105,7 +112,49 @@ public final class Structs {
     /** @param value of the flag that it waits for, if it does */
     public record StuckLane(long lane, long op, long kind, long value) {}
 
-    static long[] words(Stream<? extends Record> records) {
+    /** What a host does on a stream of the real library. */
+    public enum StepKind {
+        STEP_ALL_REDUCE,
+        STEP_ALL_GATHER,
+        STEP_REDUCE_SCATTER,
+        STEP_BROADCAST,
+        STEP_REDUCE,
+        STEP_SEND,
+        STEP_RECV,
+        STEP_GROUP_START,
+        STEP_GROUP_END,
+        /** For {@code bytes} nanoseconds. */
+        STEP_COMPUTE,
+        /** Records event {@code peer}. */
+        STEP_RECORD,
+        STEP_AWAIT,
+        /** Writes member {@code peer}'s input, from {@code input} bytes into it, at {@code output}. */
+        STEP_FILL,
+        /** Compares what is at {@code output} with that, or for a peer of -1 with the sum over all members. */
+        STEP_CHECK,
+        STEP_SPOIL
+    }
+
+    /**
+     * @param comm the communicator's place among the rank's
+     * @param peer a send's or a receive's, or a root, as an index in the communicator
+     * @param bytes the count that the library takes, in bytes
+     * @param members of a call that sums; otherwise 0
+     * @param seed tells one group's inputs from another's
+     */
+    public record HostStep(
+            StepKind kind,
+            long stream,
+            long comm,
+            Dtype dtype,
+            long peer,
+            long bytes,
+            long input,
+            long output,
+            long members,
+            long seed) {}
+
+    public static long[] words(Stream<? extends Record> records) {
         return records.flatMapToLong(each -> Arrays.stream(each.getClass().getRecordComponents())
                         .mapToLong(component -> word(each, component)))
                 .toArray();

@@ -2,8 +2,8 @@ package io.fabrictwin.hardware.rank;
 
 import io.fabrictwin.hardware.bootstrap.RankAgent;
 import io.fabrictwin.hardware.bootstrap.RankService;
-import io.fabrictwin.hardware.bridge.Library;
 import io.fabrictwin.hardware.bridge.NativeBuild;
+import io.fabrictwin.hardware.bridge.NativeLibrary;
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
 import io.fabrictwin.hardware.host.RdmaPort;
@@ -20,11 +20,16 @@ import java.util.SortedMap;
 /** Carries out {@link Orders} through nic/entries.cpp. A process has one. */
 public final class NativeRank implements RankService {
     private final Map<RdmaPort, SortedMap<String, Long>> countersAtOpen = new LinkedHashMap<>();
-    private volatile Optional<Library> library = Optional.empty();
+    private volatile Optional<NativeLibrary> library = Optional.empty();
     private boolean measured;
 
     /** The command of a rank that the lead starts itself. */
     public static ProcessBuilder command() {
+        return command(NativeRank.class);
+    }
+
+    /** A small JVM with the native libraries, which runs another class's main method. */
+    public static ProcessBuilder command(Class<?> main) {
         return new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
@@ -37,7 +42,7 @@ public final class NativeRank implements RankService {
                 "-D" + NativeBuild.FOLDER_PROPERTY + "=" + NativeBuild.folder(),
                 "-cp",
                 NativeBuild.absoluteClassPath(),
-                NativeRank.class.getName());
+                main.getName());
     }
 
     public static void main(String[] args) {

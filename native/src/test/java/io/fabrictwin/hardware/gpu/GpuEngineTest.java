@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.hardware.EmulatedGpu;
 import io.fabrictwin.hardware.SmallPlans;
-import io.fabrictwin.hardware.bridge.Library;
+import io.fabrictwin.hardware.bridge.NativeLibrary;
 import io.fabrictwin.hardware.method.Repeats;
 import io.fabrictwin.hardware.program.LeadingRounds;
 import io.fabrictwin.hardware.program.RunTarget;
@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GpuEngineTest {
     private static final String STRAGGLER = "workload.straggler.delay=40ms workload.straggler.rank=1";
 
-    private static Library emulated;
+    private static NativeLibrary emulated;
 
     @BeforeAll
     static void buildTheEmulatedBackEnd() {

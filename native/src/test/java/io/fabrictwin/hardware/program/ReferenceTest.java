@@ -6,14 +6,21 @@ import static org.assertj.core.api.Assertions.within;
 import io.fabrictwin.hardware.SmallPlans;
 import io.fabrictwin.hardware.numeric.Elements;
 import io.fabrictwin.hardware.numeric.Minifloat;
+import io.fabrictwin.model.interpret.Interpreter;
+import io.fabrictwin.model.interpret.Values;
 import io.fabrictwin.model.ops.Dtype;
+import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.plan.Buffer;
 import io.fabrictwin.model.plan.Plan;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The GPU is compared with the reference, so the reference is compared with each collective's definition. */
 class ReferenceTest {
@@ -24,7 +31,7 @@ class ReferenceTest {
     private void run(String settings) {
         plan = SmallPlans.collective(settings);
         survey = new Survey(plan, RunTarget.node(RunTarget.Kernel.INTERPRETER), LeadingRounds.WHOLE);
-        contents = Lowering.finalContents(survey);
+        contents = PlanLowering.finalContents(survey);
     }
 
     private Patterns.Phased content(int rank, String buffer, int offset) {
@@ -107,6 +114,52 @@ class ReferenceTest {
                 assertThat(decoded[i] * scale).isCloseTo(y, within(Math.abs(y) / 16 + scale / 1000));
             }
             assertThat(Arrays.stream(decoded).map(Math::abs).max()).hasValue(format.largest());
+        }
+    }
+
+    /** The model's interpreter holds every byte and tries other orders, where this reference holds only patterns. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "env.NCCL_ALGO=Ring env.NCCL_PROTO=Simple",
+                "env.NCCL_ALGO=Tree env.NCCL_PROTO=LL",
+                "workload.op=reduce-scatter",
+                "workload.op=all-to-all"
+            })
+    void aLibrarysPlanLeavesWhatTheModelsInterpreterDoes(String settings) {
+        plan = SmallPlans.example(
+                "collective.yaml",
+                ("cluster.gpus_per_node=2 workload.bytes=20KiB workload.dtype=fp32 " + settings).split(" "));
+        survey = new Survey(plan, new DeviceTraits(false, false, true, false), false);
+        contents = PlanLowering.finalContents(survey);
+        Interpreter interpreter = new Interpreter(plan, new Values() {
+            @Override
+            public byte[] reduce(Site site, Op op, List<byte[]> terms) {
+                ByteBuffer sum = ByteBuffer.allocate(terms.get(0).length).order(ByteOrder.LITTLE_ENDIAN);
+                for (byte[] term : terms) {
+                    ByteBuffer floats = ByteBuffer.wrap(term).order(ByteOrder.LITTLE_ENDIAN);
+                    for (int at = 0; at < term.length; at += Float.BYTES) {
+                        sum.putFloat(at, sum.getFloat(at) + floats.getFloat(at));
+                    }
+                }
+                return sum.array();
+            }
+        });
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            byte[] input = interpreter.memory().bytes(rank, "input");
+            for (int at = 0; at < input.length; at++) {
+                input[at] = byteAt(rank, "input", at);
+            }
+        }
+
+        assertThat(interpreter.run(7)).isEmpty();
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            byte[] output = interpreter.memory().bytes(rank, "output");
+            byte[] foretold = new byte[output.length];
+            for (int at = 0; at < output.length; at++) {
+                foretold[at] = byteAt(rank, "output", at);
+            }
+            assertThat(foretold).isEqualTo(output);
         }
     }
 }

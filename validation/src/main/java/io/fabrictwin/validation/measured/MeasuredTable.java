@@ -214,7 +214,21 @@ final class MeasuredTable {
         // A run on GPUs launches kernels, and has no executor that posts.
         boolean executor = engine.equals("native") && !row.cells().containsKey("gpus");
         Row posted = executor ? PairRows.cell(Transports.POSTER, Transports.Poster.EXECUTOR) : Row.EMPTY;
-        return row.with(Measurement.MEASURED_BY, engine).with(posted);
+        return row.with(Measurement.MEASURED_BY, engine).with(posted).with(librarysOwn(row.cells()));
+    }
+
+    /** A run on the real library records its release and its choice, which count as a log's would. */
+    private static Row librarysOwn(Map<String, String> cells) {
+        String version = cells.get("library_version");
+        if (version == null) {
+            return Row.EMPTY;
+        }
+        Row release = CollectiveRows.ifModelled(LibraryVersion.KEY, version.replaceFirst("\\.\\d+$", ""));
+        String channels = cells.getOrDefault("channels", "");
+        return release.with(LoggedChoice.cells(
+                cells.getOrDefault("algorithm", ""),
+                cells.getOrDefault("protocol", ""),
+                Printed.isCount(channels) ? Long.parseLong(channels) : 0));
     }
 
     private String clean(String column, String cell, Origin origin) {

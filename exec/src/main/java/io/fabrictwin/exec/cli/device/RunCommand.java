@@ -9,15 +9,18 @@ import io.fabrictwin.exec.output.Publisher;
 import io.fabrictwin.exec.run.Campaign;
 import io.fabrictwin.exec.run.Forecast;
 import io.fabrictwin.exec.run.Launched;
+import io.fabrictwin.exec.run.LibraryRun;
 import io.fabrictwin.exec.run.NicRun;
 import io.fabrictwin.exec.run.RankRun;
 import io.fabrictwin.exec.run.RunTransport;
 import io.fabrictwin.hardware.bootstrap.Launch;
 import io.fabrictwin.hardware.bootstrap.RankGroup;
+import io.fabrictwin.hardware.bootstrap.RankService;
 import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.gpu.GpuEngine;
 import io.fabrictwin.hardware.host.IbVariables;
 import io.fabrictwin.hardware.method.Repeats;
+import io.fabrictwin.hardware.nccl.NcclRank;
 import io.fabrictwin.hardware.nic.Procedure;
 import io.fabrictwin.hardware.rank.NativeRank;
 import io.fabrictwin.hardware.rank.NicTransport;
@@ -67,7 +70,8 @@ public final class RunCommand implements Callable<Integer> {
             names = "--transport",
             required = true,
             paramLabel = "T",
-            description = "efa, verbs, tcp or shm for NICs; hip or cuda for the GPUs of one node.")
+            description =
+                    "efa, verbs, tcp or shm for NICs; hip or cuda for the GPUs of one node; nccl or rccl for the real library.")
     RunTransport transport;
 
     @Mixin
@@ -88,7 +92,7 @@ public final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--warm-ups",
             paramLabel = "N",
-            description = "Untimed runs before each measurement on a NIC transport. Default: 2.")
+            description = "Untimed runs before each measurement, except on hip and cuda. Default: 2.")
     int warmUps = 2;
 
     @Option(
@@ -124,15 +128,16 @@ public final class RunCommand implements Callable<Integer> {
             }
             return Exit.OK;
         }
-        if (nic.isEmpty() && launch.isPresent()) {
+        if (transport.isOneProcess() && launch.isPresent()) {
             throw new BadInputException("--transport " + transport
                     + " drives all of a node's GPUs from one process; start it without srun or mpirun, or as one task");
         }
-        if (nic.isEmpty()) {
+        if (transport.isOneProcess()) {
             return onGpus(study, timeout);
         }
-        Procedure procedure = new Procedure(nic.get(), nic.get().traits(), warmUps, timeout, kernels);
-        Supplier<RankRun> ranks = () -> new NicRun(procedure, console::log);
+        Supplier<RankRun> ranks = () -> nic.isPresent()
+                ? new NicRun(new Procedure(nic.get(), nic.get().traits(), warmUps, timeout, kernels), console::log)
+                : new LibraryRun(transport.library().orElseThrow(), warmUps, timeout);
         return launch.isPresent() ? underLauncher(study, ranks, launch.get()) : alone(study, ranks);
     }
 
@@ -159,7 +164,8 @@ public final class RunCommand implements Callable<Integer> {
         String digest = UUID.nameUUIDFromBytes(
                         (Version.product() + method() + repeats + study.summary()).getBytes(StandardCharsets.UTF_8))
                 .toString();
-        return Launched.run(launch, shared, digest, new NativeRank(), group -> {
+        RankService rank = transport.nic().isPresent() ? new NativeRank() : new NcclRank();
+        return Launched.run(launch, shared, digest, rank, group -> {
             Measuring measuring = new Measuring(study);
             RankRun run = ranks.get();
             run.requireRoom(study.points(), group);
@@ -176,6 +182,7 @@ public final class RunCommand implements Callable<Integer> {
     private List<String> review(Study study) {
         List<String> warnings = study.warnings().stream()
                 .filter(warning -> transport != RunTransport.VERBS || !NicRun.honours(warning))
+                .filter(warning -> transport.library().isEmpty() || !LibraryRun.honours(warning))
                 .toList();
         warnings.forEach(warning -> console.log("warning: " + warning));
         return warnings;

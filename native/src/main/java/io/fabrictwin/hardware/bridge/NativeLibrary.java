@@ -4,16 +4,16 @@ import io.fabrictwin.model.HostException;
 import java.nio.file.Path;
 
 /** A back end's shared library, whose entries are made with TWIN_ENTRY. Any thread may call it. */
-public final class Library {
+public final class NativeLibrary {
     private static boolean facadeLoaded;
 
     private final Path file;
 
-    private Library(Path file) {
+    private NativeLibrary(Path file) {
         this.file = file.toAbsolutePath();
     }
 
-    public static synchronized Library at(Path file) {
+    public static synchronized NativeLibrary at(Path file) {
         if (!facadeLoaded) {
             Path facade = NativeBuild.require(NativeBuild.FACADE);
             // The facade has no Pointer classes, so JavaCPP need not search for its own library.
@@ -25,7 +25,7 @@ public final class Library {
             }
             facadeLoaded = true;
         }
-        return new Library(file);
+        return new NativeLibrary(file);
     }
 
     public Path file() {

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * <p>A plan without races leaves the same bytes in every order, so this walk is the reference for the hardware's. It is
  * lenient: every transfer lands at once, rung or not. Whether the plan hangs is then left for the devices to show.
  */
-public final class Lowering {
+public final class PlanLowering {
     private final Contents contents;
     private final Map<Integer, RankProgram> programs = new LinkedHashMap<>();
     private final List<Walker> walkers = new ArrayList<>();
@@ -62,7 +62,7 @@ public final class Lowering {
         }
     }
 
-    private Lowering(Survey survey) {
+    private PlanLowering(Survey survey) {
         Budget budget = new Budget();
         Patterns patterns = new Patterns(survey.plan().noise().seed(), budget);
         contents = new Contents(patterns, budget);
@@ -82,7 +82,7 @@ public final class Lowering {
 
     /** Gives a function from a rank to its program's words. A survey can be lowered once. */
     public static IntFunction<long[]> lower(Survey survey) {
-        Lowering lowering = new Lowering(survey);
+        PlanLowering lowering = new PlanLowering(survey);
         lowering.walk();
         return rank ->
                 Objects.requireNonNull(lowering.programs.remove(rank)).finish(lowering.contents, !lowering.stuck);
@@ -90,7 +90,7 @@ public final class Lowering {
 
     /** What every rank's buffers hold after a run. */
     static Contents finalContents(Survey survey) {
-        Lowering lowering = new Lowering(survey);
+        PlanLowering lowering = new PlanLowering(survey);
         lowering.walk();
         return lowering.contents;
     }
