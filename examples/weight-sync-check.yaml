@@ -1,4 +1,4 @@
-# May the trainer update its weights before the pulls have ended? The two `early` arms race, so this exits with status 1.
+# May the trainer update its weights before the transfers have ended? The `early` arms race, so this exits with status 1.
 name: weight-sync-check
 cluster:
   profile: mi355x-pollara
@@ -17,3 +17,5 @@ arms:
   shard-pull: {policy.sync_method: shard-pull}
   shard-pull-snapshot: {policy.sync_method: shard-pull, policy.weight_guard: snapshot}
   shard-pull-early: {policy.sync_method: shard-pull, policy.weight_guard: none}
+  push: {policy.sync_method: push}
+  push-early: {policy.sync_method: push, policy.weight_guard: none}

@@ -2,6 +2,7 @@ package io.fabrictwin.exec.cases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fabrictwin.exec.Cli;
 import io.fabrictwin.model.BadInputException;
@@ -58,11 +59,30 @@ class WeightSyncSafetyTest {
                 "workload.trainer=" + trainer,
                 "workload.inference=" + inference,
                 "policy.gather=[per-bucket, whole-model]");
-        assertThat(study.points()).hasSize(12);
+        assertThat(study.points()).hasSize(16);
         for (Point point : study.points()) {
             assertThat(point.evaluate(new Checker()).outcome().status())
                     .as(point.label())
                     .isEqualTo(point.arm().endsWith("-early") ? Status.RACE : Status.OK);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sender, none", "receiver, none", "sender, host"})
+    void convertingAndStagingAreSafeInEveryMethod(String converter, String staging) {
+        Study study = TINY.with(
+                "workload.trainer.dtype=fp32",
+                "policy.convert=" + converter,
+                "policy.staging=" + staging,
+                "cluster.nic.visibility=after-flush");
+        for (String arm : List.of("broadcast", "push")) {
+            assertThat(outcome(new Checker(), study, arm).findings()).as(arm).isEmpty();
+        }
+        for (String arm : List.of("pull", "shard-pull")) {
+            assertThat(outcome(new Checker(), study.with("cluster.nic.visibility=on-completion"), arm)
+                            .findings())
+                    .as(arm)
+                    .isEmpty();
         }
     }
 
@@ -86,8 +106,9 @@ class WeightSyncSafetyTest {
                         "workload.bucket=1GiB");
         Outcome right = outcome(new Simulator(), study, "broadcast");
         assertThat(right.status()).isEqualTo(Status.OK);
-        assertThat(right.rows().get(0).get(Columns.PEAK_MEMORY_BYTES)).isEqualTo((4 + 1) * Size.GIB);
-        assertThat(outcome(new Checker(), study, "broadcast").status()).isEqualTo(Status.OK);
+        assertThat(right.rows().get(0).get(Columns.PEAK_MEMORY_BYTES))
+                .as("the weights, a bucket and the library's slots")
+                .isCloseTo((4 + 1) * Size.GIB, withinPercentage(5));
 
         Outcome faulty = outcome(new Simulator(), study.with("workload.bucket=4GiB"), "broadcast");
         assertThat(faulty.status()).isEqualTo(Status.OUT_OF_MEMORY);

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WeightSyncTest {
     private static final Column<Double> TRAINER_STALL = Column.number("trainer_stall_us");
     private static final Column<Double> WORKER_STALL = Column.number("worker_stall_us");
+    private static final Column<Double> BOUND = Column.number("bound_us");
     private static final Column<Long> WASTED = Column.count("wasted_bytes");
 
     private static final long LLAMA_70B = 141_107_412_992L;
@@ -50,6 +51,7 @@ class WeightSyncTest {
               broadcast: {policy.sync_method: broadcast}
               pull: {policy.sync_method: pull}
               shard-pull: {policy.sync_method: shard-pull}
+              push: {policy.sync_method: push}
             """, Cli.example("ideal.yaml"));
 
     private static Outcome outcome(Study study, String arm, String... changes) {
@@ -119,10 +121,11 @@ class WeightSyncTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"broadcast, 1", "pull, 4", "shard-pull, 4"})
+    @CsvSource({"broadcast, 1", "pull, 4", "shard-pull, 4", "push, 4"})
     void onlyABroadcastIsForwarded(String arm, int copiesFromTheTrainer) {
-        assertThat(time(arm, "workload.inference.replicas=4"))
-                .isCloseTo(copiesFromTheTrainer * QWEN_SMALL / IDEAL_PORT, withinPercentage(2));
+        Row row = row(IDEAL, arm, "workload.inference.replicas=4");
+        assertThat(row.get(BOUND)).isCloseTo(copiesFromTheTrainer * QWEN_SMALL / IDEAL_PORT, withinPercentage(1e-3));
+        assertThat(row.get(Columns.TIME_US) / row.get(BOUND)).isBetween(1.0, 1.02);
     }
 
     @Test
@@ -141,32 +144,38 @@ class WeightSyncTest {
     }
 
     @Test
-    void aStreamedRingTakesAsLongAsOneWithEverySliceListed() {
-        Outcome streamed = outcome(IDEAL, "broadcast", "workload.inference.replicas=32");
-        Row listed = row(IDEAL, "broadcast", "workload.inference.replicas=32", "policy.poster=executor");
-        Row row = streamed.rows().get(0);
-        assertThat(streamed.notes()).anyMatch(note -> note.contains("streams over all hops"));
-        assertThat(row.get(Columns.DOORBELLS)).isLessThan(listed.get(Columns.DOORBELLS) / 50);
-        assertThat(row.get(Columns.WIRE_BYTES)).isEqualTo(listed.get(Columns.WIRE_BYTES));
-        assertThat(row.get(Columns.TIME_US)).isCloseTo(listed.get(Columns.TIME_US), withinPercentage(1));
+    void aSlowerLibrarySlowsTheBroadcast() {
+        Study small = Study.load(Cli.example("weight-sync-small.yaml"));
+        assertThat(row(small, "broadcast", "cluster.collectives.network_efficiency=0.1")
+                        .get(Columns.TIME_US))
+                .isGreaterThan(2 * row(small, "broadcast").get(Columns.TIME_US));
+    }
+
+    @Test
+    void aBroadcastWaitsForTheConverterAndTheLoader() {
+        String[] costs = {"cluster.weight_sync.convert_cost=1ms", "cluster.weight_sync.sglang.load_cost=2ms"};
+        assertThat(time("broadcast", costs) - time("broadcast"))
+                .isCloseTo(QWEN_TENSORS * 3000.0, withinPercentage(0.1));
+        assertThat(time("push", costs)).isEqualTo(time("push"));
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 4})
-    void aStreamedGatherTakesAsLongAsOneWithEverySliceListed(int gpusPerNode) {
-        Study collocated = IDEAL.with(
-                "cluster.gpus_per_node=" + gpusPerNode,
-                "workload.placement=collocated",
-                "workload.trainer.fsdp=32",
-                "workload.inference.replicas=32",
-                "workload.bucket=16MiB");
-        Outcome streamed = outcome(collocated, "broadcast");
-        Row listed = row(collocated, "broadcast", "policy.poster=executor");
-        assertThat(streamed.notes()).anyMatch(note -> note.contains("The gathers have too many slices"));
-        assertThat(streamed.findings()).isEmpty();
-        assertThat(streamed.rows().get(0).get(Columns.WIRE_BYTES)).isEqualTo(listed.get(Columns.WIRE_BYTES));
-        assertThat(streamed.rows().get(0).get(Columns.TIME_US))
-                .isCloseTo(listed.get(Columns.TIME_US), withinPercentage(1));
+    @ValueSource(strings = {"broadcast", "pull", "shard-pull", "push"})
+    void theConverterDecidesWhichTypeTravels(String arm) {
+        Study quantized = IDEAL.with("workload.inference.dtype=fp8");
+        Row bySender = row(quantized, arm);
+        Row byReceiver = row(quantized, arm, "policy.convert=receiver");
+        // Of 357,826,560 parameters in linear layers, each block of 128 × 128 has one scale.
+        long fp8 = QWEN_SMALL - 357_826_560 + 357_826_560 / (128 * 128) * 4;
+        assertThat(bySender.get(Columns.DELIVERED_BYTES)).isEqualTo(fp8);
+        assertThat(bySender.get(Columns.TIME_US)).isCloseTo(fp8 / IDEAL_PORT, withinPercentage(2));
+        assertThat(byReceiver.get(Columns.TIME_US)).isCloseTo(QWEN_SMALL / IDEAL_PORT, withinPercentage(2));
+    }
+
+    @Test
+    void stagingCopiesEachShardAcrossPcieFirst() {
+        assertThat(time("push", "policy.staging=host", "cluster.gpu.pcie_rate=100GB/s") - time("push"))
+                .isCloseTo(QWEN_SMALL / 100e3, withinPercentage(1));
     }
 
     @Test

@@ -42,10 +42,6 @@ public record IndexRange(long from, long to) {
         return new IndexRange(from + by, to + by);
     }
 
-    IndexRange hull(IndexRange other) {
-        return new IndexRange(Math.min(from, other.from), Math.max(to, other.to));
-    }
-
     /** The blocks of this size that hold any of the indices. */
     IndexRange blocksTouched(long size) {
         return length() == 0 ? EMPTY : new IndexRange(from / size, ceilDiv(to, size));

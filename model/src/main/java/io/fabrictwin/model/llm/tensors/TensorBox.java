@@ -1,7 +1,6 @@
 package io.fabrictwin.model.llm.tensors;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.LongStream;
 
 /**
@@ -37,16 +36,6 @@ public record TensorBox(IndexRange layers, IndexRange experts, IndexRange rows, 
                 experts.intersect(other.experts),
                 rows.intersect(other.rows),
                 columns.intersect(other.columns));
-    }
-
-    /** This box and one that shares no element with it, if together they are a box. */
-    public Optional<TensorBox> join(TensorBox other) {
-        TensorBox hull = new TensorBox(
-                layers.hull(other.layers),
-                experts.hull(other.experts),
-                rows.hull(other.rows),
-                columns.hull(other.columns));
-        return hull.elements() == elements() + other.elements() ? Optional.of(hull) : Optional.empty();
     }
 
     /** Cuts between tensors, into nearly equal boxes of at most this many. */

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.llm.tensors;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
@@ -88,6 +89,19 @@ public final class TensorStack {
     /** The places in {@link #layers} of those of the model's layers that it has. */
     public IndexRange placesOf(IndexRange modelLayers) {
         return new IndexRange(before(modelLayers.from()), before(modelLayers.to()));
+    }
+
+    /** The places of those of these layers that it has, in runs. */
+    public List<IndexRange> placesOf(List<Integer> modelLayers) {
+        List<IndexRange> runs = new ArrayList<>();
+        for (int layer : modelLayers) {
+            int place = Collections.binarySearch(layers, layer);
+            if (place >= 0) {
+                boolean follows = !runs.isEmpty() && runs.get(runs.size() - 1).to() == place;
+                runs.add(new IndexRange(follows ? runs.remove(runs.size() - 1).from() : place, place + 1L));
+            }
+        }
+        return runs;
     }
 
     /** The elements without which this slice of the weight cannot be read. */

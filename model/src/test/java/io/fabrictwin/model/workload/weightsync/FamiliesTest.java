@@ -116,7 +116,7 @@ class FamiliesTest {
     @ParameterizedTest
     @CsvSource({"gpt_oss, broadcast", "llama4, pull", "deepseek_v3, broadcast", "nemotron_h, shard-pull"})
     void everyMethodCarriesScalesAndStackedExperts(String type, String method) {
-        Rehearsal.assertDelivers(
+        SyncRun.assertDelivers(
                 small(type)
                         .with(
                                 "policy.sync_method=" + method,

@@ -64,7 +64,7 @@ class LayoutsTest {
     @Test
     void sendsATensorLargerThanTheBucketAlone() {
         Roles roles = LLAMA_70B.in(folder).with("workload.trainer.pp=2").roles();
-        List<Bucket> buckets = Bucket.fill(roles.stacks(), roles.trainers().layout(), Size.GIB);
+        List<Bucket> buckets = Bucket.fill(roles.trainers(), Size.GIB);
         assertThat(buckets.stream().mapToLong(Bucket::bytes).sum())
                 .isEqualTo(roles.model().bytes());
         assertThat(buckets.stream().filter(bucket -> bucket.bytes() > Size.GIB))

@@ -42,7 +42,7 @@ class ModelFuzzTest {
             "{\"quant_method\": \"fp8\", \"ignore\": [\"re:(\"]}",
             "{\"quant_method\": \"compressed-tensors\", \"config_groups\": {\"a\": 1}}");
     private static final Pattern VALUE = Pattern.compile("(?<=[:\\[, ])(\\d+|true|\"[\\w.]+\"(?!:))");
-    private static final List<String> METHODS = List.of("broadcast", "pull", "shard-pull");
+    private static final List<String> METHODS = List.of("broadcast", "pull", "shard-pull", "push");
 
     @TempDir
     Path folder;
@@ -77,7 +77,7 @@ class ModelFuzzTest {
             try {
                 Plan plan = damaged.apply(random)
                         .with(
-                                "policy.sync_method=" + METHODS.get(i % 3),
+                                "policy.sync_method=" + METHODS.get(i % METHODS.size()),
                                 "workload.trainer.fsdp=2",
                                 "workload.inference.tp=2")
                         .plan();

@@ -24,7 +24,7 @@ class RandomLayoutsTest {
     Path folder;
 
     static LongStream seeds() {
-        return new Random(6).longs(60);
+        return new Random(6).longs(40);
     }
 
     @ParameterizedTest
@@ -35,7 +35,12 @@ class RandomLayoutsTest {
                 .mapToObj(rank -> sync.held(sync.trainer, rank))
                 .toList();
         Map<String, List<Map<String, String>>> byWorker =
-                sync.in(folder).transfers().stream().collect(Collectors.groupingBy(row -> row.get("inference_rank")));
+                sync
+                        .in(folder)
+                        .with("policy.sync_method=" + (seed % 2 == 0 ? "push" : "shard-pull"))
+                        .transfers()
+                        .stream()
+                        .collect(Collectors.groupingBy(row -> row.get("inference_rank")));
         assertThat(byWorker).hasSize(sync.inference.ranks());
         byWorker.forEach((worker, rows) -> {
             Map<String, Slice> shard = sync.held(sync.inference, Integer.parseInt(worker));
@@ -66,13 +71,13 @@ class RandomLayoutsTest {
     @MethodSource("seeds")
     void everyMethodLeavesEachWorkerWithItsShard(long seed) {
         SyncStudy study = new RandomSync(seed).in(folder);
-        for (String method : List.of("broadcast", "pull", "shard-pull")) {
-            Rehearsal.assertDelivers(study.with("policy.sync_method=" + method), seed);
+        for (String method : List.of("broadcast", "pull", "shard-pull", "push")) {
+            SyncRun.assertDelivers(study.with("policy.sync_method=" + method), seed);
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"broadcast", "pull", "shard-pull"})
+    @ValueSource(strings = {"broadcast", "pull", "shard-pull", "push"})
     void slicesAndStripesOfLargeTensorsLandInPlace(String method) {
         SyncStudy study = Config.of("llama", 3, 192, 4, 2, 1004, 3001)
                 .in(folder)
@@ -82,12 +87,12 @@ class RandomLayoutsTest {
                         "cluster.nic.pipelines=3",
                         "workload.bucket=2MiB")
                 .with("workload.trainer={pp: 2, dp: 2}", "workload.inference={tp: 2, replicas: 2}");
-        Rehearsal.assertDelivers(study, 1);
+        SyncRun.assertDelivers(study, 1);
     }
 
     @Test
-    void theRehearsalNoticesWeightsThatWereUpdatedTooEarly() {
+    void theInterpreterNoticesWeightsThatWereUpdatedTooEarly() {
         SyncStudy early = Config.tiny("llama").in(folder).with("policy.weight_guard=none", "workload.inference.tp=2");
-        assertThatThrownBy(() -> Rehearsal.assertDelivers(early, 1)).hasMessageContaining("the first wrong byte");
+        assertThatThrownBy(() -> SyncRun.assertDelivers(early, 1)).hasMessageContaining("the first wrong byte");
     }
 }

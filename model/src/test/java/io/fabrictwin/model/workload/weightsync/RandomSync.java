@@ -122,6 +122,8 @@ final class RandomSync {
                         "workload.bucket=" + pick(List.of(1, 300, 2000, 1 << 20)),
                         "policy.gather=" + pick(List.of("per-bucket", "per-bucket", "whole-model")),
                         "policy.weight_guard=" + pick(List.of("wait", "snapshot")),
+                        "policy.staging=" + pick(List.of("none", "none", "host", "offloaded")),
+                        "cluster.collectives.library=" + pick(List.of("none", "nccl")),
                         "cluster.nics_per_gpu=" + pick(List.of(1, 2)),
                         "cluster.gpus_per_node=" + perNode,
                         "cluster.nodes=" + (trainer.ranks() + inference.ranks() + perNode - 1) / perNode);

@@ -111,7 +111,7 @@ class SafetensorsTest {
                 "shard-pull | {tp: 2, pp: 2, dp: 2, ep: 2}"
             })
     void movesFusedScalarAndThreeDimensionalTensors(String method, String trainer) {
-        Rehearsal.assertDelivers(
+        SyncRun.assertDelivers(
                 oneFile()
                         .with(
                                 "policy.sync_method=" + method,

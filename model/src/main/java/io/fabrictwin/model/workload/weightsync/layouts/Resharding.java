@@ -13,8 +13,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The shard-to-shard plan: the trainer from which each worker reads each slice of its shard, and in what order. Of the
- * nearest trainers that hold a slice, the one with the least to send so far gets it.
+ * The shard-to-shard plan: the trainer from which each worker gets each slice of its shard, and in what order. Of the
+ * nearest trainers that hold a slice, the one with the least to send so far gives it. The initiators are those who post
+ * the transfers: the workers in a pull, and the trainers in a push.
  */
 public final class Resharding {
     /** Stacks are cut no finer than this share of a worker's shard, which is enough to keep all ports busy. */
@@ -26,19 +27,23 @@ public final class Resharding {
     private record Wanted(int stack, TensorBox shard) {}
 
     private final Roles roles;
+    private final Shards initiators;
+    private final boolean pushes;
     private final long grain;
     private final Map<Wanted, List<Shards.Piece>> covers = new HashMap<>();
-    private final List<List<ShardTransfer>> inNode = new ArrayList<>();
+    private final List<List<ShardTransfer>> direct = new ArrayList<>();
     private final List<List<Visit>> visits = new ArrayList<>();
 
-    private Resharding(Roles roles) {
+    private Resharding(Roles roles, boolean pushes) {
         this.roles = roles;
+        this.pushes = pushes;
+        initiators = pushes ? roles.trainers() : roles.workers();
         grain = Math.max(LEAST_GRAIN, roles.workers().bytes(roles.workers().first()) / GRAINS);
     }
 
     /** Empty if the plan would have more than {@link Roles#MAX_PIECES} transfers. */
-    public static Optional<Resharding> of(Roles roles) {
-        Resharding plan = new Resharding(roles);
+    public static Optional<Resharding> of(Roles roles, boolean pushes) {
+        Resharding plan = new Resharding(roles, pushes);
         if (plan.isPastLimit()) {
             return Optional.empty();
         }
@@ -61,22 +66,26 @@ public final class Resharding {
 
     private void assign() {
         long[] load = new long[roles.trainers().count()];
-        Timetable timetable = new Timetable(grain);
+        List<List<ShardTransfer>> far = new ArrayList<>();
+        for (int i = 0; i < initiators.count(); i++) {
+            direct.add(new ArrayList<>());
+            far.add(new ArrayList<>());
+        }
         for (int worker : roles.workers().ranks().toArray()) {
-            List<ShardTransfer> near = new ArrayList<>();
-            List<ShardTransfer> far = new ArrayList<>();
             for (TensorStack stack : roles.stacks()) {
                 for (Shards.Piece piece : pieces(stack, worker)) {
                     int source = Collections.min(
                             roles.nearest(piece.holders(), worker), Comparator.comparingLong(holder -> load[holder]));
                     // What a GPU keeps for itself takes nothing from the others.
                     load[source] += source == worker ? 0 : piece.box().bytes(stack);
-                    (roles.sameNode(source, worker) ? near : far).add(new ShardTransfer(stack, piece.box(), source));
+                    (roles.canLoadStore(source, worker) ? direct : far)
+                            .get((pushes ? source : worker) - initiators.first())
+                            .add(new ShardTransfer(stack, piece.box(), source, worker));
                 }
             }
-            inNode.add(List.copyOf(near));
-            timetable.add(worker, far);
         }
+        Timetable timetable = new Timetable(grain);
+        initiators.ranks().forEach(rank -> timetable.add(rank, far.get(rank - initiators.first())));
         visits.addAll(timetable.fill());
     }
 
@@ -97,22 +106,31 @@ public final class Resharding {
         return roles;
     }
 
-    /** What a worker reads from its own GPU and the others in its node. */
-    public List<ShardTransfer> inNode(int worker) {
-        return inNode.get(worker - roles.workers().first());
+    public Shards initiators() {
+        return initiators;
     }
 
-    /** What a worker reads through its NICs, in order. */
-    public List<Visit> visits(int worker) {
-        return visits.get(worker - roles.workers().first());
+    public boolean pushes() {
+        return pushes;
     }
 
-    public Stream<ShardTransfer> to(int worker) {
+    /** What an initiator moves by loads and stores. */
+    public List<ShardTransfer> direct(int rank) {
+        return direct.get(rank - initiators.first());
+    }
+
+    /** What an initiator moves through its NICs, in order. */
+    public List<Visit> visits(int rank) {
+        return visits.get(rank - initiators.first());
+    }
+
+    public Stream<ShardTransfer> transfers() {
         return Stream.concat(
-                inNode(worker).stream(), visits(worker).stream().flatMap(visit -> visit.transfers().stream()));
+                direct.stream().flatMap(List::stream),
+                visits.stream().flatMap(List::stream).flatMap(visit -> visit.transfers().stream()));
     }
 
-    /** The most trainers that any worker visits. */
+    /** The most ranks that any initiator visits. */
     public int places() {
         return visits.stream()
                 .flatMap(List::stream)
@@ -123,11 +141,6 @@ public final class Resharding {
 
     /** Slices of single tensors, over all workers. */
     public long slices() {
-        return roles.workers()
-                .ranks()
-                .boxed()
-                .flatMap(this::to)
-                .mapToLong(transfer -> transfer.box().tensors())
-                .sum();
+        return transfers().mapToLong(transfer -> transfer.box().tensors()).sum();
     }
 }

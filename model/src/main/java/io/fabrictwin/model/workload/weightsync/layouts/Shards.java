@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -21,6 +23,7 @@ public final class Shards {
     public record Piece(TensorBox box, List<Integer> holders) {}
 
     private final List<TensorStack> stacks;
+    private final Map<String, List<TensorStack>> byPattern;
     private final ParallelLayout layout;
     private final int first;
     private final List<List<Piece>> distinct = new ArrayList<>();
@@ -29,6 +32,8 @@ public final class Shards {
 
     Shards(List<TensorStack> stacks, ParallelLayout layout, int first) {
         this.stacks = stacks;
+        byPattern = stacks.stream()
+                .collect(Collectors.groupingBy(stack -> stack.weight().pattern()));
         this.layout = layout;
         this.first = first;
         shards = new TensorBox[stacks.size()][layout.ranks()];
@@ -52,6 +57,11 @@ public final class Shards {
 
     public List<TensorStack> stacks() {
         return stacks;
+    }
+
+    /** Those with the values and scales of weights of this name, in any layer. */
+    List<TensorStack> stacksOf(Weight weight) {
+        return byPattern.getOrDefault(weight.pattern(), List.of());
     }
 
     public ParallelLayout layout() {
@@ -93,7 +103,17 @@ public final class Shards {
 
     /** How many tensors a rank holds a slice of. */
     public long tensors(int rank) {
+        return tensors(rank, stack -> true);
+    }
+
+    /** The same, without scales. */
+    public long weights(int rank) {
+        return tensors(rank, stack -> stack.holdsValues() && stack.segment() == 0);
+    }
+
+    private long tensors(int rank, Predicate<TensorStack> which) {
         return stacks.stream()
+                .filter(which)
                 .map(stack -> shard(stack, rank))
                 .filter(box -> box.elements() > 0)
                 .mapToLong(TensorBox::tensors)

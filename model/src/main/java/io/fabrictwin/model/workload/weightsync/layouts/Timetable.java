@@ -14,39 +14,39 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs workers with trainers over time, one to one, since one read fills the ports at both its ends. A worker that comes
- * free goes on to the trainer that is free soonest, and of those to the one that owes the most. Time is counted in bytes,
+ * Pairs initiators with targets over time, one to one, since one transfer fills the ports at both its ends. An initiator that comes
+ * free goes on to the target that is free soonest, and of those to the one that owes the most. Time is counted in bytes,
  * as all ports are alike.
  */
 final class Timetable {
-    private static final class Trainer {
+    private static final class Target {
         long owed;
         long freeAt;
         int step;
 
         @Nullable
-        Worker lastVisitor;
+        Initiator lastVisitor;
 
         int lastVisit;
     }
 
-    private static final class Worker {
+    private static final class Initiator {
         final int rank;
         final List<Debt> debts = new ArrayList<>();
         final List<Visit> visits = new ArrayList<>();
         long freeAt;
         int step;
 
-        Worker(int rank) {
+        Initiator(int rank) {
             this.rank = rank;
         }
     }
 
-    /** What one trainer still owes one worker. */
-    private record Debt(Trainer trainer, int place, Deque<ShardTransfer> transfers) {}
+    /** What is still to move between one target and one initiator. */
+    private record Debt(Target target, int place, Deque<ShardTransfer> transfers) {}
 
-    private final Map<Integer, Trainer> trainers = new HashMap<>();
-    private final List<Worker> workers = new ArrayList<>();
+    private final Map<Integer, Target> targets = new HashMap<>();
+    private final List<Initiator> initiators = new ArrayList<>();
     private final long grain;
 
     /** A visit moves about {@code grain} bytes. */
@@ -55,47 +55,49 @@ final class Timetable {
     }
 
     void add(int rank, List<ShardTransfer> transfers) {
-        Worker worker = new Worker(rank);
+        Initiator initiator = new Initiator(rank);
         transfers.stream()
                 .collect(Collectors.groupingBy(
-                        ShardTransfer::source, TreeMap::new, Collectors.toCollection(ArrayDeque::new)))
-                .forEach((source, owed) -> {
-                    Trainer trainer = trainers.computeIfAbsent(source, unused -> new Trainer());
-                    trainer.owed +=
-                            owed.stream().mapToLong(ShardTransfer::bytes).sum();
-                    worker.debts.add(new Debt(trainer, worker.debts.size(), owed));
+                        transfer -> transfer.partnerOf(rank), TreeMap::new, Collectors.toCollection(ArrayDeque::new)))
+                .forEach((partner, owed) -> {
+                    Target target = targets.computeIfAbsent(partner, unused -> new Target());
+                    target.owed += owed.stream().mapToLong(ShardTransfer::bytes).sum();
+                    initiator.debts.add(new Debt(target, initiator.debts.size(), owed));
                 });
-        workers.add(worker);
+        initiators.add(initiator);
     }
 
-    /** The visits of each worker, in the order in which the workers were added. */
+    /** The visits of each initiator, in the order in which the initiators were added. */
     List<List<Visit>> fill() {
-        PriorityQueue<Worker> waiting = new PriorityQueue<>(
-                Comparator.comparingLong((Worker worker) -> worker.freeAt).thenComparingInt(worker -> worker.rank));
-        waiting.addAll(workers);
+        PriorityQueue<Initiator> waiting =
+                new PriorityQueue<>(Comparator.comparingLong((Initiator initiator) -> initiator.freeAt)
+                        .thenComparingInt(initiator -> initiator.rank));
+        waiting.addAll(initiators);
         while (!waiting.isEmpty()) {
-            Worker worker = waiting.remove();
-            if (!worker.debts.isEmpty()) {
-                visit(worker, choose(worker));
-                waiting.add(worker);
+            Initiator initiator = waiting.remove();
+            if (!initiator.debts.isEmpty()) {
+                visit(initiator, choose(initiator));
+                waiting.add(initiator);
             }
         }
-        return workers.stream().map(worker -> List.copyOf(worker.visits)).toList();
+        return initiators.stream()
+                .map(initiator -> List.copyOf(initiator.visits))
+                .toList();
     }
 
-    private static Debt choose(Worker worker) {
-        Debt best = worker.debts.get(0);
-        for (Debt debt : worker.debts) {
+    private static Debt choose(Initiator initiator) {
+        Debt best = initiator.debts.get(0);
+        for (Debt debt : initiator.debts) {
             long sooner =
-                    Math.max(worker.freeAt, best.trainer().freeAt) - Math.max(worker.freeAt, debt.trainer().freeAt);
-            if (sooner > 0 || (sooner == 0 && debt.trainer().owed > best.trainer().owed)) {
+                    Math.max(initiator.freeAt, best.target().freeAt) - Math.max(initiator.freeAt, debt.target().freeAt);
+            if (sooner > 0 || (sooner == 0 && debt.target().owed > best.target().owed)) {
                 best = debt;
             }
         }
         return best;
     }
 
-    private void visit(Worker worker, Debt debt) {
+    private void visit(Initiator initiator, Debt debt) {
         List<ShardTransfer> taken = new ArrayList<>();
         long bytes = 0;
         do {
@@ -104,24 +106,24 @@ final class Timetable {
         } while (!debt.transfers().isEmpty()
                 && bytes + debt.transfers().element().bytes() <= grain);
         if (debt.transfers().isEmpty()) {
-            worker.debts.removeIf(other -> other.place() == debt.place());
+            initiator.debts.removeIf(other -> other.place() == debt.place());
         }
-        Trainer trainer = debt.trainer();
-        Worker before = trainer.lastVisitor;
+        Target target = debt.target();
+        Initiator before = target.lastVisitor;
         boolean queued = false;
-        if (before != null && before.rank != worker.rank) {
+        if (before != null && before.rank != initiator.rank) {
             before.visits.set(
-                    trainer.lastVisit,
-                    before.visits.get(trainer.lastVisit).followedBy(new Visit.Successor(worker.rank, debt.place())));
+                    target.lastVisit,
+                    before.visits.get(target.lastVisit).followedBy(new Visit.Successor(initiator.rank, debt.place())));
             queued = true;
         }
-        trainer.owed -= bytes;
-        trainer.lastVisitor = worker;
-        trainer.lastVisit = worker.visits.size();
-        trainer.freeAt = Math.max(worker.freeAt, trainer.freeAt) + bytes;
-        trainer.step = Math.max(worker.step, trainer.step) + 1;
-        worker.freeAt = trainer.freeAt;
-        worker.step = trainer.step;
-        worker.visits.add(new Visit(worker.step, debt.place(), List.copyOf(taken), queued, Optional.empty()));
+        target.owed -= bytes;
+        target.lastVisitor = initiator;
+        target.lastVisit = initiator.visits.size();
+        target.freeAt = Math.max(initiator.freeAt, target.freeAt) + bytes;
+        target.step = Math.max(initiator.step, target.step) + 1;
+        initiator.freeAt = target.freeAt;
+        initiator.step = target.step;
+        initiator.visits.add(new Visit(initiator.step, debt.place(), List.copyOf(taken), queued, Optional.empty()));
     }
 }

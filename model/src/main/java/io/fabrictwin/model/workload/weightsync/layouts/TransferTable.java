@@ -18,18 +18,17 @@ import java.util.stream.Stream;
  */
 public record TransferTable(Resharding plan, boolean ranges) {
     public Stream<Row> rows() {
-        return plan.roles()
-                .workers()
+        return plan.initiators()
                 .ranks()
                 .boxed()
-                .flatMap(worker -> Stream.concat(
-                        rows(plan.inNode(worker), worker, 0),
-                        plan.visits(worker).stream().flatMap(visit -> rows(visit.transfers(), worker, visit.step()))));
+                .flatMap(rank -> Stream.concat(
+                        rows(plan.direct(rank), 0),
+                        plan.visits(rank).stream().flatMap(visit -> rows(visit.transfers(), visit.step()))));
     }
 
-    private Stream<Row> rows(List<ShardTransfer> transfers, int worker, int step) {
+    private Stream<Row> rows(List<ShardTransfer> transfers, int step) {
         return transfers.stream().flatMap(transfer -> transfer.box().cut(tensorsInARow(transfer)).stream()
-                .map(box -> row(transfer.stack(), box, transfer.source(), worker, step)));
+                .map(box -> row(transfer.stack(), box, transfer.source(), transfer.destination(), step)));
     }
 
     private long tensorsInARow(ShardTransfer transfer) {

@@ -4,16 +4,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a worker reads from one trainer in another node before either of them turns to someone else.
+ * What an initiator moves through its NICs, from or to one target, before either of them turns to someone else.
  *
- * @param step greater than that of each earlier visit by this worker or to this trainer
- * @param place the trainer's place among those that the worker visits
- * @param queued whether another worker visits the trainer just before
- * @param next the worker that visits the trainer just after, if that is another
+ * @param step greater than that of each earlier visit by this initiator or to this target
+ * @param place the target's place among those that the initiator visits
+ * @param queued whether another initiator visits the target just before
+ * @param next the initiator that visits the target just after, if that is another
  */
 public record Visit(int step, int place, List<ShardTransfer> transfers, boolean queued, Optional<Successor> next) {
-    /** @param place the trainer's place among those that this worker visits */
-    public record Successor(int worker, int place) {}
+    /** @param place the target's place among those that this initiator visits */
+    public record Successor(int initiator, int place) {}
 
     Visit followedBy(Successor successor) {
         return new Visit(step, place, transfers, queued, Optional.of(successor));

@@ -26,7 +26,7 @@ final class Buckets {
     /** With {@code oneSender}, rank 0 sends every stage's buckets. */
     Buckets(Settings settings, Roles roles, boolean oneSender) {
         ParallelLayout trainers = roles.trainers().layout();
-        all = Bucket.fill(roles.stacks(), trainers, settings.get(SyncKeys.BUCKET));
+        all = Bucket.fill(roles.trainers(), settings.get(SyncKeys.BUCKET));
         if ((long) all.size() * roles.gpus() > Roles.MAX_PIECES) {
             throw settings.error(
                     SyncKeys.BUCKET,
@@ -89,11 +89,6 @@ final class Buckets {
         return rank % stageRanks == 0 && rank / stageRanks < senders()
                 ? turnsBySender.get(rank / stageRanks)
                 : List.of();
-    }
-
-    /** How many senders have anything to send. */
-    int activeSenders() {
-        return (int) turnsBySender.stream().filter(turns -> !turns.isEmpty()).count();
     }
 
     /** What a gather fills: one bucket, or the whole model. */

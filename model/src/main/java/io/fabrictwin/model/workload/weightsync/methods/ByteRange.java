@@ -1,6 +1,7 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
 import io.fabrictwin.model.ops.Range;
+import io.fabrictwin.model.plan.Address;
 
 /** An immutable {@link Range}. */
 record ByteRange(int rank, int buffer, long offset, long rowBytes, long rows, long stride) {
@@ -8,9 +9,17 @@ record ByteRange(int rank, int buffer, long offset, long rowBytes, long rows, lo
         return new ByteRange(rank, buffer, offset, bytes, 1, bytes);
     }
 
-    /** A buffer's first {@code rowBytes}, over and over. */
-    static ByteRange repeating(int rank, int buffer, long rowBytes, long bytes) {
-        return new ByteRange(rank, buffer, 0, rowBytes, bytes / rowBytes, 0);
+    /** The same bytes of another rank. */
+    ByteRange on(int other) {
+        return new ByteRange(other, buffer, offset, rowBytes, rows, stride);
+    }
+
+    ByteRange shift(long bytes) {
+        return new ByteRange(rank, buffer, offset + bytes, rowBytes, rows, stride);
+    }
+
+    Address address() {
+        return new Address(buffer, offset);
     }
 
     long bytes() {

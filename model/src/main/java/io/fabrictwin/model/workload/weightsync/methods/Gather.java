@@ -1,182 +1,283 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
+import io.fabrictwin.model.library.Call;
+import io.fabrictwin.model.library.Communicator;
+import io.fabrictwin.model.library.Library;
 import io.fabrictwin.model.llm.layout.ParallelLayout;
 import io.fabrictwin.model.llm.tensors.TensorBox;
-import io.fabrictwin.model.llm.tensors.TensorStack;
+import io.fabrictwin.model.ops.Dtype;
+import io.fabrictwin.model.plan.Address;
+import io.fabrictwin.model.plan.RankGroups;
+import io.fabrictwin.model.units.Sizes;
 import io.fabrictwin.model.workload.PlanBuilder;
+import io.fabrictwin.model.workload.weightsync.layouts.BoxRuns;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /**
- * Puts a bucket's whole tensors together from the trainers' shards. A team, the part of a parallel group that is in one
- * node, shares the work as the group's all-gather would: each member brings its own slices, and fetches its share of
- * those that are held elsewhere. So a gather uses all of the team's NICs and links.
- *
- * <p>A wide group has too many slices to list. A member then streams as many bytes from its neighbour in the group's
- * ring, as a stand-in: see {@link Sync#mayStream}.
+ * Puts a bucket's whole tensors together from the trainers' shards, as ROLL does. Each rank packs its slices, the library
+ * all-gathers them over the ranks that share those tensors, and whoever wants the bucket unpacks it. If that rank is on
+ * another stage than the bucket, the packed slices are first broadcast across the stages.
  */
 final class Gather {
-    /** Adjacent slices that one member brings. */
-    private record Share(Bucket.Part part, TensorBox box, List<Shards.Piece> pieces) {}
+    private static final int ALIGNMENT = 16;
 
-    private static final long MOST_LISTED_SLICES = 10_000;
+    /** Consecutive ranks that hold some tensors between them: a TP group, or all that share the experts. */
+    private record Team(int size, Optional<Communicator> communicator) {}
+
+    /**
+     * The parts of a bucket that one team gathers.
+     *
+     * @param slot the bytes that each member gives, which is what the fullest has
+     * @param packedAt where that is among a rank's packed slices, and {@code gatheredAt} among all that is gathered
+     */
+    private record Section(
+            Team team, List<Bucket.Part> parts, long slot, long packedAt, long gatheredAt, Optional<Call> call) {}
+
+    /** @param bucket in the trainer's type */
+    private record Recipe(
+            Bucket bucket, List<Section> sections, long packed, long gathered, Optional<Call> acrossStages) {}
+
+    /** A member's slices of one part, at this offset in its slot. */
+    private record Contribution(Bucket.Part part, BoxRuns boxes, long offset) {}
 
     private final Sync sync;
-    private final boolean streamed;
-    private final int size;
-    private final boolean toAll;
-    private final Reads reads;
-    private final int staging;
-    private final int started;
+    private final Buckets buckets;
+    private final TrainerSource source;
+    private final Shards trainers;
+    private final int stageRanks;
+    private final int wanting;
+    private final List<Recipe> recipes;
+    private final boolean crossesStages;
+    private final int packed;
     private final int gathered;
 
-    /** The bucket ends up with each of the first {@code receivers} trainers and their teams; if that is 0, with its sender. */
-    Gather(Sync sync, PlanBuilder plan, Buckets buckets, int receivers) {
+    /** The same for every rank that wants the bucket, and costly to work out in a wide team. */
+    private final Map<Integer, List<Move>> unpacking = new ConcurrentHashMap<>();
+
+    /** Each bucket ends up with {@code wanting} ranks, from its sender on. */
+    Gather(Sync sync, PlanBuilder plan, Library library, Buckets buckets, int wanting) {
         this.sync = sync;
-        toAll = receivers > 0;
-        size = sync.roles().teamSize();
-        ParallelLayout layout = sync.trainers().layout();
-        long slices = (long) Math.max(1, receivers / size) * buckets.count() * layout.gatherWidth();
-        streamed = sync.mayStream() && layout.gatherWidth() > size && slices > MOST_LISTED_SLICES;
-        if (streamed) {
-            plan.note(
-                    "The gathers have too many slices to list, so each trainer streams as many bytes from its neighbour in a ring.");
-        }
-        reads = new Reads("gather", sync.transport(), plan);
-        staging = plan.buffer(sync.temporary(
-                "slices being gathered", rank -> size > 1 && sync.trainers().contains(rank) ? buckets.largest() : 0));
-        started = plan.flag("signal gather-started");
-        gathered = plan.flag("signal gathered");
+        this.buckets = buckets;
+        this.wanting = wanting;
+        source = TrainerSource.toGather(sync, plan);
+        trainers = source.shards();
+        ParallelLayout layout = trainers.layout();
+        stageRanks = layout.stageRanks();
+        crossesStages = buckets.senders() < layout.stages();
+        Team dense = team(library, "tp", layout.tp() * layout.fsdp());
+        int expertRanks = layout.fsdp() > 1 ? dense.size : layout.ep() * layout.expertTp();
+        Team experts = expertRanks == dense.size ? dense : team(library, "ep", expertRanks);
+        Optional<Communicator> pipeline = crossesStages
+                ? Optional.of(
+                        library.communicator("pp", RankGroups.strided(trainers.count(), layout.stages(), stageRanks)))
+                : Optional.empty();
+        recipes = IntStream.range(0, buckets.count())
+                .mapToObj(turn -> recipe(buckets.get(turn).typedAs(trainers), dense, experts, pipeline))
+                .toList();
+        long mostPacked = recipes.stream().mapToLong(Recipe::packed).max().orElse(0);
+        long mostGathered = recipes.stream().mapToLong(Recipe::gathered).max().orElse(0);
+        packed = plan.buffer(sync.temporary("packed slices", rank -> trainers.contains(rank) ? mostPacked : 0));
+        gathered =
+                plan.buffer(sync.temporary("all-gathered slices", rank -> trainers.contains(rank) ? mostGathered : 0));
     }
 
-    int leader(int rank) {
-        return rank - rank % size;
+    private Team team(Library library, String name, int size) {
+        return new Team(
+                size,
+                size == 1
+                        ? Optional.empty()
+                        : Optional.of(library.communicator(name, RankGroups.strided(trainers.count(), size, 1))));
+    }
+
+    private Recipe recipe(Bucket bucket, Team dense, Team experts, Optional<Communicator> pipeline) {
+        int first = bucket.stage() * stageRanks;
+        Team alone = new Team(1, Optional.empty());
+        Map<Team, List<Bucket.Part>> byTeam = new LinkedHashMap<>();
+        for (Bucket.Part part : bucket.parts()) {
+            Team team = part.boxes().stack().weight().isExpert() ? experts : dense;
+            boolean allHaveIt = IntStream.range(first, first + team.size)
+                    .allMatch(rank -> bytes(contributions(List.of(part), rank))
+                            == part.boxes().bytes());
+            byTeam.computeIfAbsent(allHaveIt ? alone : team, unused -> new ArrayList<>())
+                    .add(part);
+        }
+        List<Section> sections = new ArrayList<>();
+        long packedBytes = 0;
+        long gatheredBytes = 0;
+        for (Map.Entry<Team, List<Bucket.Part>> entry : byTeam.entrySet()) {
+            Team team = entry.getKey();
+            long fullest = IntStream.range(first, first + team.size)
+                    .mapToLong(rank -> bytes(contributions(entry.getValue(), rank)))
+                    .max()
+                    .orElse(0);
+            long slot = Sizes.roundUp(fullest, ALIGNMENT);
+            Optional<Call> call = team.communicator.map(all -> all.allGather(slot * team.size, Dtype.FP8));
+            sections.add(new Section(team, entry.getValue(), slot, packedBytes, gatheredBytes, call));
+            packedBytes += call.isPresent() || crossesStages ? slot : 0;
+            gatheredBytes += call.isPresent() ? slot * team.size : 0;
+        }
+        long across = packedBytes;
+        return new Recipe(
+                bucket,
+                sections,
+                packedBytes,
+                gatheredBytes,
+                pipeline.map(stages -> stages.broadcast(across, Dtype.FP8, bucket.stage())));
+    }
+
+    private List<Contribution> contributions(List<Bucket.Part> parts, int rank) {
+        List<Contribution> all = new ArrayList<>();
+        long offset = 0;
+        for (Bucket.Part part : parts) {
+            for (BoxRuns boxes : part.boxes().within(trainers.shard(part.boxes().stack(), rank))) {
+                all.add(new Contribution(part, boxes, offset));
+                offset += boxes.bytes();
+            }
+        }
+        return all;
+    }
+
+    private static long bytes(List<Contribution> contributions) {
+        return contributions.stream().mapToLong(each -> each.boxes.bytes()).sum();
+    }
+
+    TrainerSource source() {
+        return source;
+    }
+
+    /** The turns in which a trainer has a part. */
+    List<Integer> turnsOf(int rank) {
+        int width = trainers.layout().gatherWidth();
+        boolean helps = trainers.contains(rank) && rank % stageRanks < Sizes.roundUp(wanting, width);
+        return helps ? buckets.turnsOf(crossesStages ? 0 : rank - rank % stageRanks) : List.of();
+    }
+
+    /** How many trainers have a part in any turn. */
+    int helpers() {
+        return (int) trainers.ranks().filter(rank -> !turnsOf(rank).isEmpty()).count();
+    }
+
+    private boolean wants(int turn, int rank) {
+        return isAmongTheFirst(wanting, turn, rank);
+    }
+
+    private boolean isAmongTheFirst(long count, int turn, int rank) {
+        return rank >= buckets.sender(turn) && rank < buckets.sender(turn) + count;
     }
 
     /**
-     * One member's part in its team's gather. Those who get the bucket must have allocated it.
+     * One trainer's part in one turn.
      *
-     * @param earlier how many gathers the team has done
-     * @param target where the bucket goes, on the leader
+     * @param target where the bucket goes, in the type that travels. A rank that wants it must have allocated that
      */
-    void write(Ops ops, Bucket bucket, int earlier, ByteRange target) {
+    void write(Ops ops, int turn, ByteRange target) {
         int rank = ops.rank();
-        int receivers = toAll ? size : 1;
-        OptionalInt neighbour = streamed ? neighbour(bucket, rank) : OptionalInt.empty();
-        // A stand-in has no place in a bucket that others are filling.
-        boolean inPlace = size == 1 || (!toAll && rank == leader(rank) && neighbour.isEmpty());
-        List<Move> fetches = new ArrayList<>();
-        List<Move> pushes = new ArrayList<>();
-        long staged = 0;
-        for (Share share : shares(bucket, rank)) {
-            TensorStack stack = share.part().stack();
-            Region whole = Region.of(share.part(), target);
-            Region own = Region.of(sync.trainers(), stack, rank, sync.trainerWeights());
-            if (share.pieces().get(0).holders().contains(rank)) {
-                pushes.addAll(own.moves(share.box(), whole));
-                continue;
+        Recipe recipe = recipes.get(turn);
+        List<Section> gathering = recipe.sections.stream()
+                .filter(section -> section.call.isPresent()
+                        && isAmongTheFirst(Sizes.roundUp(wanting, section.team.size), turn, rank))
+                .toList();
+        boolean packs = crossesStages || !gathering.isEmpty();
+        if (packs) {
+            ops.alloc(packed, recipe.packed);
+            if (rank / stageRanks == recipe.bucket.stage()) {
+                (crossesStages ? recipe.sections : gathering).forEach(section -> pack(ops, section));
             }
-            Region stop = inPlace ? whole : new Region(stack, share.box(), rank, staging, staged);
-            for (Shards.Piece piece : share.pieces()) {
-                Region source =
-                        Region.of(sync.trainers(), stack, counterpart(piece.holders(), rank), sync.trainerWeights());
-                fetches.addAll(source.moves(piece.box(), stop));
-            }
-            if (!inPlace) {
-                pushes.addAll(stop.moves(share.box(), whole));
-                staged += share.box().bytes(stack);
-            }
+            recipe.acrossStages.ifPresent(call -> ops.call(call, Address.of(packed), Address.of(packed)));
         }
-        meet(ops, started, earlier);
-        if (staged > 0) {
-            ops.alloc(staging, staged);
+        if (!gathering.isEmpty()) {
+            ops.alloc(gathered, recipe.gathered);
         }
-        ByteRange landing = inPlace ? target : ByteRange.of(rank, staging, 0, staged);
-        reads.read(
-                ops,
-                neighbour.isPresent() && !fetches.isEmpty()
-                        ? List.of(standIn(fetches, neighbour.getAsInt(), landing))
-                        : fetches);
-        pushes.forEach(push ->
-                ops.add(op -> push.applyTo(op.copy()).legs(receivers).target().perLeg(1, 0)));
-        if (staged > 0) {
-            ops.free(staging);
+        gathering.forEach(section -> ops.call(
+                section.call.orElseThrow(),
+                new Address(packed, section.packedAt),
+                new Address(gathered, section.gatheredAt)));
+        if (wants(turn, rank)) {
+            unpack(ops, turn, target);
         }
-        meet(ops, gathered, earlier);
-    }
-
-    /** The rank in the same place of the bucket's stage, or in its own stage, of the group's next team. */
-    private OptionalInt neighbour(Bucket bucket, int rank) {
-        int width = sync.trainers().layout().gatherWidth();
-        int counterpart = bucket.stage() * stageRanks() + rank % stageRanks();
-        int neighbour = counterpart == rank ? rank - rank % width + (rank + size) % width : counterpart;
-        return sync.cluster().sameNode(rank, neighbour) || sync.trainers().bytes(neighbour) == 0
-                ? OptionalInt.empty()
-                : OptionalInt.of(neighbour);
-    }
-
-    private Move standIn(List<Move> fetches, int neighbour, ByteRange landing) {
-        long bytes = fetches.stream().mapToLong(Move::bytes).sum();
-        return new Move(ByteRange.repeating(neighbour, sync.trainerWeights(), 1, bytes), landing.part(0, bytes));
-    }
-
-    private int stageRanks() {
-        return sync.trainers().count() / sync.trainers().layout().stages();
-    }
-
-    private void meet(Ops ops, int flag, int earlier) {
-        if (size > 1) {
-            ops.add(op -> op.notify(leader(ops.rank()), flag).legs(size));
-            ops.await(flag, (earlier + 1L) * size);
+        if (!gathering.isEmpty()) {
+            ops.free(gathered);
+        }
+        if (packs) {
+            ops.free(packed);
         }
     }
 
-    private List<Share> shares(Bucket bucket, int rank) {
-        int leader = leader(rank);
-        List<Share> shares = new ArrayList<>();
-        for (Bucket.Part part : bucket.parts()) {
-            List<Shards.Piece> elsewhere = new ArrayList<>();
-            for (Shards.Piece piece : sync.trainers().cover(part.stack(), part.box())) {
-                List<Integer> inTeam = Roles.between(piece.holders(), leader, leader + size);
-                if (inTeam.isEmpty()) {
-                    elsewhere.add(piece);
-                } else if (inTeam.get(0) == rank) {
-                    shares.add(new Share(part, piece.box(), List.of(piece)));
+    private void pack(Ops ops, Section section) {
+        int rank = ops.rank();
+        for (Contribution own : contributions(section.parts, rank)) {
+            source.region(own.boxes.stack(), rank)
+                    .moves(own.boxes, slot(own, rank, packed, section.packedAt))
+                    .forEach(ops::copy);
+        }
+    }
+
+    private void unpack(Ops ops, int turn, ByteRange target) {
+        Recipe recipe = recipes.get(turn);
+        int rank = ops.rank();
+        List<Move> moves = new ArrayList<>();
+        unpacking.computeIfAbsent(turn, unused -> fromTeams(recipe, target)).forEach(move -> moves.add(move.on(rank)));
+        for (Section section : recipe.sections) {
+            if (section.call.isEmpty()) {
+                for (Contribution whole : contributions(section.parts, recipe.bucket.stage() * stageRanks)) {
+                    Region from = crossesStages
+                            ? slot(whole, rank, packed, section.packedAt)
+                            : source.region(whole.boxes.stack(), rank);
+                    moves.addAll(from.moves(whole.boxes, Region.of(whole.part, whole.boxes, target.on(rank))));
                 }
             }
-            int member = rank - leader;
-            int from = (elsewhere.size() * member + size - 1) / size;
-            int to = (elsewhere.size() * (member + 1) + size - 1) / size;
-            addJoined(shares, part, elsewhere.subList(from, to));
         }
-        return shares;
+        ops.overhead(sync.costs().converting(recipe.bucket.weights()));
+        if (sync.roles().convertsAt(Roles.Converter.SENDER)) {
+            sync.requantize(ops, recipe.bucket.weights(), moves, List.of(new Move(target, target).on(rank)));
+        } else {
+            moves.forEach(ops::copy);
+        }
     }
 
-    private static void addJoined(List<Share> shares, Bucket.Part part, List<Shards.Piece> pieces) {
-        int next = 0;
-        while (next < pieces.size()) {
-            int first = next;
-            TensorBox box = pieces.get(next++).box();
-            while (next < pieces.size()) {
-                Optional<TensorBox> longer = box.join(pieces.get(next).box());
-                if (longer.isEmpty()) {
-                    break;
+    /** Alike slices of successive members become the legs of one copy. */
+    private List<Move> fromTeams(Recipe recipe, ByteRange target) {
+        Map<Bucket.Part, List<Move>> byPart = new LinkedHashMap<>();
+        Map<Bucket.Part, TensorBox> latest = new HashMap<>();
+        for (Section section : recipe.sections) {
+            for (int member = 0; section.call.isPresent() && member < section.team.size; member++) {
+                for (Contribution given : contributions(section.parts, recipe.bucket.stage() * stageRanks + member)) {
+                    TensorBox before = latest.put(given.part, given.boxes.first());
+                    if (!given.boxes.first().equals(before)) {
+                        Region from = slot(given, target.rank(), gathered, section.gatheredAt + member * section.slot);
+                        List<Move> next = from.moves(given.boxes, Region.of(given.part, given.boxes, target));
+                        boolean apart = before != null && !before.overlaps(given.boxes.first());
+                        append(byPart.computeIfAbsent(given.part, unused -> new ArrayList<>()), next, apart);
+                    }
                 }
-                box = longer.get();
-                next++;
             }
-            shares.add(new Share(part, box, pieces.subList(first, next)));
+        }
+        return byPart.values().stream().flatMap(List::stream).toList();
+    }
+
+    private static void append(List<Move> moves, List<Move> next, boolean mayJoin) {
+        int start = moves.size() - next.size();
+        for (int i = 0; i < next.size(); i++) {
+            Optional<Move> joined = mayJoin && start >= 0 ? moves.get(start + i).then(next.get(i)) : Optional.empty();
+            if (joined.isPresent()) {
+                moves.set(start + i, joined.get());
+            } else {
+                moves.add(next.get(i));
+            }
         }
     }
 
-    /** Of the nearest holders, the one whose replica is this rank's own. */
-    private int counterpart(List<Integer> holders, int rank) {
-        List<Integer> nearest = sync.roles().nearest(holders, rank);
-        return nearest.get((int) ((long) (rank % stageRanks()) * nearest.size() / stageRanks()));
+    private static Region slot(Contribution slices, int rank, int buffer, long start) {
+        return new Region(slices.boxes.stack(), slices.boxes.first(), rank, buffer, start + slices.offset);
     }
 }

@@ -58,7 +58,7 @@ final class Handover {
             IntStream.range(rank, end).forEach(member -> sync.signal(ops, member, called));
         }
         ops.await(called, turn + 1L);
-        sync.trim(ops, buckets.get(turn), buckets.alone(turn, rank, flat));
+        sync.load(ops, buckets.get(turn), buckets.alone(turn, rank, flat));
         ops.free(flat);
         ops.raise(loaded);
     }

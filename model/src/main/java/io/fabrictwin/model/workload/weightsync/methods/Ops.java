@@ -1,6 +1,8 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
+import io.fabrictwin.model.library.Call;
 import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.plan.Address;
 import io.fabrictwin.model.units.Time;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +10,11 @@ import java.util.function.Consumer;
 
 /** The ops of one short phase of a rank's lane, written in order. */
 final class Ops {
+    /** A call of the library, which comes after so many of the phase's ops. */
+    record CallSite(int after, Call call, Address input, Address output) {}
+
     private final int rank;
+    private final List<CallSite> calls = new ArrayList<>();
     private final List<Consumer<Op>> list = new ArrayList<>();
 
     Ops(int rank) {
@@ -25,6 +31,15 @@ final class Ops {
 
     void add(Consumer<Op> op) {
         list.add(op);
+    }
+
+    List<CallSite> calls() {
+        return calls;
+    }
+
+    /** Only for a phase that goes on a stream. */
+    void call(Call call, Address input, Address output) {
+        calls.add(new CallSite(list.size(), call, input, output));
     }
 
     void alloc(int buffer, long bytes) {

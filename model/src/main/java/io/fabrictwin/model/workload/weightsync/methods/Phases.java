@@ -1,7 +1,9 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
+import io.fabrictwin.model.library.GpuStream;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -19,6 +21,7 @@ final class Phases implements Script {
     private final int rank;
     private final Writer writer;
     private final long[] starts;
+    private final List<List<Ops.CallSite>> calls = new ArrayList<>();
     private volatile Written last = new Written(0, List.of());
 
     Phases(int rank, int count, Writer writer) {
@@ -26,12 +29,35 @@ final class Phases implements Script {
         this.writer = writer;
         starts = new long[count + 1];
         for (int phase = 0; phase < count; phase++) {
-            starts[phase + 1] = starts[phase] + write(phase).ops().size();
+            Ops ops = write(phase);
+            starts[phase + 1] = starts[phase] + ops.list().size();
+            calls.add(List.copyOf(ops.calls()));
         }
     }
 
-    static Script once(int rank, Consumer<Ops> writer) {
+    static Phases once(int rank, Consumer<Ops> writer) {
         return new Phases(rank, 1, (phase, ops) -> writer.accept(ops));
+    }
+
+    /** Puts the ops on a stream, with the calls in between. */
+    void issue(GpuStream stream) {
+        long from = 0;
+        for (int phase = 0; phase < calls.size(); phase++) {
+            for (Ops.CallSite site : calls.get(phase)) {
+                long to = starts[phase] + site.after();
+                stream.ops(new PhaseSpan(this, from, to - from));
+                stream.call(site.call(), site.input(), site.output());
+                from = to;
+            }
+        }
+        stream.ops(new PhaseSpan(this, from, size() - from));
+    }
+
+    private record PhaseSpan(Phases all, long from, long size) implements Script {
+        @Override
+        public void op(long index, Op op) {
+            all.op(from + index, op);
+        }
     }
 
     @Override
@@ -43,7 +69,8 @@ final class Phases implements Script {
     public void op(long index, Op op) {
         Written written = last;
         if (index < written.start() || index >= written.start() + written.ops().size()) {
-            written = write(phaseOf(index));
+            int phase = phaseOf(index);
+            written = new Written(starts[phase], write(phase).list());
             last = written;
         }
         written.ops().get((int) (index - written.start())).accept(op);
@@ -59,9 +86,9 @@ final class Phases implements Script {
         return phase;
     }
 
-    private Written write(int phase) {
+    private Ops write(int phase) {
         Ops ops = new Ops(rank);
         writer.write(phase, ops);
-        return new Written(starts[phase], ops.list());
+        return ops;
     }
 }

@@ -1,7 +1,10 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
 import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.library.GpuStream;
+import io.fabrictwin.model.library.Library;
 import io.fabrictwin.model.ops.Lane;
+import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
 import java.util.ArrayList;
@@ -18,9 +21,10 @@ final class Pull implements SyncMethod {
     private static final int SLOTS = 2;
 
     private final Sync sync;
+    private final Library library;
     private final Buckets buckets;
     private final Gather gather;
-    private final Reads reads;
+    private final RdmaPaths reads;
     private final ReferenceCosts costs;
     private final boolean updatesEarly;
     private final int[] gathered;
@@ -33,8 +37,9 @@ final class Pull implements SyncMethod {
     Pull(Settings settings, PlanBuilder plan, Sync sync) {
         this.sync = sync;
         buckets = new Buckets(settings, sync.roles(), false);
-        gather = new Gather(sync, plan, buckets, 0);
-        reads = new Reads("pull", sync.transport(), plan);
+        library = Library.of(settings, plan);
+        gather = new Gather(sync, plan, library, buckets, 1);
+        reads = new RdmaPaths("pull", sync.transport(), plan);
         costs = ReferenceCosts.from(settings, sync, reads);
         updatesEarly = settings.get(SyncKeys.GUARD) == SyncKeys.Guard.NONE;
         gathered = IntStream.range(0, buckets.wholeModel() ? 1 : SLOTS)
@@ -63,18 +68,46 @@ final class Pull implements SyncMethod {
     }
 
     @Override
-    public List<Lane> lanes(int rank, int job) {
+    public HardwareBound bound() {
+        HardwareBound bound = new HardwareBound(sync);
+        for (int turn = 0; turn < buckets.count(); turn++) {
+            for (int worker : sync.workers().ranks().toArray()) {
+                bound.move(buckets.sender(turn), worker, buckets.get(turn).bytes());
+            }
+        }
+        return bound;
+    }
+
+    @Override
+    public void start(PlanBuilder plan, int job) {
+        plan.lanes(rank -> lanes(rank, job));
+        library.streams(job, List.of("gather"), (rank, streams) -> {
+            List<Integer> turns = gather.turnsOf(rank);
+            if (!turns.isEmpty()) {
+                GpuStream stream = streams.get(0);
+                stream.ops(Phases.once(rank, gather.source()::prepare));
+                new Phases(rank, turns.size(), (ordinal, ops) -> gatherAndPublish(turns, ordinal, ops)).issue(stream);
+                stream.ops(Phases.once(rank, ops -> {
+                    gather.source().release(ops);
+                    sync.finish(ops);
+                    if (!buckets.turnsOf(rank).isEmpty()) {
+                        int last = publication(turns.get(turns.size() - 1));
+                        IntStream.rangeClosed(last - SLOTS + 1, last).forEach(open -> reclaim(open, ops));
+                    }
+                    ops.add(Op::round);
+                }));
+            }
+        });
+    }
+
+    private List<Lane> lanes(int rank, int job) {
         List<Lane> lanes = new ArrayList<>();
         if (sync.trainers().contains(rank)) {
             // What is published is a copy, so training can go on once the last bucket is gathered.
-            lanes.add(sync.trainingLane(rank, job, ops -> sync.awaitFinish(ops, buckets.activeSenders())));
-            List<Integer> turns = buckets.turnsOf(gather.leader(rank));
-            if (!turns.isEmpty()) {
-                lanes.add(Sync.lane(
-                        "gather",
-                        job,
-                        new Phases(rank, turns.size(), (ordinal, ops) -> gatherAndPublish(turns, ordinal, ops))));
-            }
+            lanes.add(sync.trainingLane(rank, job, sync::awaitFinish));
+        }
+        if (rank == 0) {
+            lanes.add(sync.coordinator(job, gather.helpers(), sync.trainers()));
         }
         if (sync.workers().contains(rank)) {
             int[] turns = readingOrder(rank);
@@ -109,7 +142,7 @@ final class Pull implements SyncMethod {
         int turn = turns.get(ordinal);
         Bucket bucket = buckets.get(turn);
         if (ops.rank() != buckets.sender(turn)) {
-            gather.write(ops, bucket, ordinal, source(turn));
+            gather.write(ops, turn, source(turn));
             return;
         }
         boolean whole = buckets.wholeModel();
@@ -121,7 +154,7 @@ final class Pull implements SyncMethod {
             reclaim(publication - SLOTS, ops);
             ops.alloc(buffer, bytes);
         }
-        gather.write(ops, bucket, ordinal, source(turn));
+        gather.write(ops, turn, source(turn));
         ops.overhead(costs.publishing(bucket.tensors(), bucket.bytes()));
         if (!whole || last) {
             sync.call(ops);
@@ -129,10 +162,6 @@ final class Pull implements SyncMethod {
             if (updatesEarly) {
                 ops.add(op -> op.write().into(ops.rank(), buffer, 0, bytes));
             }
-        }
-        if (last) {
-            sync.finish(ops);
-            IntStream.rangeClosed(publication - SLOTS + 1, publication).forEach(open -> reclaim(open, ops));
         }
     }
 
@@ -166,7 +195,7 @@ final class Pull implements SyncMethod {
 
     private void trim(int turn, int step, Ops ops) {
         ops.await(pulled, step + 1L);
-        sync.trim(ops, buckets.get(turn), buckets.alone(turn, ops.rank(), received[step % SLOTS]));
+        sync.load(ops, buckets.get(turn), buckets.alone(turn, ops.rank(), received[step % SLOTS]));
         ops.free(received[step % SLOTS]);
         ops.raise(trimmed);
     }

@@ -85,7 +85,7 @@ record ReferenceCosts(
             YR.registerRate(),
             YR.referenceLatency());
 
-    static ReferenceCosts from(Settings settings, Sync sync, Reads reads) {
+    static ReferenceCosts from(Settings settings, Sync sync, RdmaPaths reads) {
         OneSided transport = settings.find(TRANSPORT).orElseGet(() -> settings.get(USUAL_TRANSPORT));
         boolean ray = transport != OneSided.RDMA;
         boolean registers = settings.find(REGISTRATION)

@@ -3,6 +3,7 @@ package io.fabrictwin.model.workload.weightsync.methods;
 import io.fabrictwin.model.llm.tensors.IndexRange;
 import io.fabrictwin.model.llm.tensors.TensorBox;
 import io.fabrictwin.model.llm.tensors.TensorStack;
+import io.fabrictwin.model.workload.weightsync.layouts.BoxRuns;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
 import java.util.List;
@@ -14,9 +15,23 @@ record Region(TensorStack stack, TensorBox held, int rank, int buffer, long offs
         return new Region(stack, shards.shard(stack, rank), rank, buffer, shards.offset(stack, rank));
     }
 
-    /** {@code bucket} is where the part's bucket lies. */
-    static Region of(Bucket.Part part, ByteRange bucket) {
-        return new Region(part.stack(), part.box(), bucket.rank(), bucket.buffer(), bucket.offset() + part.offset());
+    /** Where some of a part lies, if the part's bucket lies at {@code bucket}. */
+    static Region of(Bucket.Part part, BoxRuns some, ByteRange bucket) {
+        BoxRuns all = part.boxes();
+        long index = all.indexOf(some);
+        long offset = bucket.offset() + part.offset() + index * all.first().bytes(all.stack());
+        return new Region(all.stack(), all.run(index), bucket.rank(), bucket.buffer(), offset);
+    }
+
+    /** Moves runs that both regions hold. A region that holds only the first run has the others packed behind it. */
+    List<Move> moves(BoxRuns boxes, Region target) {
+        return moves(boxes.first(), target).stream()
+                .map(move -> boxes.runs() == 1 ? move : move.repeated(boxes.runs(), step(boxes), target.step(boxes)))
+                .toList();
+    }
+
+    private long step(BoxRuns boxes) {
+        return held.overlaps(boxes.run(1)) ? held.bytes(stack) / held.tensors() * boxes.step() : held.bytes(stack);
     }
 
     /** Moves a box that both regions hold: in one move, unless that would take a second stride. */

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.IntToLongFunction;
 
 /** What each role holds before the sync starts. Only the weights are ever touched. */
-record Resident(int trainerWeights, int workerWeights) {
+record Resident(int trainerWeights, int workerWeights, SyncKeys.Staging staging) {
     /** Adam in mixed precision: an fp32 master weight and two fp32 moments. */
     private static final int OPTIMIZER_BYTES_PER_PARAMETER = 12;
 
@@ -42,13 +42,17 @@ record Resident(int trainerWeights, int workerWeights) {
 
     static Resident add(Settings settings, PlanBuilder plan, Roles roles) {
         Memory memory = settings.get(WorkloadKeys.MEMORY);
-        Shards trainers = roles.trainers();
-        Shards workers = roles.workers();
+        SyncKeys.Staging staging = settings.get(SyncKeys.STAGING);
+        Shards trainers = roles.held(Roles.Converter.SENDER);
+        Shards workers = roles.held(Roles.Converter.RECEIVER);
         long optimizer = settings.find(OPTIMIZER)
                 .orElse(OPTIMIZER_BYTES_PER_PARAMETER * roles.model().parameters() / trainers.count());
         long kvCache = settings.get(KV_CACHE);
-        int trainerWeights =
-                plan.buffer(new Buffer("trainer weights", memory, weights(settings, TRAINER_WEIGHTS, trainers), false));
+        int trainerWeights = plan.buffer(new Buffer(
+                "trainer weights",
+                staging == SyncKeys.Staging.OFFLOADED ? Memory.HOST : memory,
+                weights(settings, TRAINER_WEIGHTS, trainers),
+                false));
         plan.buffer(new Buffer("optimizer state", memory, each(trainers, optimizer), false));
         int workerWeights =
                 plan.buffer(new Buffer("inference weights", memory, weights(settings, WORKER_WEIGHTS, workers), false));
@@ -56,7 +60,7 @@ record Resident(int trainerWeights, int workerWeights) {
         plan.note("Memory counts, besides the weights, " + Size.format(optimizer)
                 + " of optimizer state on each trainer (" + OPTIMIZER.name() + ") and " + Size.format(kvCache)
                 + " of KV cache on each worker (" + KV_CACHE.name() + ").");
-        return new Resident(trainerWeights, workerWeights);
+        return new Resident(trainerWeights, workerWeights, staging);
     }
 
     private static IntToLongFunction weights(Settings settings, Key<Long> key, Shards shards) {

@@ -3,7 +3,7 @@ package io.fabrictwin.model.workload.weightsync.methods;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Memory;
-import io.fabrictwin.model.llm.tensors.TensorStack;
+import io.fabrictwin.model.library.GpuStream;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
@@ -15,9 +15,12 @@ import io.fabrictwin.model.policy.Peers;
 import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.WorkloadKeys;
+import io.fabrictwin.model.workload.weightsync.layouts.BoxRuns;
 import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import io.fabrictwin.model.workload.weightsync.layouts.Shards;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 
@@ -32,19 +35,20 @@ final class Sync {
     private final Resident resident;
     private final Transport transport;
     private final long callLatency;
-    private final boolean mayStream;
+    private final StageCosts costs;
     private final int control;
     private final int finished;
     private final int resume;
 
-    Sync(Settings settings, PlanBuilder plan, Roles roles) {
+    Sync(Settings settings, PlanBuilder plan, Roles roles, StageCosts costs) {
         this.roles = roles;
+        this.costs = costs;
         cluster = plan.cluster();
         memory = settings.get(WorkloadKeys.MEMORY);
         resident = Resident.add(settings, plan, roles);
         transport = Transports.host(settings, cluster.nic());
         callLatency = settings.get(SyncKeys.CALL_LATENCY);
-        mayStream = settings.get(Transports.POSTER) == Transports.Poster.LIBRARY;
+
         // A context of their own keeps control messages from queuing behind weights.
         control = plan.connect(new Connection(
                 "control", Context.Role.PLAIN, 0, 0, 1, false, transport, Peers.everyone(cluster.ranks())));
@@ -72,20 +76,12 @@ final class Sync {
         return transport;
     }
 
-    /**
-     * Whether a collective with too many slices to list may move stand-in bytes, which load the same links for as long. Plans
-     * for our executor never do, since its bytes are real.
-     */
-    boolean mayStream() {
-        return mayStream;
+    Resident resident() {
+        return resident;
     }
 
-    int trainerWeights() {
-        return resident.trainerWeights();
-    }
-
-    Region workerShard(TensorStack stack, int rank) {
-        return Region.of(workers(), stack, rank, resident.workerWeights());
+    StageCosts costs() {
+        return costs;
     }
 
     /** A buffer that is live only between an alloc and a free. */
@@ -94,7 +90,7 @@ final class Sync {
     }
 
     void signal(Ops ops, int to, int flag) {
-        if (cluster.sameNode(ops.rank(), to)) {
+        if (cluster.canLoadStore(ops.rank(), to)) {
             ops.add(op -> op.notify(to, flag));
         } else {
             ops.add(op -> op.put(control, to).signal(flag));
@@ -106,16 +102,35 @@ final class Sync {
         ops.overhead((double) callLatency);
     }
 
-    /** Copies the worker's own slices out of a bucket of whole tensors. */
-    void trim(Ops ops, Bucket bucket, ByteRange at) {
+    /** The engine's loader: it copies the worker's own slices out of a bucket of whole tensors. */
+    void load(Ops ops, Bucket bucket, ByteRange at) {
+        ops.overhead(costs.loading(bucket.weights()));
+        List<Move> moves = ownSlices(bucket, at, workers());
+        if (roles.convertsAt(Roles.Converter.RECEIVER)) {
+            Shards served = roles.held(Roles.Converter.RECEIVER);
+            // The engine converts whole tensors, before it slices them.
+            requantize(ops, bucket.weights(), moves, ownSlices(bucket.typedAs(served), at, served));
+        } else {
+            moves.forEach(ops::copy);
+        }
+    }
+
+    private List<Move> ownSlices(Bucket bucket, ByteRange at, Shards shards) {
+        List<Move> moves = new ArrayList<>();
         for (Bucket.Part part : bucket.parts()) {
-            Region shard = workerShard(part.stack(), ops.rank());
-            if (shard.held().overlaps(part.box())) {
-                Region.of(part, at)
-                        .moves(shard.held().intersect(part.box()), shard)
-                        .forEach(ops::copy);
+            Region shard = Region.of(shards, part.boxes().stack(), at.rank(), resident.workerWeights());
+            for (BoxRuns own : part.boxes().within(shard.held())) {
+                moves.addAll(Region.of(part, own, at).moves(own, shard));
             }
         }
+        return moves;
+    }
+
+    /** Changes the type of some weights: reads the sources of some moves, and writes the targets of others. */
+    void requantize(Ops ops, long weights, List<Move> sources, List<Move> targets) {
+        ops.overhead(costs.quantizing(weights));
+        sources.forEach(move -> ops.add(op -> move.reads(op.read())));
+        targets.forEach(move -> ops.add(op -> move.writes(op.write())));
     }
 
     /** Tells rank 0 that this lane no longer needs the trainers to stand still. */
@@ -123,12 +138,15 @@ final class Sync {
         signal(ops, 0, finished);
     }
 
-    /** A trainer waits until this many lanes have called {@link #finish}, which rank 0 counts for all. */
-    void awaitFinish(Ops ops, int lanes) {
-        if (ops.rank() == 0) {
+    /** Rank 0's lane that waits until this many lanes have called {@link #finish}, and then tells a role's ranks. */
+    Lane coordinator(int job, int lanes, Shards waiting) {
+        return lane("coordinator", job, Phases.once(0, ops -> {
             ops.await(finished, lanes);
-            trainers().ranks().forEach(trainer -> signal(ops, trainer, resume));
-        }
+            waiting.ranks().forEach(rank -> signal(ops, rank, resume));
+        }));
+    }
+
+    void awaitFinish(Ops ops) {
         ops.await(resume, 1);
     }
 
@@ -138,11 +156,16 @@ final class Sync {
             before.accept(ops);
             ops.add(op -> op.milestone(TRAINER_RESUMES));
             ops.add(Op::round);
-            if (trainers().bytes(rank) > 0) {
-                ops.add(op ->
-                        op.write().into(rank, trainerWeights(), 0, trainers().bytes(rank)));
+            long bytes = roles.held(Roles.Converter.SENDER).bytes(rank);
+            if (bytes > 0) {
+                ops.add(op -> op.write().into(rank, resident.trainerWeights(), 0, bytes));
             }
         }));
+    }
+
+    /** Ends a stream that a worker must see to its end before it can serve again. */
+    static void endWorker(GpuStream stream) {
+        stream.ops(Script.sequence(Script.of(op -> op.milestone(WORKER_RESUMES)), Script.of(Op::round)));
     }
 
     /** A lane that a worker must see to its end before it can serve again. */

@@ -10,7 +10,14 @@ public final class SyncKeys {
     enum Method {
         BROADCAST,
         PULL,
-        SHARD_PULL
+        SHARD_PULL,
+        PUSH
+    }
+
+    enum Staging {
+        NONE,
+        HOST,
+        OFFLOADED
     }
 
     enum Gathering {
@@ -34,7 +41,12 @@ public final class SyncKeys {
             "policy.sync_method",
             Types.choice(Method.class),
             "broadcast",
-            "Gather and broadcast in lock step; gather, and let workers read whole tensors; or let each read only its shard.");
+            "Gather and broadcast in lock step; gather, and let workers read whole tensors; let each read only its shard; or let trainers write those shards.");
+    static final Key<Staging> STAGING = Key.of(
+            "policy.staging",
+            Types.choice(Staging.class),
+            "none",
+            "Whether trainers send from the GPU, first copy their shards to `host` memory, or have them `offloaded` there already.");
     static final Key<Gathering> GATHER = Key.of(
             "policy.gather",
             Types.choice(Gathering.class),
@@ -44,7 +56,7 @@ public final class SyncKeys {
                     "policy.weight_guard",
                     Types.choice(Guard.class),
                     "wait",
-                    "Before its next update, whether the trainer waits for the pulls, publishes a copy, or does neither, which is a race.")
+                    "Before its next update, whether the trainer waits for the transfers, publishes a copy, or does neither, which is a race.")
             .asGuard();
     static final Key<Lifetime> GROUP = Key.of(
             "policy.group",
@@ -75,8 +87,9 @@ public final class SyncKeys {
     private SyncKeys() {}
 
     public static List<Key<?>> all() {
-        List<Key<?>> own = List.of(METHOD, GATHER, GUARD, GROUP, BUCKET, GROUP_SETUP, CALL_LATENCY, GLOO_LATENCY);
-        return Stream.of(own, Resident.KEYS, ReferenceCosts.KEYS, ShardPull.KEYS)
+        List<Key<?>> own =
+                List.of(METHOD, STAGING, GATHER, GUARD, GROUP, BUCKET, GROUP_SETUP, CALL_LATENCY, GLOO_LATENCY);
+        return Stream.of(own, Resident.KEYS, StageCosts.KEYS, ReferenceCosts.KEYS, ShardExchange.KEYS)
                 .flatMap(List::stream)
                 .toList();
     }

@@ -1,7 +1,7 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
-import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.result.Column;
+import io.fabrictwin.model.workload.PlanBuilder;
 import java.util.List;
 
 /** One way to get the weights across. Making it adds its buffers, flags and connections to the plan. */
@@ -14,5 +14,12 @@ public interface SyncMethod {
     /** What all workers receive. */
     long deliveredBytes();
 
-    List<Lane> lanes(int rank, int job);
+    HardwareBound bound();
+
+    default boolean callsLibrary() {
+        return true;
+    }
+
+    /** Adds its lanes and streams to the plan. */
+    void start(PlanBuilder plan, int job);
 }

@@ -2,7 +2,6 @@ package io.fabrictwin.model.workload.weightsync.methods;
 
 import io.fabrictwin.model.llm.tensors.TensorBox;
 import io.fabrictwin.model.ops.Lane;
-import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.workload.weightsync.layouts.Resharding;
 import io.fabrictwin.model.workload.weightsync.layouts.ShardTransfer;
 import io.fabrictwin.model.workload.weightsync.layouts.Visit;
@@ -11,27 +10,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * One worker's lanes in a shard-pull. One lane spends the software's time on each reference, ahead of the reads. One
- * reads through the NICs, by the timetable, and one from each trainer in the worker's own node.
+ * One initiator's lanes in a shard-pull or a push. One lane spends the software's time on each reference, ahead of the
+ * transfers. One moves bytes through the NICs, by the timetable, and one for each partner that it reaches directly.
  */
-final class ShardReader {
+final class ShardMover {
     /**
-     * What all workers share.
+     * What all initiators share.
      *
-     * @param source the trainers' buffer that is read
-     * @param turns the first of the flags that say a trainer is free, by {@link Visit#place}
+     * @param landing the workers' buffer that is written
+     * @param turns the first of the flags that say a target is free, by {@link Visit#place}
      */
     record Common(
             Sync sync,
-            Reads reads,
+            RdmaPaths reads,
             ReferenceCosts costs,
             boolean rowByRow,
-            int source,
-            int published,
+            TrainerSource source,
+            int landing,
             int prepared,
             int turns,
             int copied) {}
@@ -39,45 +39,50 @@ final class ShardReader {
     private final Common common;
     private final Sync sync;
     private final int rank;
-    private final List<ShardTransfer> inNode;
+    private final String verb;
+    private final List<ShardTransfer> direct;
     private final List<Visit> visits;
 
-    ShardReader(Common common, Resharding plan, int rank) {
+    ShardMover(Common common, Resharding plan, int rank) {
         this.common = common;
         this.rank = rank;
         sync = common.sync();
-        inNode = plan.inNode(rank);
+        verb = plan.pushes() ? "push" : "pull";
+        direct = plan.direct(rank);
         visits = plan.visits(rank);
     }
 
-    List<Lane> lanes(int job) {
+    /** {@code before} comes ahead of every transfer, and {@code after} once all have completed. */
+    List<Lane> lanes(int job, Consumer<Ops> before, Consumer<Ops> after) {
         List<Lane> lanes = new ArrayList<>();
         lanes.add(Sync.lane(
                 "prepare",
                 job,
-                Script.of(op -> op.await(common.published(), 1)),
-                new Phases(rank, inNode.size() + visits.size(), this::prepare)));
-        Map<Integer, List<Integer>> byTrainer = IntStream.range(0, inNode.size())
+                Phases.once(rank, before.andThen(ops -> ops.raise(common.prepared()))),
+                new Phases(rank, direct.size() + visits.size(), this::prepare)));
+        Map<Integer, List<Integer>> byPartner = IntStream.range(0, direct.size())
                 .boxed()
-                .collect(Collectors.groupingBy(index -> inNode.get(index).source(), TreeMap::new, Collectors.toList()));
-        byTrainer.forEach((trainer, indices) -> lanes.add(Sync.lane(
-                "pull from rank " + trainer,
+                .collect(Collectors.groupingBy(
+                        index -> direct.get(index).partnerOf(rank), TreeMap::new, Collectors.toList()));
+        byPartner.forEach((partner, indices) -> lanes.add(Sync.lane(
+                verb + " with rank " + partner,
                 job,
                 new Phases(rank, indices.size(), (step, ops) -> copy(indices.get(step), ops)),
                 Phases.once(rank, ops -> ops.raise(common.copied())))));
         long[] turns = turnsAwaited();
-        lanes.add(Sync.workerLane(
-                "pull",
+        lanes.add(Sync.lane(
+                verb,
                 job,
                 new Phases(rank, visits.size(), (index, ops) -> visit(index, turns[index], ops)),
                 Phases.once(rank, ops -> {
-                    ops.await(common.copied(), byTrainer.size());
-                    sync.finish(ops);
+                    ops.await(common.copied(), byPartner.size());
+                    ops.await(common.prepared(), 1);
+                    after.accept(ops);
                 })));
         return lanes;
     }
 
-    /** For each visit, how often its trainer must have been handed to this worker; 0 if there is no one to wait for. */
+    /** For each visit, how often its target must have been handed to this rank; 0 if there is no one to wait for. */
     private long[] turnsAwaited() {
         Map<Integer, Long> handed = new HashMap<>();
         return visits.stream()
@@ -86,10 +91,10 @@ final class ShardReader {
     }
 
     private void prepare(int index, Ops ops) {
-        boolean remote = index >= inNode.size();
+        boolean remote = index >= direct.size();
         double time = 0;
         for (ShardTransfer transfer :
-                remote ? visits.get(index - inNode.size()).transfers() : List.of(inNode.get(index))) {
+                remote ? visits.get(index - direct.size()).transfers() : List.of(direct.get(index))) {
             time += common.costs().beforeReading(transfer.box().tensors(), transfer.bytes());
             time += remote ? common.costs().posting(reads(transfer)) : 0;
         }
@@ -100,34 +105,39 @@ final class ShardReader {
     private long reads(ShardTransfer transfer) {
         TensorBox box = transfer.box();
         boolean strided = !box.columns().equals(from(transfer).held().columns())
-                || !box.columns()
-                        .equals(sync.workerShard(transfer.stack(), rank).held().columns());
+                || !box.columns().equals(to(transfer).held().columns());
         return box.tensors() * (common.rowByRow() && strided ? box.rows().length() : 1);
     }
 
     private void copy(int index, Ops ops) {
-        ops.await(common.prepared(), index + 1L);
-        moves(inNode.get(index)).forEach(ops::copy);
+        ops.await(common.prepared(), index + 2L);
+        moves(direct.get(index)).forEach(ops::copy);
     }
 
     private void visit(int index, long turn, Ops ops) {
         Visit visit = visits.get(index);
-        ops.await(common.prepared(), inNode.size() + index + 1L);
+        ops.await(common.prepared(), direct.size() + index + 2L);
         ops.await(common.turns() + visit.place(), turn);
         common.reads()
-                .read(
+                .start(
                         ops,
                         visit.transfers().stream()
                                 .flatMap(transfer -> moves(transfer).stream())
-                                .toList());
-        visit.next().ifPresent(next -> sync.signal(ops, next.worker(), common.turns() + next.place()));
+                                .toList(),
+                        0);
+        common.reads().finish(ops);
+        visit.next().ifPresent(next -> sync.signal(ops, next.initiator(), common.turns() + next.place()));
     }
 
     private List<Move> moves(ShardTransfer transfer) {
-        return from(transfer).moves(transfer.box(), sync.workerShard(transfer.stack(), rank));
+        return from(transfer).moves(transfer.box(), to(transfer));
     }
 
     private Region from(ShardTransfer transfer) {
-        return Region.of(sync.trainers(), transfer.stack(), transfer.source(), common.source());
+        return common.source().region(transfer.stack(), transfer.source());
+    }
+
+    private Region to(ShardTransfer transfer) {
+        return Region.of(sync.workers(), transfer.stack(), transfer.destination(), common.landing());
     }
 }

@@ -10,18 +10,18 @@ import io.fabrictwin.model.workload.PlanBuilder;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One-sided reads: copies within a node, and between nodes gets, striped over every NIC and pipeline of the reader. */
-final class Reads {
+/** One-sided transfers: copies within a domain, and else gets or puts, striped over every NIC and pipeline of the rank. */
+final class RdmaPaths {
     private static final int MOST_PIPELINES = 8;
 
-    /** A smaller read gains too little from stripes, and goes whole to one context. */
+    /** A smaller transfer gains too little from stripes, and goes whole to one context. */
     private static final long STRIPE_FROM = 512 * Size.KIB;
 
     private final Cluster cluster;
     private final int firstContext;
     private final int contexts;
 
-    Reads(String name, Transport transport, PlanBuilder plan) {
+    RdmaPaths(String name, Transport transport, PlanBuilder plan) {
         cluster = plan.cluster();
         contexts = paths(cluster);
         int first = Integer.MAX_VALUE;
@@ -43,7 +43,7 @@ final class Reads {
     }
 
     /** How many queue pairs it takes to fill a GPU's NICs. */
-    static int paths(Cluster cluster) {
+    private static int paths(Cluster cluster) {
         return cluster.nicsPerGpu() * Math.min(cluster.nic().pipelines(), MOST_PIPELINES);
     }
 
@@ -52,13 +52,13 @@ final class Reads {
     }
 
     boolean isRemote(Move move) {
-        return !cluster.sameNode(move.from().rank(), move.to().rank());
+        return !cluster.canLoadStore(move.from().rank(), move.to().rank());
     }
 
     /**
-     * Starts the reads; those between nodes are in flight until {@link #finish}.
+     * Starts the moves, each of which has this rank at one end; those through the NIC are in flight until {@link #finish}.
      *
-     * @param turn picks the context of a read too small for stripes
+     * @param turn picks the context of a move too small for stripes
      */
     void start(Ops ops, List<Move> moves, int turn) {
         for (int i = 0; i < moves.size(); i++) {
@@ -73,7 +73,10 @@ final class Reads {
                 int context = firstContext + (turn + i + stripe) % contexts;
 
                 if (part.bytes() > 0) {
-                    ops.add(op -> part.applyTo(op.get(context, part.from().rank())));
+                    ops.add(op -> part.applyTo(
+                            part.to().rank() == ops.rank()
+                                    ? op.get(context, part.from().rank())
+                                    : op.put(context, part.to().rank())));
                 }
             }
         }
@@ -81,16 +84,5 @@ final class Reads {
 
     void finish(Ops ops) {
         IntStream.range(firstContext, firstContext + contexts).forEach(context -> ops.add(op -> op.flush(context)));
-    }
-
-    /** Returns once the bytes are here. */
-    void read(Ops ops, List<Move> moves) {
-        // Copies box the lane, so the gets go first.
-        List<Move> remote = moves.stream().filter(this::isRemote).toList();
-        start(ops, remote, 0);
-        moves.stream().filter(move -> !isRemote(move)).forEach(ops::copy);
-        if (!remote.isEmpty()) {
-            finish(ops);
-        }
     }
 }
