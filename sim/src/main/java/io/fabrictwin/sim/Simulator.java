@@ -8,6 +8,8 @@ import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.sim.calls.CallFlows;
+import io.fabrictwin.sim.calls.StepRun;
 import io.fabrictwin.sim.fold.BrokenSymmetry;
 import io.fabrictwin.sim.fold.NodeFold;
 import io.fabrictwin.sim.shortcut.ShortPlan;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
@@ -63,7 +66,43 @@ public final class Simulator implements Engine {
 
     @Override
     public Outcome evaluate(Plan plan) {
-        return Oversize.outcome(plan, name()).orElseGet(() -> evaluate(shortened(plan)));
+        return Oversize.outcome(plan, name())
+                .orElseGet(() -> StepRun.appliesTo(plan) ? step(plan) : evaluate(shortened(plan)));
+    }
+
+    private Outcome step(Plan plan) {
+        StepRun calls = new StepRun(plan, this::timeOnce);
+        return folding ? calls.outcome(name()) : calls.accountFor(evaluate(shortened(plan)));
+    }
+
+    /** One pass through a plan of one call. */
+    private StepRun.OpTiming timeOnce(Plan plan) {
+        ShortPlan timed = shortened(plan);
+        Fabric fabric = plan.fabric();
+        Function<NodeFold, StepRun.OpTiming> pass = fold -> {
+            PlanSize size = size(timed.plan(), fold).orRefuse();
+            Set<Approximation> allowed = allowed(folding && size.listedOps() > QUICK_OPS);
+            Simulation simulation = new Simulation(
+                    timed,
+                    fabric,
+                    fold,
+                    allowed,
+                    new SplittableRandom(plan.noise().seed()),
+                    null);
+            Timing timing = simulation.run(size.lanes(), (run, done) -> PlanSize.requireWithinLimit(run));
+            return new StepRun.OpTiming(
+                    timing, simulation.usage(), fold.ranks(), shortcuts(timed, timing.approximations()));
+        };
+        try {
+            return pass.apply(fold(plan, fabric));
+        } catch (BrokenSymmetry e) {
+            return pass.apply(NodeFold.none(plan, NodeFold.UNLIKE_WORK));
+        }
+    }
+
+    private static List<String> shortcuts(ShortPlan timed, Set<Approximation> used) {
+        return Stream.concat(timed.shortcuts().stream(), used.stream().map(Approximation::toString))
+                .toList();
     }
 
     @Override
@@ -73,7 +112,11 @@ public final class Simulator implements Engine {
 
     /** The one place where the passes over a plan are applied. */
     private ShortPlan shortened(Plan plan) {
-        return folding ? Shortcuts.apply(plan) : ShortPlan.exact(plan);
+        if (!folding) {
+            return ShortPlan.exact(plan);
+        }
+        return (CallFlows.appliesTo(plan) ? CallFlows.shorten(plan, this::timeOnce) : Optional.<ShortPlan>empty())
+                .orElseGet(() -> Shortcuts.apply(plan));
     }
 
     Outcome evaluate(ShortPlan timed) {
@@ -102,6 +145,9 @@ public final class Simulator implements Engine {
         if (shortage.isPresent()) {
             return WorkForecast.ofShortage(shortage.get().findings().get(0));
         }
+        if (folding && (StepRun.appliesTo(plan) || CallFlows.appliesTo(plan))) {
+            return WorkForecast.of(plan, NodeFold.none(plan, ""), StepRun.work(plan));
+        }
         Plan timed = shortened(plan).plan();
         NodeFold fold = fold(timed, timed.fabric());
         double work = PlanSize.sampledWork(timed, fold, folding ? 1 : plan.repeats(), folding);
@@ -117,6 +163,12 @@ public final class Simulator implements Engine {
 
     /** As {@link #evaluate}, and adds the first pass of every rank to the trace, under the label. */
     public Outcome trace(Plan plan, ChromeTrace trace, String label) {
+        if (folding && StepRun.appliesTo(plan)) {
+            StepRun calls = new StepRun(plan, this::timeOnce);
+            ChromeTrace.Point point = trace.point(label, plan.ranks());
+            calls.trace(point);
+            return calls.outcome(name()).withNotes(point.note().stream().toList());
+        }
         ShortPlan timed = shortened(plan);
         PlanSize size = PlanSize.of(timed.plan(), NodeFold.none(plan, "--trace follows every rank"), 1, false)
                 .orRefuse();
@@ -169,11 +221,8 @@ public final class Simulator implements Engine {
         if (passes.size() < wanted) {
             used.add(Approximation.FEWER_ROUNDS);
         }
-        List<String> shortcuts = Stream.concat(
-                        timed.shortcuts().stream(), used.stream().map(Approximation::toString))
-                .toList();
         return new Outcome(
-                JobRows.of(plan, name(), passes, shortcuts),
+                JobRows.of(plan, name(), passes, shortcuts(timed, used)),
                 findings,
                 passes.get(0).notes(),
                 passes.get(0).telemetry(),

@@ -1,10 +1,12 @@
 package io.fabrictwin.exec.output;
 
 import io.fabrictwin.model.plan.Attachment;
+import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.ResultsCsv;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.RunJson;
+import io.fabrictwin.model.result.StepColumns;
 import io.fabrictwin.model.result.TelemetryCsv;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.reports.Report;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Writes a run's tables, its record and its report. */
@@ -39,7 +42,7 @@ public final class Publisher {
         });
     }
 
-    /** results.csv and run.json, with telemetry.csv and samples.csv where the run has such rows. */
+    /** results.csv and run.json, with telemetry.csv, samples.csv and calls.csv where the run has such rows. */
     public static void tables(Run run, Path staging) throws IOException {
         try (Writer out = Files.newBufferedWriter(staging.resolve("results.csv"))) {
             ResultsCsv.write(run, out);
@@ -53,12 +56,17 @@ public final class Publisher {
                 TelemetryCsv.write(run, out);
             }
         }
-        List<Row> samples = run.points().stream()
-                .flatMap(point -> point.outcome().samples().stream().map(point.coordinates()::with))
+        table(run, Outcome::samples, staging.resolve("samples.csv"));
+        table(run, outcome -> outcome.telemetry().calls(), staging.resolve(StepColumns.CALLS_FILE));
+    }
+
+    private static void table(Run run, Function<Outcome, List<Row>> ofPoint, Path file) throws IOException {
+        List<Row> rows = run.points().stream()
+                .flatMap(point -> ofPoint.apply(point.outcome()).stream().map(point.coordinates()::with))
                 .toList();
-        if (!samples.isEmpty()) {
-            try (Writer out = Files.newBufferedWriter(staging.resolve("samples.csv"))) {
-                ResultsCsv.write(run.keyColumns(), samples, out);
+        if (!rows.isEmpty()) {
+            try (Writer out = Files.newBufferedWriter(file)) {
+                ResultsCsv.write(run.keyColumns(), rows, out);
             }
         }
     }

@@ -128,6 +128,23 @@ public record Cluster(
                 listed);
     }
 
+    /** Its first so many nodes. */
+    public Cluster firstNodes(int count) {
+        return new Cluster(
+                count,
+                gpusPerNode,
+                nicsPerGpu,
+                gpusPerNic,
+                hostMemoryRate,
+                gpu,
+                interconnect,
+                nic,
+                network,
+                gpuDirect,
+                recovery,
+                faults);
+    }
+
     public int ranks() {
         return nodes * gpusPerNode;
     }

@@ -57,6 +57,15 @@ public final class LibraryProgram implements StreamProgram {
         this.launchCost = launchCost;
     }
 
+    public Call declared(LibraryCall call) {
+        return new Call(call, schedule(call));
+    }
+
+    /** A program of job 0 on the same connections, whose hosts issue just this one of the declared calls. */
+    public LibraryProgram withHost(Library.Host other, Call only) {
+        return new LibraryProgram(0, streams, other, List.of(only), channelSets, flags, launchCost);
+    }
+
     @Override
     public int job() {
         return job;

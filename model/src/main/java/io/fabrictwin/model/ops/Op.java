@@ -296,6 +296,16 @@ public final class Op {
         return this;
     }
 
+    /** For the simulator's short cuts alone: a whole call of the library, by its index among those that they have timed. */
+    public Op wholeCall(int index) {
+        return start(OpKind.SKIP, index + 1L);
+    }
+
+    /** That index, or {@link #NONE}. */
+    public int wholeCall() {
+        return kind == OpKind.SKIP ? (int) value - 1 : NONE;
+    }
+
     private Op through(int context, int peer) {
         this.context = context;
         this.peer = peer;

@@ -21,38 +21,65 @@ import java.util.Optional;
  * @param operations how many of what {@code time_us} reports are in one round: a stream's messages, say
  * @param busFactor nccl-tests' factor from algorithm to bus bandwidth; 0 where it has no meaning
  * @param milestones columns, in microseconds, by the index that milestone ops name
+ * @param step present if the job is a step of training or inference
+ * @param callsInLockStep whether no rank gains by starting or ending a call before its group does, and its streams hold only
+ *     whole collectives and ops of its own. The simulator may then run each call as one flow
  */
 @Api("of")
 public record Job(
-        Row facts, long launch, long operations, double busFactor, List<Column<Double>> milestones, Symmetry symmetry) {
+        Row facts,
+        long launch,
+        long operations,
+        double busFactor,
+        List<Column<Double>> milestones,
+        Symmetry symmetry,
+        Optional<StepSpec> step,
+        boolean callsInLockStep) {
     /** A job that moves {@code bytes} in a round; 0 where no size applies. */
     public static Job of(int ranks, long bytes) {
         Row facts = Row.EMPTY.with(Columns.RANKS, (long) ranks);
-        return new Job(bytes > 0 ? facts.with(Columns.BYTES, bytes) : facts, 0, 1, 0, List.of(), Symmetry.NONE);
+        return new Job(
+                bytes > 0 ? facts.with(Columns.BYTES, bytes) : facts,
+                0,
+                1,
+                0,
+                List.of(),
+                Symmetry.NONE,
+                Optional.empty(),
+                false);
     }
 
     public <T> Job with(Column<T> column, T value) {
-        return new Job(facts.with(column, value), launch, operations, busFactor, milestones, symmetry);
+        return new Job(
+                facts.with(column, value), launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
     }
 
     public Job withLaunch(long launch) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
     }
 
     public Job withOperations(long operations) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
     }
 
     public Job withBusFactor(double busFactor) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
     }
 
     public Job withMilestones(List<Column<Double>> milestones) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
     }
 
     public Job withSymmetry(Symmetry symmetry) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
+    }
+
+    public Job withStep(StepSpec spec) {
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, Optional.of(spec), callsInLockStep);
+    }
+
+    public Job withCallsInLockStep(boolean on) {
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, on);
     }
 
     /** The row of an engine that has no time to report. */

@@ -62,6 +62,24 @@ public record Plan(
                 attachments);
     }
 
+    /** The same flags and connections, on which one program runs once, on all of the cluster or its first nodes. */
+    public Plan withOnly(Cluster part, Job job, List<Buffer> sized, StreamProgram program) {
+        return new Plan(
+                part,
+                List.of(job),
+                sized,
+                flags,
+                contexts,
+                wiring,
+                rank -> List.of(),
+                List.of(program),
+                1,
+                noise,
+                byExecutor,
+                List.of(),
+                List.of());
+    }
+
     public Fabric fabric() {
         return new Fabric(cluster, noise.seed());
     }

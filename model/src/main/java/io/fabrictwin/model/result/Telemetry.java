@@ -13,6 +13,7 @@ import java.util.List;
  * @param memory the worst GPU's use over time, as steps
  * @param traffic payload between ranks; empty when there are too many pairs to draw
  * @param criticalPath empty in the first release's files
+ * @param calls the rows of calls.csv, for a step
  */
 public record Telemetry(
         List<Row> counters,
@@ -21,11 +22,18 @@ public record Telemetry(
         List<Traffic> traffic,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<PathShare> criticalPath) {
+        List<PathShare> criticalPath,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Row> calls) {
     public static final Telemetry NONE = new Telemetry(List.of(), List.of(), List.of(), List.of());
 
     public Telemetry(List<Row> counters, List<Span> timeline, List<MemoryStep> memory, List<Traffic> traffic) {
-        this(counters, timeline, memory, traffic, List.of());
+        this(counters, timeline, memory, traffic, List.of(), List.of());
+    }
+
+    public Telemetry withCalls(List<Row> rows) {
+        return new Telemetry(counters, timeline, memory, traffic, criticalPath, rows);
     }
 
     /** A resource's kind, or a view of the posts: "channel" (by id, as RCCL buckets them) or "context". */
@@ -55,11 +63,11 @@ public record Telemetry(
             List.of(KIND, RESOURCE, PAYLOAD_BYTES, WQES, Columns.DOORBELLS, UTILISATION, CHANNEL_ID, NUM_CHANNELS);
 
     Telemetry withCounters(List<Row> counters) {
-        return new Telemetry(counters, timeline, memory, traffic, criticalPath);
+        return new Telemetry(counters, timeline, memory, traffic, criticalPath, calls);
     }
 
     Telemetry withoutTimeline() {
-        return new Telemetry(counters, List.of(), memory, traffic, criticalPath);
+        return new Telemetry(counters, List.of(), memory, traffic, criticalPath, calls);
     }
 
     /**

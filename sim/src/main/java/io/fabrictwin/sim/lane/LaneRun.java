@@ -20,6 +20,7 @@ import io.fabrictwin.sim.telemetry.Tally;
 import io.fabrictwin.sim.telemetry.Usage;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** A lane at work. It runs ops until one blocks, and takes that op up again when it is woken. */
 public final class LaneRun extends FlagWaiter {
@@ -38,6 +39,7 @@ public final class LaneRun extends FlagWaiter {
     private final LanePoster poster;
     private final DirectAccess direct = new DirectAccess(this);
     private final JoinBarrier barrier;
+    private final IntFunction<CallFlow> calls;
     private final JobClock job;
     private final long size;
     private final long straggle;
@@ -81,6 +83,7 @@ public final class LaneRun extends FlagWaiter {
         lane = place.lane();
         script = place.script();
         barrier = place.barrier();
+        calls = place.calls();
         size = script.size();
         job = state.jobs[lane.job()];
         poster = new LanePoster(nics, this, rank, lane.job(), number);
@@ -155,7 +158,12 @@ public final class LaneRun extends FlagWaiter {
     /** Returns whether the op is done. */
     private boolean perform() {
         switch (op.kind()) {
-            case SKIP -> {}
+            case SKIP -> {
+                if (op.wholeCall() != Op.NONE && stage++ == 0) {
+                    calls.apply(op.wholeCall()).arrive(this);
+                    return false;
+                }
+            }
             case PUT, GET -> {
                 return poster.post(op, index);
             }
@@ -248,8 +256,11 @@ public final class LaneRun extends FlagWaiter {
     private void traceOp() {
         long now = clock.now();
         if (now > began && state.tracer.wants(rank, now)) {
-            String activity =
-                    op.isOverhead() ? "overhead" : ACTIVITIES[op.kind().ordinal()];
+            String activity = op.isOverhead()
+                    ? "overhead"
+                    : op.wholeCall() != Op.NONE
+                            ? "collective"
+                            : ACTIVITIES[op.kind().ordinal()];
             long bytes = Math.max(op.source().bytes(), op.target().bytes());
             state.tracer.span(rank, lane.name(), Op.NONE, activity, began, now, bytes);
         }

@@ -23,6 +23,13 @@ public final class Tally {
 
     public long paused;
 
+    public void addScaled(Tally other, double factor) {
+        payload += Math.round(factor * other.payload);
+        wire += Math.round(factor * other.wire);
+        wqes += Math.round(factor * other.wqes);
+        doorbells += Math.round(factor * other.doorbells);
+    }
+
     public void add(Tally other, long times) {
         payload += times * other.payload;
         wire += times * other.wire;

@@ -58,6 +58,20 @@ public final class Usage {
         return tally;
     }
 
+    /** Of a simulation that was not folded. */
+    public IntStream resourcesUsed() {
+        return IntStream.range(0, byResource.length).filter(id -> byResource[id] != null && resource(id).wire > 0);
+    }
+
+    /** Adds so many times what another simulation of this cluster carried. Neither may be folded. */
+    public void add(Usage other, double factor) {
+        assert fold.copies() == 1 && other.fold.copies() == 1 : "resources have their own ids";
+        other.resourcesUsed().forEach(id -> resource(id).addScaled(other.resource(id), factor));
+        other.byContext.forEach((key, tally) ->
+                byContext.computeIfAbsent(key, any -> new Tally()).addScaled(tally, factor));
+        other.byPair.forEach((key, bytes) -> byPair.merge(key, Math.round(factor * bytes), Long::sum));
+    }
+
     /** The totals of a rank's posts on a context, to add to. */
     public Tally context(int rank, int context) {
         return byContext.computeIfAbsent(key(rank, context), key -> new Tally());

@@ -6,6 +6,7 @@ import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.sim.event.Clock;
 import io.fabrictwin.sim.fold.Mirrors;
 import io.fabrictwin.sim.fold.NodeFold;
+import io.fabrictwin.sim.lane.CallFlow;
 import io.fabrictwin.sim.lane.JoinBarrier;
 import io.fabrictwin.sim.lane.LanePlace;
 import io.fabrictwin.sim.lane.LaneRun;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,8 @@ public final class Simulation {
     private final Excerpt excerpt;
     private final List<LaneRun> lanes = new ArrayList<>();
     private final Set<Approximation> allowed;
+    private final Map<Integer, CallFlow> calls = new TreeMap<>();
+    private final Usage usage;
 
     /** Hears now and then how far a pass is. */
     @FunctionalInterface
@@ -71,6 +75,7 @@ public final class Simulation {
                 tracer == null ? excerpt : tracer,
                 random,
                 allowed.contains(Approximation.SHARED_SOLVES));
+        usage = new Usage(timed.plan(), fabric, fold);
         network = new FluidNetwork(state);
         nics = new NicState(state, network, weights);
         mirrors = new Mirrors(timed.plan(), fold);
@@ -119,7 +124,8 @@ public final class Simulation {
                             weights.lanes(rank, place),
                             lane,
                             mirrors.script(rank, place, lane),
-                            barriers.computeIfAbsent(lane.job(), job -> new JoinBarrier())));
+                            barriers.computeIfAbsent(lane.job(), job -> new JoinBarrier()),
+                            index -> calls.computeIfAbsent(index, any -> CallFlow.of(state, weights.call(index)))));
             lanes.add(run);
             run.launch();
         }
@@ -129,12 +135,17 @@ public final class Simulation {
         return lanes.stream().mapToLong(LaneRun::opsRun).sum();
     }
 
+    /** What each resource carried, once the pass has run. */
+    public Usage usage() {
+        return usage;
+    }
+
     private Timing timing(Set<Approximation> used) {
-        Usage usage = new Usage(state.plan, state.fabric, state.fold);
         Tally[] totals = new Tally[state.jobs.length];
         Arrays.setAll(totals, job -> new Tally());
         lanes.forEach(lane -> lane.report(usage, totals));
         network.report(usage, totals);
+        calls.values().forEach(call -> call.report(usage, totals[0]));
         PassFindings findings = new PassFindings(state, nics, network, lanes);
         boolean fits = state.ledger.shortage().isEmpty();
         List<Timing.OfJob> jobs = new ArrayList<>();
@@ -161,7 +172,8 @@ public final class Simulation {
                 IntStream.range(0, jobs.size())
                         .boxed()
                         .flatMap(job -> jobs.get(job).path().shares(job))
-                        .toList());
+                        .toList(),
+                List.of());
         return new Timing(jobs, state.ledger.peak(), findings.all(), telemetry, usage.notes(), opsRun(), used);
     }
 }

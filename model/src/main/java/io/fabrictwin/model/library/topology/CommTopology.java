@@ -105,12 +105,16 @@ public final class CommTopology {
 
     /** What holds of a call in which each node does what the one before does, or where it alternates, every other one. */
     public Symmetry roundTheNodes(boolean alternates) {
-        boolean spansAll = groups instanceof RankGroups.Strided strided
-                && strided.size() * strided.stride() == cluster.ranks()
-                && (cluster.gpusPerDomain() % strided.stride() == 0 || strided.stride() % cluster.gpusPerDomain() == 0);
-        if (!spansAll || (alternates && shape.nodes() % 2 == 1)) {
+        int domain = cluster.gpusPerDomain();
+        if (!(groups instanceof RankGroups.Strided strided)
+                || strided.ranks() != cluster.ranks()
+                || strided.size() * strided.stride() % domain != 0
+                || (domain % strided.stride() != 0 && strided.stride() % domain != 0)
+                || (alternates && shape.nodes() % 2 == 1)) {
             return betweenGroups();
         }
-        return new Symmetry(cluster.interconnect().nodesPerDomain() * (alternates ? 2 : 1));
+        int turn = cluster.interconnect().nodesPerDomain() * (alternates ? 2 : 1);
+        int span = strided.size() * strided.stride();
+        return span == cluster.ranks() ? new Symmetry(turn) : new Symmetry(span / cluster.gpusPerNode(), turn);
     }
 }

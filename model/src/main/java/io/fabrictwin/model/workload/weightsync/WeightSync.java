@@ -2,6 +2,8 @@ package io.fabrictwin.model.workload.weightsync;
 
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.config.Types;
+import io.fabrictwin.model.library.Library;
 import io.fabrictwin.model.llm.ModelFiles;
 import io.fabrictwin.model.llm.tensors.Model;
 import io.fabrictwin.model.plan.Job;
@@ -26,6 +28,9 @@ public final class WeightSync implements Workload {
     /** What workers receive and then drop, because it is not in their shard. */
     private static final Column<Long> WASTED_BYTES = Column.count("wasted_bytes");
 
+    /** The least time that the hardware allows the method, beside which {@code time_us} is the expected one. */
+    private static final Column<Double> BOUND_US = Column.number("bound_us");
+
     @Override
     public String kind() {
         return "weight-sync";
@@ -33,7 +38,7 @@ public final class WeightSync implements Workload {
 
     @Override
     public List<Key<?>> keys() {
-        return Stream.of(ModelFiles.KEYS, Roles.KEYS, SyncKeys.all())
+        return Stream.of(ModelFiles.KEYS, Roles.KEYS, SyncKeys.all(), Library.keys())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -47,6 +52,9 @@ public final class WeightSync implements Workload {
                 + Numbers.grouped(model.tensors()) + " tensors, which travel as " + model.types() + ". Trainers are on "
                 + ranks(roles.trainers())
                 + ", inference workers on " + ranks(roles.workers()) + ".");
+        roles.conversion()
+                .ifPresent(conversion -> plan.note("The " + Types.word(conversion.by()) + " converts, and keeps "
+                        + conversion.heldModel().types() + "."));
         files.notes().forEach(plan::note);
         SyncMethod method = SyncMethods.add(settings, plan, roles);
         int job = plan.job(Job.of(roles.gpus(), model.bytes())
@@ -55,8 +63,10 @@ public final class WeightSync implements Workload {
                 .with(Columns.DELIVERED_BYTES, method.deliveredBytes())
                 .with(WASTED_BYTES, method.deliveredBytes() - roles.workers().totalBytes())
                 .with(PARAMETERS, model.parameters())
+                .with(BOUND_US, method.bound().micros())
+                .withCallsInLockStep(method.callsLibrary())
                 .withMilestones(SyncMethod.STALLS));
-        plan.lanes(rank -> method.lanes(rank, job));
+        method.start(plan, job);
         plan.repeat(settings.get(WorkloadKeys.ROUNDS));
     }
 
