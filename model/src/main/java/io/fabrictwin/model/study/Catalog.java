@@ -12,6 +12,7 @@ import io.fabrictwin.model.workload.custom.CustomCollective;
 import io.fabrictwin.model.workload.gin.GinPut;
 import io.fabrictwin.model.workload.program.Program;
 import io.fabrictwin.model.workload.putstream.PutStream;
+import io.fabrictwin.model.workload.step.ModelStep;
 import io.fabrictwin.model.workload.stream.PingPong;
 import io.fabrictwin.model.workload.stream.Streaming;
 import io.fabrictwin.model.workload.weightsync.WeightSync;
@@ -41,6 +42,7 @@ public final class Catalog {
             new CustomCollective(),
             new Collective(),
             new WeightSync(),
+            new ModelStep(),
             new Streaming(),
             new PingPong(),
             new Program()));

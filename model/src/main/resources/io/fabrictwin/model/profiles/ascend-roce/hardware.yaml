@@ -4,6 +4,7 @@ cluster:
   gpu:
     memory: {value: 64GiB, assumed: commonly quoted for the 910B}
     memory_rate: {value: 1.6TB/s, assumed: commonly quoted for the 910B}
+    flops: {value: 320TFLOP/s, assumed: commonly quoted for the 910B}
   interconnect:
     kind: {value: xgmi, assumed: "HCCS is a full mesh of links, as xGMI is"}
     rate: {value: 28GB/s, assumed: "half of the 56 GB/s quoted for a link, both ways"}

@@ -5,3 +5,5 @@ cluster:
     architecture: {value: blackwell, datasheet: NVIDIA HGX B200}
     memory: {value: 180GB, datasheet: NVIDIA HGX B200}
     memory_rate: {value: 7.7TB/s, datasheet: NVIDIA HGX B200}
+    flops: {value: 2250TFLOP/s, datasheet: "NVIDIA HGX B200, dense bf16"}
+    compute_units: {value: 148, datasheet: NVIDIA HGX B200}

@@ -5,6 +5,8 @@ cluster:
     architecture: {value: gfx942, datasheet: AMD MI300X}
     memory: {value: 192GB, datasheet: AMD MI300X}
     memory_rate: {value: 5.3TB/s, datasheet: AMD MI300X}
+    flops: {value: 1307TFLOP/s, datasheet: "AMD MI300X, dense bf16"}
+    compute_units: {value: 304, datasheet: AMD MI300X}
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}
   interconnect:
     kind: {value: xgmi, datasheet: AMD MI300X platform}

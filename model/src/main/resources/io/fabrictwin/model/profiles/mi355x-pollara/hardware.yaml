@@ -7,6 +7,8 @@ cluster:
     architecture: {value: gfx950, datasheet: AMD MI355X}
     memory: {value: 288GB, datasheet: AMD MI355X}
     memory_rate: {value: 8TB/s, datasheet: AMD MI355X}
+    flops: {value: 2500TFLOP/s, datasheet: "AMD MI355X, dense bf16"}
+    compute_units: {value: 256, datasheet: AMD MI355X}
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}
   interconnect:
     kind: {value: xgmi, datasheet: AMD CDNA 4 white paper}

@@ -8,6 +8,8 @@ cluster:
     architecture: {value: hopper, datasheet: NVIDIA H100}
     memory: {value: 80GiB, datasheet: NVIDIA H100 SXM}
     memory_rate: {value: 3.35TB/s, datasheet: NVIDIA H100 SXM}
+    flops: {value: 989TFLOP/s, datasheet: "NVIDIA H100 SXM, dense bf16"}
+    compute_units: {value: 132, datasheet: NVIDIA H100 SXM}
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}
   interconnect:
     kind: {value: nvswitch, datasheet: AWS EC2 P5 instance specifications}

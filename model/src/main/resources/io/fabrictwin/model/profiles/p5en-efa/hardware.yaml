@@ -7,6 +7,8 @@ cluster:
     architecture: {value: hopper, datasheet: NVIDIA H200}
     memory: {value: 141GB, datasheet: "NVIDIA H200 datasheet"}
     memory_rate: {value: 4800GB/s, datasheet: "NVIDIA H200 datasheet"}
+    flops: {value: 989TFLOP/s, datasheet: "NVIDIA H200 SXM, dense bf16"}
+    compute_units: {value: 132, datasheet: NVIDIA H200 SXM}
     pcie_rate: {value: 55GB/s, assumed: "PCIe Gen5 x16, less its packets' headers"}
     post_cost: {value: 300ns, assumed: "not published; one WQE written across PCIe, and a fence"}
     doorbell_cost: {value: 500ns, assumed: "no doorbell cost is published; one MMIO store and a system fence"}
