@@ -54,10 +54,16 @@ public final class Communicator {
     private final Map<Signature, Call> calls = new LinkedHashMap<>();
     private boolean closed;
 
+    private enum Variant {
+        PLAIN,
+        PADDED,
+        PIPELINED
+    }
+
     private record Signature(
-            CollectiveOp op, long bytes, Dtype dtype, int root, Optional<SendCounts> counts, boolean padded) {
+            CollectiveOp op, long bytes, Dtype dtype, int root, Optional<SendCounts> counts, Variant variant) {
         Signature(CollectiveOp op, long bytes, Dtype dtype, int root, Optional<SendCounts> counts) {
-            this(op, bytes, dtype, root, counts, false);
+            this(op, bytes, dtype, root, counts, Variant.PLAIN);
         }
     }
 
@@ -86,7 +92,7 @@ public final class Communicator {
      * then do the same, and can be folded. {@link Call#inputBytes} tells the padded size.
      */
     public Call paddedAllReduce(long bytes, Dtype dtype) {
-        return declare(new Signature(CollectiveOp.ALL_REDUCE, bytes, dtype, 0, Optional.empty(), true));
+        return declare(new Signature(CollectiveOp.ALL_REDUCE, bytes, dtype, 0, Optional.empty(), Variant.PADDED));
     }
 
     public Call allGather(long bytes, Dtype dtype) {
@@ -99,6 +105,11 @@ public final class Communicator {
 
     public Call broadcast(long bytes, Dtype dtype, int root) {
         return declare(new Signature(CollectiveOp.BROADCAST, bytes, dtype, root, Optional.empty()));
+    }
+
+    /** A broadcast that ranks forward slice by slice even with no library, where a plain one goes whole from hop to hop. */
+    public Call pipelinedBroadcast(long bytes, Dtype dtype, int root) {
+        return declare(new Signature(CollectiveOp.BROADCAST, bytes, dtype, root, Optional.empty(), Variant.PIPELINED));
     }
 
     public Call reduce(long bytes, Dtype dtype, int root) {
@@ -191,7 +202,7 @@ public final class Communicator {
             return toAll(call, request, algorithm.toString(), call.bytes() / groups.size());
         }
         boolean inBlocks = algorithm == Algorithm.RING || algorithm == Algorithm.DDA;
-        long bytes = call.padded() && inBlocks
+        long bytes = call.variant() == Variant.PADDED && inBlocks
                 ? Sizes.roundUp(call.bytes(), (long) groups.size() * dtype.bytes())
                 : call.bytes();
         CallRequest sized = new CallRequest(settings, shape(), call.op(), bytes);
@@ -203,7 +214,13 @@ public final class Communicator {
                     case DDA -> new DdaSchedule(resources, sized, dtype);
                     default ->
                         call.op().isRooted()
-                                ? new ChainSchedule(resources, sized, dtype, choice, call.root())
+                                ? new ChainSchedule(
+                                        resources,
+                                        sized,
+                                        dtype,
+                                        choice,
+                                        call.root(),
+                                        call.variant() == Variant.PIPELINED)
                                 : new RingSchedule(resources, sized, dtype, choice);
                 };
         return named(call, bytes, algorithm.toString(), choice.protocol().toString(), choice.channels(), schedule);

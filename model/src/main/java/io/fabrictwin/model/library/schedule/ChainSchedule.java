@@ -14,10 +14,14 @@ import io.fabrictwin.model.ops.Dtype;
 import io.fabrictwin.model.ops.Symmetry;
 import io.fabrictwin.model.plan.Address;
 import io.fabrictwin.model.plan.CollectiveOp;
+import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.units.Sizes;
 
 /** Broadcast and reduce: chunks follow one another along each ring, from the root or to it. */
 public final class ChainSchedule implements CallSchedule {
+    /** One of the eight slots of NCCL's default buffer. */
+    private static final long PIPELINED_SLICE = 512 * Size.KIB;
+
     private final CommTopology topology;
     private final Dtype dtype;
     private final boolean broadcasts;
@@ -27,14 +31,16 @@ public final class ChainSchedule implements CallSchedule {
     private final Pace pace;
     private final Links links;
 
-    public ChainSchedule(CommResources comm, CallRequest request, Dtype dtype, Choice choice, int root) {
+    public ChainSchedule(
+            CommResources comm, CallRequest request, Dtype dtype, Choice choice, int root, boolean pipelined) {
         topology = comm.topology();
         this.dtype = dtype;
         this.root = root;
         broadcasts = request.operation() == CollectiveOp.BROADCAST;
         shares = Shares.of(request, dtype, request.bytes(), choice.channels());
         Chunking chunking = new Chunking(request, choice.protocol());
-        long chunk = chunking.chain(shares.largest());
+        long chunk = Math.min(
+                chunking.chain(shares.largest()), pipelined && !comm.owner().credits() ? PIPELINED_SLICE : Size.MAX);
         links = comm.ring(NetTraffic.of(request, choice.protocol(), chunk));
         geometry = links.geometry(comm.owner().credits() ? Geometry.SLOTS : 0, chunk, chunking.pieces(chunk));
         pace = Pace.ofPipeline(request, choice);

@@ -24,9 +24,9 @@ import io.fabrictwin.model.workload.WorkloadKeys;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.ToIntBiFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -93,7 +93,7 @@ public final class ModelStep implements Workload {
                     StepKeys.FLOPS, "the step would compute for months; check this, the batch and the sequence");
         }
         Function<Boolean, PipelineSchedule> schedule = again -> new PipelineSchedule(
-                shape, pass -> (long) forward[pass.chunk()] * (pass.forward() ? 1 : again ? 3 : 2));
+                shape, pass -> Math.round(forward[pass.chunk()]) * (pass.forward() ? 1 : again ? 3 : 2));
         PipelineSchedule plain = schedule.apply(false);
         StepKeys.Recompute asked = shape.trains() ? settings.get(StepKeys.RECOMPUTE) : StepKeys.Recompute.NONE;
         boolean recomputes = asked == StepKeys.Recompute.FULL;
@@ -123,15 +123,17 @@ public final class ModelStep implements Workload {
     /** Returns the first of the streams' buffers. */
     private static int addBuffers(Settings settings, PlanBuilder plan, IntFunction<Optional<StageProgram>> stageOf) {
         Memory memory = settings.get(WorkloadKeys.MEMORY);
-        ToIntBiFunction<String, ToLongFunction<StageProgram>> add = (name, bytes) -> plan.buffer(new Buffer(
+        BiFunction<String, ToLongFunction<StageProgram>, Buffer> buffer = (name, bytes) -> new Buffer(
                 name,
                 memory,
                 rank -> stageOf.apply(rank).map(bytes::applyAsLong).orElse(0L),
-                false));
-        add.applyAsInt("optimizer state", stage -> (long) stage.memory().optimizer());
-        int last = add.applyAsInt("KV cache", stage -> (long) stage.memory().cache());
+                false);
+        plan.buffer(
+                buffer.apply("optimizer state", stage -> (long) stage.memory().optimizer()));
+        int last = plan.buffer(
+                buffer.apply("KV cache", stage -> (long) stage.memory().cache()));
         for (RankStreams.StreamRole role : RankStreams.StreamRole.values()) {
-            add.applyAsInt(role.buffer, stage -> stage.bufferBytes(role));
+            plan.buffer(buffer.apply(role.buffer, stage -> stage.bufferBytes(role)));
         }
         return last + 1;
     }

@@ -68,7 +68,7 @@ final class Broadcast implements SyncMethod {
         Map<Integer, Communicator> bySender = new HashMap<>();
         for (int turn = 0; turn < buckets.count() && receivers.length > 0; turn++) {
             Communicator group = bySender.computeIfAbsent(buckets.sender(turn), this::communicator);
-            broadcasts.add(group.broadcast(buckets.get(turn).bytes(), Dtype.FP8, 0));
+            broadcasts.add(group.pipelinedBroadcast(buckets.get(turn).bytes(), Dtype.FP8, 0));
         }
         ready = plan.flag("signal ready");
         loaded = plan.flag("signal bucket-loaded");

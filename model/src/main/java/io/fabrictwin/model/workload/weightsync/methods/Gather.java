@@ -132,7 +132,7 @@ final class Gather {
                 sections,
                 packedBytes,
                 gatheredBytes,
-                pipeline.map(stages -> stages.broadcast(across, Dtype.FP8, bucket.stage())));
+                pipeline.map(stages -> stages.pipelinedBroadcast(across, Dtype.FP8, bucket.stage())));
     }
 
     private List<Contribution> contributions(List<Bucket.Part> parts, int rank) {
