@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What the parts of a plan have shown so far, kept without the parts themselves. */
 final class Verdict {
     private final Plan plan;
-    private final Assumptions caveats;
+    private final Assumptions assumptions;
     private final Map<Status, Finding> findings = new EnumMap<>(Status.class);
     private Status status = Status.OK;
     private @Nullable String bound;
@@ -31,20 +31,20 @@ final class Verdict {
 
     Verdict(Plan plan) {
         this.plan = plan;
-        caveats = new Assumptions(plan);
+        assumptions = new Assumptions(plan);
     }
 
-    void add(UnrolledPlan code, Prover inquiry) {
-        status = status.worse(inquiry.status());
-        bound = bound == null ? inquiry.bound : bound;
-        states += inquiry.states;
-        doorbells += inquiry.ending.nics.doorbells();
+    void add(UnrolledPlan code, Prover prover) {
+        status = status.worse(prover.status());
+        bound = bound == null ? prover.bound : bound;
+        states += prover.states;
+        doorbells += prover.ending.nics.doorbells();
         rounds = Math.max(rounds, code.rounds);
         posts |= !code.posts.isEmpty();
         sharesQueues |= code.sharesQueues();
-        caveats.add(code, inquiry.status() == Status.OK ? Counterexample.unrung(inquiry.ending) : List.of());
-        explain(Status.RACE, code, inquiry.race);
-        explain(Status.HANG, code, inquiry.hang);
+        assumptions.add(code, prover.status() == Status.OK ? Counterexample.unrung(prover.ending) : List.of());
+        explain(Status.RACE, code, prover.race);
+        explain(Status.HANG, code, prover.hang);
     }
 
     private void explain(Status kind, UnrolledPlan code, @Nullable Witness witness) {
@@ -91,6 +91,6 @@ final class Verdict {
         Stream<String> open = bound == null || status == Status.RACE
                 ? Stream.empty()
                 : Stream.of((status == Status.HANG ? "A race is not ruled out: " : "Not proved: ") + bound + ".");
-        return Stream.concat(open, caveats.sentences(rounds).stream()).toList();
+        return Stream.concat(open, assumptions.sentences(rounds).stream()).toList();
     }
 }

@@ -1,6 +1,6 @@
 package io.fabrictwin.sim.check.machine;
 
-import io.fabrictwin.sim.check.machine.NicState.Phase;
+import io.fabrictwin.sim.check.machine.WqeStates.Phase;
 import io.fabrictwin.sim.check.unroll.Agent;
 import io.fabrictwin.sim.check.unroll.Arrival;
 import io.fabrictwin.sim.check.unroll.LaneStep;
@@ -67,7 +67,7 @@ public final class ArrivalState {
         if (!(arrival.step instanceof PostedWqe post)) {
             return arrival.previous == null || hasLanded(arrival.previous) ? null : arrival.previous;
         }
-        NicState nics = machine.nics;
+        WqeStates nics = machine.nics;
         for (int slot = nics.slot(post); slot >= 0; slot--) {
             PostedWqe earlier = nics.at(post.queue, slot);
             if (earlier.peer == post.peer && !earlier.get) {

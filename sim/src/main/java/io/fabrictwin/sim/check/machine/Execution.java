@@ -1,6 +1,6 @@
 package io.fabrictwin.sim.check.machine;
 
-import io.fabrictwin.sim.check.machine.NicState.QueueCounter;
+import io.fabrictwin.sim.check.machine.WqeStates.QueueCounter;
 import io.fabrictwin.sim.check.unroll.Agent;
 import io.fabrictwin.sim.check.unroll.Arrival;
 import io.fabrictwin.sim.check.unroll.LaneStep;
@@ -50,7 +50,7 @@ public final class Execution {
     /** Whether the agent's next move would end the access. */
     public boolean ends(Agent agent, MemoryAccess access) {
         if (access.step() instanceof PostedWqe post) {
-            return agent == post && (!access.isPutSource() || machine.nics.reached(post, NicState.Phase.LANDED));
+            return agent == post && (!access.isPutSource() || machine.nics.reached(post, WqeStates.Phase.LANDED));
         }
         return agent == access.tag() || starts(agent, access.closer());
     }
@@ -67,7 +67,7 @@ public final class Execution {
                     && fence.flushesNic;
         }
         if (agent instanceof PostedWqe by) {
-            return !machine.nics.reached(by, NicState.Phase.LANDED)
+            return !machine.nics.reached(by, WqeStates.Phase.LANDED)
                     && (by.get || machine.raisedBy(by) != null)
                     && machine.pcie.pushes(by, put);
         }
@@ -91,7 +91,7 @@ public final class Execution {
 
     /** Returns whether the goal was reached before nobody could move. */
     public boolean runUntil(BooleanSupplier goal, Predicate<Agent> held) {
-        NicState nics = machine.nics;
+        WqeStates nics = machine.nics;
         int before = -1;
         while (before < moves.size() && !goal.getAsBoolean()) {
             before = moves.size();

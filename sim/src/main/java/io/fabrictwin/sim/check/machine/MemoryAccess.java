@@ -97,8 +97,8 @@ public record MemoryAccess(
     }
 
     /** For a WQE's access, the phase that ends it. */
-    public NicState.Phase lastsUntil() {
-        return isPutSource() ? NicState.Phase.COMPLETED : NicState.Phase.LANDED;
+    public WqeStates.Phase lastsUntil() {
+        return isPutSource() ? WqeStates.Phase.COMPLETED : WqeStates.Phase.LANDED;
     }
 
     public boolean allocates() {

@@ -1,6 +1,6 @@
 package io.fabrictwin.sim.check.machine;
 
-import io.fabrictwin.sim.check.machine.NicState.Phase;
+import io.fabrictwin.sim.check.machine.WqeStates.Phase;
 import io.fabrictwin.sim.check.unroll.PostedWqe;
 import io.fabrictwin.sim.check.unroll.UnrolledPlan;
 import java.util.List;
@@ -18,12 +18,12 @@ public final class PcieWrites {
     private static final int READABLE_WITH_EARLIER = 2;
 
     private final StateVector cells;
-    private final NicState nics;
+    private final WqeStates nics;
     private final boolean active;
     private final int states;
     private final Map<Integer, List<PostedWqe>> byPeer;
 
-    PcieWrites(UnrolledPlan code, StateVector cells, NicState nics) {
+    PcieWrites(UnrolledPlan code, StateVector cells, WqeStates nics) {
         this.cells = cells;
         this.nics = nics;
         active = code.lingers();

@@ -1,8 +1,8 @@
 package io.fabrictwin.sim.check.machine;
 
 import io.fabrictwin.model.ops.Op;
-import io.fabrictwin.sim.check.machine.NicState.Phase;
-import io.fabrictwin.sim.check.machine.NicState.QueueCounter;
+import io.fabrictwin.sim.check.machine.WqeStates.Phase;
+import io.fabrictwin.sim.check.machine.WqeStates.QueueCounter;
 import io.fabrictwin.sim.check.unroll.Agent;
 import io.fabrictwin.sim.check.unroll.Arrival;
 import io.fabrictwin.sim.check.unroll.Flag;
@@ -37,7 +37,7 @@ public final class PlanState {
 
     public final UnrolledPlan code;
     public final StateVector cells = new StateVector();
-    public final NicState nics;
+    public final WqeStates nics;
     public final ArrivalState arrivals;
     public final PcieWrites pcie;
 
@@ -56,7 +56,7 @@ public final class PlanState {
         lifetimes = cells.reserve(code.lifetimes.size());
         code.lifetimes.forEach((region, index) -> cells.set(lifetimes + index, atStart(region)));
         flags = cells.reserve(code.flags.size());
-        nics = new NicState(code, cells);
+        nics = new WqeStates(code, cells);
         arrivals = new ArrivalState(this);
         pcie = new PcieWrites(code, cells, nics);
         int[] most = new int[code.lanes.size()];

@@ -1,7 +1,7 @@
 package io.fabrictwin.sim.check.proof;
 
-import io.fabrictwin.sim.check.machine.NicState;
 import io.fabrictwin.sim.check.machine.PlanState;
+import io.fabrictwin.sim.check.machine.WqeStates;
 import io.fabrictwin.sim.check.unroll.Agent;
 import io.fabrictwin.sim.check.unroll.Arrival;
 import io.fabrictwin.sim.check.unroll.Bisection;
@@ -68,7 +68,7 @@ public final class FlagHistory {
                         updates(wait.flags[leg]).size();
             }
             Flag flag = machine.raisedBy(agent);
-            boolean completes = agent instanceof PostedWqe post && machine.nics.reached(post, NicState.Phase.LANDED);
+            boolean completes = agent instanceof PostedWqe post && machine.nics.reached(post, WqeStates.Phase.LANDED);
             long before = flag == null ? 0 : machine.value(flag);
             machine.move(agent);
             if (flag != null && !flag.rises()) {

@@ -38,7 +38,8 @@ public final class RaceScan {
 
     /**
      * @param model the execution that the order was read off
-     * @param confluent whether no move disables another, so that what one order cannot reach, none can */
+     * @param confluent whether no move disables another, so that what one order cannot reach, none can
+     */
     public RaceScan(UnrolledPlan code, HappensBefore order, List<Agent> model, boolean confluent, WorkBudget budget) {
         this.model = model;
         guessed = !code.flags.stream().allMatch(Flag::rises);

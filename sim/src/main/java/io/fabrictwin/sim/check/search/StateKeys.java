@@ -2,10 +2,10 @@ package io.fabrictwin.sim.check.search;
 
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.sim.check.machine.MemoryAccess;
-import io.fabrictwin.sim.check.machine.NicState;
-import io.fabrictwin.sim.check.machine.NicState.Phase;
-import io.fabrictwin.sim.check.machine.NicState.QueueCounter;
 import io.fabrictwin.sim.check.machine.PlanState;
+import io.fabrictwin.sim.check.machine.WqeStates;
+import io.fabrictwin.sim.check.machine.WqeStates.Phase;
+import io.fabrictwin.sim.check.machine.WqeStates.QueueCounter;
 import io.fabrictwin.sim.check.unroll.Arrival;
 import io.fabrictwin.sim.check.unroll.Flag;
 import io.fabrictwin.sim.check.unroll.LaneStep;
@@ -121,7 +121,7 @@ final class StateKeys {
     }
 
     private int progress(UnrolledLane lane) {
-        NicState nics = machine.nics;
+        WqeStates nics = machine.nics;
         put(roles[lane.id], machine.position(lane), machine.stage(lane));
         if (machine.next(lane) instanceof LaneStep.Flush flush && flush.context.proxied && machine.stage(lane) > 0) {
             IntStream.range(0, flush.context.queues.size()).forEach(queue -> put(machine.mark(lane, queue)));

@@ -1,9 +1,9 @@
 package io.fabrictwin.sim.check.search;
 
-import io.fabrictwin.sim.check.machine.NicState;
-import io.fabrictwin.sim.check.machine.NicState.Phase;
-import io.fabrictwin.sim.check.machine.NicState.QueueCounter;
 import io.fabrictwin.sim.check.machine.PlanState;
+import io.fabrictwin.sim.check.machine.WqeStates;
+import io.fabrictwin.sim.check.machine.WqeStates.Phase;
+import io.fabrictwin.sim.check.machine.WqeStates.QueueCounter;
 import io.fabrictwin.sim.check.unroll.Agent;
 import io.fabrictwin.sim.check.unroll.Arrival;
 import io.fabrictwin.sim.check.unroll.Flag;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StubbornSets {
     private final PlanState machine;
-    private final NicState nics;
+    private final WqeStates nics;
     private final Hazards hazards;
     private final WorkBudget budget;
 

@@ -5,7 +5,7 @@ import io.fabrictwin.sim.check.unroll.UnrolledPlan;
 import io.fabrictwin.sim.check.unroll.UnrolledQueue;
 
 /** The state of every send queue and WQE, moved on by {@link PostingRules}. */
-public final class NicState {
+public final class WqeStates {
     public enum Phase {
         UNPOSTED,
         SLOTTED,
@@ -37,7 +37,7 @@ public final class NicState {
     /** By queue, the first of the cells that say which post has each slot. */
     private final int[] holders;
 
-    NicState(UnrolledPlan code, StateVector cells) {
+    WqeStates(UnrolledPlan code, StateVector cells) {
         this.code = code;
         this.cells = cells;
 
