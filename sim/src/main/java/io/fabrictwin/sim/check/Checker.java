@@ -118,12 +118,6 @@ public final class Checker implements Engine {
 
     private Outcome check(Partition partition, WorkBudget budget, Verdict verdict) {
         Plan plan = partition.plan;
-        if (partition.hasStandIn()) {
-            return unknown(
-                    plan,
-                    "this plan moves stand-in bytes in place of its data, so it is not the one that run executes;"
-                            + " set policy.poster=executor to check that one, or use fewer ranks or bytes");
-        }
         WorkBudget searching = new WorkBudget(
                 WORK_PER_STATE * bounds.states(),
                 "the order of some ops matters, and the search of their orders passed its bound of "

@@ -57,7 +57,6 @@ public final class Partition {
     private final long[] sizes;
     private Launchers launchers = Launchers.none();
     private long largest;
-    private boolean hasStandIn;
 
     private Partition(Plan plan, long opsPerLane, WorkBudget budget) {
         this.budget = budget;
@@ -125,12 +124,6 @@ public final class Partition {
         return members;
     }
 
-    /** Whether an op reads one row over and over, in place of data that has too many slices to list. */
-    public boolean hasStandIn() {
-        return hasStandIn;
-    }
-
-    public
     /** Whether only a launcher raises the flag, so that every wait for it passes in any case. */
     boolean isStart(int rank, int flag) {
         return use(rank, flag).user == Op.NONE && launchers.isStart(rank, flag);
@@ -200,7 +193,7 @@ public final class Partition {
     }
 
     private void touch() {
-        hasStandIn |= op.source().rows() > 1 && op.source().stride() == 0;
+
         touch(op.source(), op.legs(), false);
         touch(op.addend(), 1, false);
         touch(op.target(), op.kind() == OpKind.REDUCE ? 1 : op.legs(), true);
