@@ -76,8 +76,8 @@ public record BarChart(String quantity, Unit unit, List<Group> groups, Band band
     }
 
     @Override
-    public Values values() {
-        return new Values(
+    public ValueTable values() {
+        return new ValueTable(
                 List.of("Bar", quantity),
                 groups.stream()
                         .flatMap(group -> group.bars().stream()

@@ -39,8 +39,8 @@ public record DataPath(List<Route> routes) implements Drawing {
     }
 
     @Override
-    public Values values() {
-        return new Values(
+    public ValueTable values() {
+        return new ValueTable(
                 List.of("Point", "Resource", "Load"),
                 routes.stream()
                         .flatMap(route -> route.stages().stream()

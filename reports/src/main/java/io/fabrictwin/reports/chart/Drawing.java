@@ -23,5 +23,5 @@ public interface Drawing {
     }
 
     /** What it shows, for the table under it. */
-    Values values();
+    ValueTable values();
 }

@@ -47,8 +47,8 @@ public record FabricMap(List<Tier> tiers) implements Drawing {
     }
 
     @Override
-    public Values values() {
-        return new Values(
+    public ValueTable values() {
+        return new ValueTable(
                 List.of("Link", "Load"),
                 tiers.stream()
                         .flatMap(tier -> tier.boxes().stream())

@@ -123,13 +123,13 @@ public record LineChart(Scale x, Scale y, List<Series> series, Band band) implem
     }
 
     @Override
-    public Values values() {
+    public ValueTable values() {
         List<List<String>> rows = new ArrayList<>();
         for (Series each : series) {
             (each.name().isEmpty() ? each.points().stream() : each.dots())
                     .forEach(dot -> rows.add(List.of(name(each, dot), x.format(dot.x()), reading(dot))));
         }
-        return new Values(
+        return new ValueTable(
                 List.of("Series", x.quantity(), y.quantity()),
                 rows.stream().distinct().toList());
     }

@@ -82,8 +82,8 @@ public final class SequenceDiagram implements Drawing {
     }
 
     @Override
-    public Values values() {
-        return new Values(
+    public ValueTable values() {
+        return new ValueTable(
                 List.of("Step", "Who", "What"),
                 rows.stream()
                         .map(row -> List.of(

@@ -47,8 +47,8 @@ public record StackedShares(String whole, String part, List<Bar> bars) implement
     }
 
     @Override
-    public Values values() {
-        return new Values(
+    public ValueTable values() {
+        return new ValueTable(
                 List.of("Point", part, "Share", whole),
                 bars.stream()
                         .flatMap(bar -> parts().stream()

@@ -131,7 +131,7 @@ public final class Timeline implements Drawing {
     }
 
     @Override
-    public Values values() {
+    public ValueTable values() {
         List<List<String>> rows = new ArrayList<>();
         panels.forEach(panel -> panel.spans().forEach((track, spans) -> spans.stream()
                 .collect(Collectors.groupingBy(Telemetry.Span::activity, LinkedHashMap::new, Collectors.toList()))
@@ -149,7 +149,7 @@ public final class Timeline implements Drawing {
                                         .max()
                                         .orElse(0)
                                 - panel.startUs()))))));
-        return new Values(List.of("Point", "Row", "Activity", "First starts", "Last ends"), rows);
+        return new ValueTable(List.of("Point", "Row", "Activity", "First starts", "Last ends"), rows);
     }
 
     @Override

@@ -53,7 +53,7 @@ public final class TrafficMap implements Drawing {
     }
 
     @Override
-    public Values values() {
+    public ValueTable values() {
         List<List<String>> rows = new ArrayList<>();
         for (int panel = 0; panel < cells.size(); panel++) {
             long[][] matrix = cells.get(panel);
@@ -66,7 +66,7 @@ public final class TrafficMap implements Drawing {
                 }
             }
         }
-        return new Values(List.of("Point", "From rank", "To rank", "Payload"), rows);
+        return new ValueTable(List.of("Point", "From rank", "To rank", "Payload"), rows);
     }
 
     private String ranksOf(int cell) {

@@ -2,7 +2,7 @@ package io.fabrictwin.reports.document;
 
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.reports.chart.Figure;
-import io.fabrictwin.reports.chart.Values;
+import io.fabrictwin.reports.chart.ValueTable;
 import io.fabrictwin.reports.text.Words;
 import java.io.IOException;
 import java.io.InputStream;
@@ -93,7 +93,7 @@ final class HtmlPage {
             download(figure, "png", "image/png", picture.png());
         }
         html.append("</figcaption>\n<div class=\"values\" id=\"").append(values).append("\">\n");
-        Values shown = figure.drawing().values();
+        ValueTable shown = figure.drawing().values();
         Content.Table table = Content.Table.of(figure.title(), shown.header(), shown.rows(), row -> row.stream()
                 .map(Cell::of)
                 .toList());

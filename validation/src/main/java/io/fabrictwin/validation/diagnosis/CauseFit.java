@@ -9,4 +9,4 @@ import java.util.List;
  * @param error the root mean square of what it leaves unexplained, in the same measure
  * @param severity 0 for a cause that has none
  */
-record CauseFit(Suspect suspect, Cause cause, double severity, List<Double> effects, double error) {}
+record CauseFit(Suspect suspect, FaultSetting cause, double severity, List<Double> effects, double error) {}

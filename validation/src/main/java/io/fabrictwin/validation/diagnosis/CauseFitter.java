@@ -65,7 +65,7 @@ final class CauseFitter {
         return distinct.entrySet().stream()
                 .sorted(Comparator.comparingDouble(entry -> error(probes, entry.getKey())))
                 .limit(2)
-                .flatMap(entry -> evaluate(suspect, new Cause(suspect.name(), entry.getValue()), 0).stream())
+                .flatMap(entry -> evaluate(suspect, new FaultSetting(suspect.name(), entry.getValue()), 0).stream())
                 .min(Comparator.comparingDouble(CauseFit::error));
     }
 
@@ -109,7 +109,7 @@ final class CauseFitter {
                 .orElse(fit);
     }
 
-    private Optional<CauseFit> evaluate(Suspect suspect, Cause cause, double severity) {
+    private Optional<CauseFit> evaluate(Suspect suspect, FaultSetting cause, double severity) {
         List<Double> effects = effects(all, cause.setting());
         double error = error(all, effects);
         return Double.isNaN(error)

@@ -205,7 +205,7 @@ public final class Diagnostician {
                 order.stream()
                         .filter(fit -> verdict.apply(fit) == RankedCause.Fit.FITS)
                         .count());
-        List<Cause> rivals =
+        List<FaultSetting> rivals =
                 order.subList(0, contenders).stream().map(CauseFit::cause).toList();
         return order.stream()
                 .map(fit -> new RankedCause(

@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param changesPercent what it predicts at each of the diagnosis's points
  */
 public record RankedCause(
-        Cause cause, double errorPercent, Fit fit, List<Double> changesPercent, Optional<Check> check) {
+        FaultSetting cause, double errorPercent, Fit fit, List<Double> changesPercent, Optional<Check> check) {
     public enum Fit {
         /** As well as the best, within the noise. */
         FITS,

@@ -16,8 +16,8 @@ sealed interface Suspect {
      * @param setting gives the {@code KEY=VALUE} of a severity
      */
     record Graded(String name, double least, double most, DoubleFunction<String> setting) implements Suspect {
-        Cause at(double severity) {
-            return new Cause(name, setting.apply(Math.max(least, Math.min(most, severity))));
+        FaultSetting at(double severity) {
+            return new FaultSetting(name, setting.apply(Math.max(least, Math.min(most, severity))));
         }
     }
 }

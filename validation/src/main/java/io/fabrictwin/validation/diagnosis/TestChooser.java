@@ -36,7 +36,7 @@ final class TestChooser {
     }
 
     /** The first test that shows the cause at all. Only the tests up to that one are simulated. */
-    private Optional<RankedCause.Check> reveal(Cause cause) {
+    private Optional<RankedCause.Check> reveal(FaultSetting cause) {
         double[] healthy = times("");
         for (int test = 0; test < tests.size(); test++) {
             double own = time(experiments
@@ -51,7 +51,7 @@ final class TestChooser {
     }
 
     /** The test that parts the cause from the most rivals, and among those by the widest gap. */
-    Optional<RankedCause.Check> choose(Cause cause, List<Cause> rivals) {
+    Optional<RankedCause.Check> choose(FaultSetting cause, List<FaultSetting> rivals) {
         Optional<RankedCause.Check> plain = rivals.isEmpty() ? reveal(cause) : Optional.empty();
         if (plain.isPresent()) {
             return plain;

@@ -6,4 +6,4 @@ package io.fabrictwin.validation.diagnosis;
  * @param name as diagnosis.csv has it
  * @param setting the {@code KEY=VALUE} that makes it happen in the twin
  */
-public record Cause(String name, String setting) {}
+public record FaultSetting(String name, String setting) {}
