@@ -140,9 +140,10 @@ public final class RunNames {
     /** Another profile is one difference, not fifty. The same profile's file may have been edited, though. */
     static List<String> statedDifferences(List<Run> runs) {
         List<String> all = differences(runs);
-        return all.contains(Catalog.PROFILE.name())
-                ? all.stream().filter(key -> isStated(key, runs)).toList()
-                : all;
+        String profile = Catalog.PROFILE.name();
+        boolean several = all.contains(profile)
+                || runs.stream().anyMatch(run -> varied(run.study()).contains(profile));
+        return several ? all.stream().filter(key -> isStated(key, runs)).toList() : all;
     }
 
     private static boolean isStated(String key, List<Run> runs) {

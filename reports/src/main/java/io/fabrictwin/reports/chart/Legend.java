@@ -13,6 +13,7 @@ public record Legend(List<Item> items) {
     private static final double SAMPLE = 36;
     private static final double GAP = 20;
     private static final double LINE = 24;
+    private static final int MOST_LINES = 4;
 
     public enum Swatch {
         NONE,
@@ -34,10 +35,14 @@ public record Legend(List<Item> items) {
         }
     }
 
-    private record Placed(Item item, String label, double x, int line) {}
+    private record Placed(Item item, List<String> label, double x, int line) {
+        int end() {
+            return line + Math.max(1, label.size());
+        }
+    }
 
     double height(double room) {
-        return items.isEmpty() ? 0 : (place(room).get(items.size() - 1).line() + 1) * LINE + 6;
+        return items.isEmpty() ? 0 : place(room).get(items.size() - 1).end() * LINE + 6;
     }
 
     void draw(Graphics2D g, double left, double top, double room) {
@@ -53,7 +58,9 @@ public record Legend(List<Item> items) {
                 g.fill(new Rectangle2D.Double(x + 2, y - 7, 14, 14));
             }
             item.pen().mark(g, item.mark(), x + item.sampleWidth() / 2, y);
-            TextStyle.LABEL.left(g, placed.label(), x + item.sampleWidth() + 6, y);
+            for (int i = 0; i < placed.label().size(); i++) {
+                TextStyle.LABEL.left(g, placed.label().get(i), x + item.sampleWidth() + 6, y + i * LINE);
+            }
         }
     }
 
@@ -67,8 +74,9 @@ public record Legend(List<Item> items) {
                 - GAP;
         Pen previous = Pen.NEUTRAL;
         for (Item item : items) {
-            String label = TextStyle.LABEL.fit(item.label(), room - SAMPLE - 6);
-            double width = item.sampleWidth() + 6 + TextStyle.LABEL.width(label);
+            List<String> label = TextStyle.LABEL.wrap(item.label(), room - SAMPLE - 6, MOST_LINES);
+            double width =
+                    label.size() > 1 ? room : item.sampleWidth() + 6 + TextStyle.LABEL.width(String.join("", label));
             // The keys that explain the marks start a line, unless all fit on one.
             boolean explains = item.pen().equals(Pen.NEUTRAL) && !previous.equals(Pen.NEUTRAL) && total > room;
             previous = item.pen();
@@ -78,6 +86,7 @@ public record Legend(List<Item> items) {
             }
             placed.add(new Placed(item, label, x, line));
             x += width + GAP;
+            line += Math.max(0, label.size() - 1);
         }
         return placed;
     }

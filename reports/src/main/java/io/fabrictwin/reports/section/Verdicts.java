@@ -47,8 +47,8 @@ public final class Verdicts {
         }
 
         public String title() {
-            return Words.capitalised(finding.status().toString()) + " in " + points.get(0)
-                    + (points.size() > 1 ? " (and at " + Words.count(points.size() - 1L, "other point") + ")" : "");
+            return Words.capitalised(finding.status().toString()) + " in "
+                    + Words.list(points.stream().map(Words::quoted).toList(), "and", 4);
         }
     }
 
