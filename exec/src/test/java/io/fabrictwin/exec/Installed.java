@@ -30,6 +30,17 @@ public final class Installed {
         }
     }
 
+    /** The variables under which `run` finds an emulated GPU, and a stand-in for NCCL. */
+    public static Map<String, String> emulatedGpu() {
+        libfabric();
+        String folder = NativeBuild.folder().resolveSibling("native-emulated").toString();
+        Path script = Cli.ROOT.resolve("native/src/test/cpp/gpu/emulated/build.sh");
+        Cli.finish(new ProcessBuilder(
+                        "bash", script.toString(), NativeBuild.folder().toString(), folder))
+                .exited(0);
+        return Map.of("TWIN_GPU", "cuda", "TWIN_NATIVE_DIR", folder, "LD_LIBRARY_PATH", folder);
+    }
+
     public static void require(boolean present, String lack) {
         if (System.getenv("TWIN_REQUIRE_NATIVE") != null) {
             Assertions.assertTrue(present, lack);

@@ -9,6 +9,7 @@ import io.fabrictwin.exec.output.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -77,40 +78,54 @@ class LauncherTest {
         assertMeasured("2");
     }
 
-    /** The example as it is shipped, but for its size: its own #SBATCH lines ask for two nodes of GPUs. */
-    @Test
-    void theSbatchExampleRunsUnderSlurm() throws Exception {
+    /**
+     * An example as it is shipped, but for its size: its own #SBATCH lines ask for two nodes of GPUs.
+     *
+     * @return the job's log
+     */
+    private String sbatch(String example, Map<String, String> variables, String arguments) throws Exception {
         Path twin = Files.writeString(
                 folder.resolve("twin"),
                 "#!/bin/sh\nexec " + Shell.join(Cli.process(List.of()).command()) + " \"$@\"\n");
         assertThat(twin.toFile().setExecutable(true)).isTrue();
         Path script = Files.writeString(
                 folder.resolve("job"),
-                Files.readString(Cli.example("slurm/pollara.sbatch"))
-                        .replaceAll("#SBATCH --(nodes|gpus|ntasks).*", ""));
-        ProcessBuilder sbatch = new ProcessBuilder(
-                        "sbatch",
-                        "--wait",
-                        "--ntasks=2",
-                        "--output=log",
-                        script.toString(),
-                        "--set",
-                        "workload.bytes=64KiB")
+                Files.readString(Cli.example("slurm/" + example)).replaceAll("#SBATCH --(nodes|gpus|ntasks).*", ""));
+        ProcessBuilder sbatch = new ProcessBuilder("sbatch", "--wait", "--ntasks=2", "--output=log", script.toString())
                 .directory(folder.toFile());
-        sbatch.environment()
-                .putAll(Map.of(
-                        "STUDY",
-                        Cli.example("loopback.yaml").toString(),
-                        "TRANSPORT",
-                        "tcp",
-                        "OUT",
-                        "out/loopback-run"));
+        sbatch.command().addAll(List.of(arguments.split(" ")));
+        sbatch.environment().putAll(variables);
         try (OneNodeSlurm slurm = OneNodeSlurm.start()) {
-            Cli.finish(slurm.join(sbatch));
+            int exit = Cli.finish(slurm.join(sbatch)).exit();
+            String log = Files.readString(folder.resolve("log"));
+            assertThat(exit).as(log).isZero();
+            return log;
         }
-        assertThat(Files.readString(folder.resolve("log")))
+    }
+
+    @Test
+    void theNicExampleRunsUnderSlurm() throws Exception {
+        Map<String, String> variables =
+                Map.of("STUDY", Cli.example("loopback.yaml").toString(), "TRANSPORT", "tcp", "OUT", "out/loopback-run");
+        assertThat(sbatch("pollara.sbatch", variables, "--set workload.bytes=64KiB"))
                 .contains("Expected duration", "rail 0 (tcp): ok", "Wrote out/loopback-run-validate");
         assertMeasured("3");
+    }
+
+    @Test
+    void theLibraryExampleMeasuresValidatesAndCalibratesOnAStandInForNccl() throws Exception {
+        Map<String, String> variables = new HashMap<>(Installed.emulatedGpu());
+        variables.put(
+                "STANDIN_DIR", Files.createDirectory(folder.resolve("messages")).toString());
+        variables.put("STUDY", Cli.example("library-choices.yaml").toString());
+        variables.put("OUT", "out/library");
+        String small = "--arm tree-simple --set cluster.gpus_per_node=1 --set workload.bytes=[1KiB,16KiB,64KiB]";
+        assertThat(sbatch("library.sbatch", variables, small))
+                .contains("Expected duration", "Wrote out/library-validate");
+        assertThat(Cli.table(folder.resolve("out/library/results.csv")))
+                .hasSize(3)
+                .allSatisfy(row -> assertThat(row).containsEntry("status", "ok").containsEntry("algorithm", "Tree"));
+        assertThat(folder.resolve("out/library-profile.yaml")).isNotEmptyFile();
     }
 
     private List<Cli> byHand(ProcessBuilder... ranks) {
