@@ -28,7 +28,7 @@ class ReportCommandTest {
         assertThat(merged.out())
                 .startsWith("“hold-inputs” is the fastest arm that is proved safe")
                 .contains("Against the measurements, 9 points");
-        assertThat(page()).content().contains("./twin simulate", "./twin check", "./twin import", "Race in no-guard");
+        assertThat(page()).content().contains("./twin simulate", "./twin check", "./twin import", "Race in “no-guard");
         assertThat(folder.resolve("report/report.pdf")).isNotEmptyFile();
     }
 
