@@ -35,7 +35,7 @@ public final class AllToAllSchedule implements CallSchedule {
         counts = uneven.orElse((from, to) -> largest);
         even = uneven.isEmpty();
         gathers = request.operation() == CollectiveOp.ALL_GATHER;
-        messages = new Messages(comm, request, dtype, largest, -1);
+        messages = new Messages(comm, request, dtype, largest, -1, even);
     }
 
     public Protocol protocol() {

@@ -107,8 +107,12 @@ public final class CommResources {
 
     private ChannelSet channelSet(IntUnaryOperator ways) {
         ChannelSet channels = new ChannelSet(prefix, ways);
-        channelSets.add(channels);
+        register(channels);
         return channels;
+    }
+
+    void register(ChannelSet channels) {
+        channelSets.add(channels);
     }
 
     Links ring(NetTraffic traffic) {

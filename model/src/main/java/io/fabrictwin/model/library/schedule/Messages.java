@@ -40,7 +40,7 @@ final class Messages {
     /** One message of a round. Under PXN it leaves from {@code via}, which is otherwise its sender. */
     record Message(int round, int sender, int via, int receiver, long bytes) {}
 
-    Messages(CommResources comm, CallRequest request, Dtype dtype, long largest, int distance) {
+    Messages(CommResources comm, CallRequest request, Dtype dtype, long largest, int distance, boolean even) {
         Settings settings = request.settings();
         cluster = request.cluster();
         this.dtype = dtype;
@@ -48,7 +48,8 @@ final class Messages {
         parts = shares.perPeer();
         protocol = shares.protocol();
         links = comm.sends(
-                request, new P2pLinks.Kind(distance, parts, NetTraffic.of(request, Protocol.SIMPLE, largest / parts)));
+                request,
+                new P2pLinks.Kind(distance, parts, even, NetTraffic.of(request, Protocol.SIMPLE, largest / parts)));
         chunks = new Chunking(request, Protocol.SIMPLE).sends();
         boolean local = request.shape().gpusPerNode() > 1 || distance <= 0;
         localRate = local ? settings.get(LibraryKeys.P2P_RATE) : Rate.UNLIMITED;
@@ -91,7 +92,7 @@ final class Messages {
         boolean relayed = message.via() != message.sender();
         Fifos fifos = relayed ? Objects.requireNonNull(links.relays) : links.fifos;
         int peer = relayed ? message.via() : message.receiver();
-        forEachPart(message, (part, geometry, slices) -> {
+        forEachPart(work, message, (part, geometry, slices) -> {
             Fifos.Edge edge = links.edge(message.round(), part, message.sender(), peer);
             Outlet[] outlets = {fifos.outlet(edge, work.counters(), geometry, slices)};
             stage(work, message, part, geometry, KernelWork.NO_INLETS, outlets)
@@ -105,7 +106,7 @@ final class Messages {
     }
 
     void recv(KernelWork work, Message message, Address target) {
-        forEachPart(message, (part, geometry, slices) -> {
+        forEachPart(work, message, (part, geometry, slices) -> {
             Fifos.Edge edge = links.edge(message.round(), part, message.via(), message.receiver());
             Inlet[] inlets = {links.fifos.inlet(edge, work.counters(), geometry, slices)};
             stage(work, message, part, geometry, inlets, KernelWork.NO_OUTLETS)
@@ -127,7 +128,7 @@ final class Messages {
 
     /** PXN: the proxy of the GPU on the receiver's rail sends what the sender stored there. No kernel takes part. */
     void relay(KernelWork work, Message message) {
-        forEachPart(message, (part, geometry, slices) -> {
+        forEachPart(work, message, (part, geometry, slices) -> {
             Fifos.Edge near = links.edge(message.round(), part, message.sender(), message.via());
             Fifos.Edge far = links.edge(message.round(), part, message.via(), message.receiver());
             new PipelineStage(
@@ -156,6 +157,9 @@ final class Messages {
     void copy(KernelWork work, long bytes, Address source, Address target) {
         int rank = work.rank();
         for (int part = 0; part < parts(bytes) && !source.equals(target); part++) {
+            if (!links.keeps(work, part)) {
+                continue;
+            }
             long start = start(bytes, part);
             long size = part(bytes, part);
             double rate = lastPass == 0 ? Rate.UNLIMITED : localRate / lastPass * links.threads(0, part);
@@ -171,11 +175,13 @@ final class Messages {
         void lower(int part, Geometry geometry, long slices);
     }
 
-    private void forEachPart(Message message, PartAction action) {
+    private void forEachPart(KernelWork work, Message message, PartAction action) {
         for (int part = 0; part < parts(message.bytes()); part++) {
             long bytes = part(message.bytes(), part);
             Geometry geometry = geometry(bytes, crosses(message));
-            action.lower(part, geometry, Sizes.ceilDiv(bytes, geometry.sliceBytes()));
+            if (links.keeps(work, part)) {
+                action.lower(part, geometry, Sizes.ceilDiv(bytes, geometry.sliceBytes()));
+            }
         }
     }
 

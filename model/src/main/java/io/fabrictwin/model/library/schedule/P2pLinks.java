@@ -29,8 +29,11 @@ final class P2pLinks {
     /** The rounds that share a channel's threads in one batch. RCCL does not batch by default. */
     private static final int BATCH = 8;
 
-    /** @param distance of the one round; -1 for an all-to-all, which has them all */
-    record Kind(int distance, int parts, NetTraffic traffic) {}
+    /**
+     * @param distance of the one round; -1 for an all-to-all, which has them all
+     * @param even whether every message has all the parts
+     */
+    record Kind(int distance, int parts, boolean even, NetTraffic traffic) {}
 
     final Fifos fifos;
     final @Nullable NetTransport net;
@@ -48,6 +51,7 @@ final class P2pLinks {
 
     private final int parts;
     private final int rounds;
+    private final ChannelSet set;
     private final NetChannel[] connected;
     private final BlockId[][] blocks;
 
@@ -85,7 +89,11 @@ final class P2pLinks {
                     .plan()
                     .note("PXN: blocks for another rail cross their own node first, and so stay off the spines.");
         }
-        ChannelSet set = new ChannelSet(comm.prefix() + (toAll ? "" : name + ", "), channel -> channel);
+        set = new ChannelSet(comm.prefix() + (toAll ? "" : name + ", "), channel -> channel / parts);
+        if (kind.even() && net == null && slotted && channels % parts == 0) {
+            set.use(channels);
+            comm.register(set);
+        }
         Peers peers = Peers.everyone(request.cluster().ranks());
         NetTransport transport = net;
         connected = new NetChannel[channels];
@@ -113,6 +121,11 @@ final class P2pLinks {
                 && comm.topology().isRegular()
                 && request.cluster().interconnect().kind() != Interconnect.Kind.PCIE
                 && !request.settings().find(LibraryKeys.PXN_DISABLE).orElse(!wanted);
+    }
+
+    /** A message's parts take alike channels, so the first round's answer for all. */
+    boolean keeps(KernelWork work, int part) {
+        return work.lowering().keeps(set, part % channels);
     }
 
     void reserve(Geometry geometry) {

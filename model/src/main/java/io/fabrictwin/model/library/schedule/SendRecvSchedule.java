@@ -19,7 +19,7 @@ public final class SendRecvSchedule implements CallSchedule {
         topology = comm.topology();
         this.distance = distance;
         bytes = request.bytes();
-        messages = new Messages(comm, request, dtype, bytes, distance);
+        messages = new Messages(comm, request, dtype, bytes, distance, true);
     }
 
     public Protocol protocol() {
