@@ -1,5 +1,6 @@
 package io.fabrictwin.sim.shortcut;
 
+import io.fabrictwin.model.library.fifo.Geometry;
 import io.fabrictwin.model.library.fifo.Primitive;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
@@ -13,7 +14,7 @@ import java.util.List;
 /**
  * The short cut {@value #NAME}, for one stage of a tree, a chain or a send. Only its first piece and its last wait for their
  * bytes: those fill the pipeline and drain it. In between, every stage streams its other slices at once, as ops that
- * {@linkplain Op#repeats repeat}, so a stage takes some forty ops however many bytes it moves.
+ * {@linkplain Op#repeats repeat}, so a stage takes some twenty ops however many bytes it moves.
  *
  * <p>A stage waits for credit once, when its slots are first full, so it cannot pass a receiver that has not begun. From
  * then on its writes are held to the pace that the slots and their round trip allow. What is lost is back pressure: a stage
@@ -25,13 +26,29 @@ final class Outline {
     /** An outline has about as many parts itself. */
     static final int LEAST_PIECES = 6;
 
+    /** A round trip that takes this share of the time that the slots last. */
+    private static final double TIGHT = 0.7;
+
     private final List<Script.Step> ops = new ArrayList<>();
     private final Op probe = new Op();
+
+    // Nobody waits for the body, so its pieces and credits are counted in with the next that somebody does wait for.
+    private long unsignalled;
+    private long uncredited;
 
     private Outline() {}
 
     static boolean shortens(List<Primitive> runs) {
         return runs.stream().mapToLong(run -> run.slices() * run.pieces()).sum() >= LEAST_PIECES;
+    }
+
+    /** Whether the slots barely cover the round trip. Every delay then stalls the stage, which an outline does not see. */
+    static boolean isTight(Primitive run) {
+        if (run.depth() < Geometry.SLOTS || run.slices() <= run.depth() || run.rate(1) <= 0) {
+            return false;
+        }
+        double pass = run.bytes(1) / run.rate(1);
+        return pass > 0 && (double) run.roundTrip(1) / Time.SECOND > TIGHT * run.depth() * pass;
     }
 
     /** @param runs equal slices, and then perhaps a shorter one */
@@ -71,12 +88,16 @@ final class Outline {
         int from = opens && pieces > 1 ? 1 : 0;
         int to = closes && pieces > 1 ? pieces - 1 : pieces;
         pass(run, turn, 0, from, 1, false);
+        signal(run, turn, from > 0);
         pass(run, turn, from, to, 1, false);
         pass(run, turn, to, pieces, 1, true);
+        signal(run, turn, closes || pieces == 1);
         for (int i = 0; i < run.closing(); i++) {
             int index = i;
-            add((any, op) -> run.close(turn, index, op), credits, 1);
+            run.close(turn, index, probe);
+            add((any, op) -> run.close(turn, index, op), credits, probe.counter() == Op.NONE ? 1 + uncredited : 1);
         }
+        uncredited = 0;
     }
 
     private void awaitCredits(Primitive run, long turn) {
@@ -110,18 +131,13 @@ final class Outline {
             long after = throttled - (end - first);
             seconds = Math.max(seconds, bursts * cycle + (throttled % run.depth() - after) * pass);
         }
-        pass(run, first, 0, run.pieces(), 1, false);
+        long ahead = run.posts() ? 1 : 0;
+        pass(run, first, 0, run.pieces(), ahead, false);
         for (long turn = first; turn < Math.min(end, first + run.period()); turn++) {
             writes(run, turn, Sizes.ceilDiv(end - turn, run.period()), seconds);
         }
-        pass(run, first, 0, run.pieces(), end - first - 1, false);
-        for (int i = 0; i < run.closing(); i++) {
-            int index = i;
-            run.close(first, index, probe);
-            if (probe.counter() == Op.NONE) {
-                add((any, op) -> run.close(first, index, op), false, end - first);
-            }
-        }
+        pass(run, first, 0, run.pieces(), end - first - ahead, false);
+        uncredited += end - first;
     }
 
     /** The ops that carry a slice through the NIC, so many times over and in no less than so long. */
@@ -143,14 +159,22 @@ final class Outline {
         }
     }
 
+    /** The waits and moves of some pieces, so many times over. */
     private void pass(Primitive run, long turn, int from, int to, long times, boolean waits) {
-        for (int i = 0; i < run.perPiece() && from < to && times > 0; i++) {
+        for (int i = 0; i < run.perPiece() - run.signals() && from < to && times > 0; i++) {
             int index = i;
-            run.pass(turn, from, to, index, probe);
-            add(
-                    (any, op) -> run.pass(turn, from, to, index, op),
-                    waits,
-                    times * (probe.kind() == OpKind.NOTIFY ? to - from : 1));
+            add((any, op) -> run.pass(turn, from, to, index, op), waits, times);
+        }
+        unsignalled += times * (to - from);
+    }
+
+    private void signal(Primitive run, long turn, boolean awaited) {
+        if (awaited) {
+            for (int i = run.perPiece() - run.signals(); i < run.perPiece(); i++) {
+                int index = i;
+                add((any, op) -> run.pass(turn, 0, 1, index, op), false, unsignalled);
+            }
+            unsignalled = 0;
         }
     }
 

@@ -1,6 +1,8 @@
 package io.fabrictwin.sim.shortcut;
 
+import io.fabrictwin.model.hardware.Network;
 import io.fabrictwin.model.library.LibraryProgram;
+import io.fabrictwin.model.library.choice.Protocol;
 import io.fabrictwin.model.library.fifo.Primitive;
 import io.fabrictwin.model.library.schedule.BlockId;
 import io.fabrictwin.model.library.schedule.CallSchedule;
@@ -8,7 +10,9 @@ import io.fabrictwin.model.library.schedule.ChannelSet;
 import io.fabrictwin.model.library.schedule.Lowering;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.plan.LibraryCall;
 import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.units.Size;
 import io.fabrictwin.sim.fold.NodeFold;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +77,18 @@ public final class Shortcuts implements Lowering, Weights {
                 .toList());
     }
 
-    /** Of a few ranks, the most ops that one has: in the exact plan, and in this one. */
+    /** Where a short cut is known to be rougher, a plan must be so many times larger before it is taken. */
+    private static final double RELUCTANCE = 12;
+
+    private static final long SHORT_SHARE = 4 * Size.MIB;
+
+    /** Whether a stage that {@link Outline#isTight} has been lowered. */
+    private volatile boolean tight;
+
+    /**
+     * Of a few ranks, the most ops that one has: in the exact plan, and in this one. They count for less where the next short
+     * cut would be rough. Under hashing a bundle goes at the pace of its unluckiest member on every hop.
+     */
     private double[] opsOfBusiest() {
         double[] most = new double[2];
         IntStream.of(0, plan.ranks() / 2, plan.ranks() - 1).distinct().forEach(rank -> {
@@ -89,7 +104,17 @@ public final class Shortcuts implements Lowering, Weights {
                             .mapToDouble(lane -> (double) lane.lane().script().size())
                             .sum());
         });
-        return most;
+        boolean hashed = plan.cluster().network().routing() == Network.Routing.HASH;
+        boolean staggers =
+                programs.stream().flatMap(program -> program.calls().stream()).anyMatch(this::fallsIntoFile);
+        return new double[] {most[0] / (hashed || staggers ? RELUCTANCE : 1), most[1] / (tight ? RELUCTANCE : 1)};
+    }
+
+    /** Under Simple, small slices that leave a NIC one after another stay apart, and so fill a pipeline sooner than a bundle. */
+    private boolean fallsIntoFile(LibraryCall call) {
+        return !plan.contexts().isEmpty()
+                && call.protocol().equals(Protocol.SIMPLE.toString())
+                && call.bytes() < SHORT_SHARE * call.channels();
     }
 
     private ShortPlan shortPlan() {
@@ -138,6 +163,9 @@ public final class Shortcuts implements Lowering, Weights {
 
     @Override
     public Script stage(List<Primitive> runs) {
+        if (!outlines && Outline.isTight(runs.get(0))) {
+            tight = true;
+        }
         return outlines && Outline.shortens(runs) ? Outline.of(runs) : Lowering.super.stage(runs);
     }
 

@@ -348,6 +348,16 @@ public final class Primitive implements Script.LoopStep {
         return perPiece;
     }
 
+    /** How many of those, the last, advance tail. */
+    public int signals() {
+        return perPiece - pieceWaits - moves;
+    }
+
+    /** Whether any outlet goes through the NIC. */
+    public boolean posts() {
+        return Arrays.stream(outlets).anyMatch(outlet -> outlet.posts() > 0);
+    }
+
     /** How many ops {@link #close} has. */
     public int closing() {
         return closing;
