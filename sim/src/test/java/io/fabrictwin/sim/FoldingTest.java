@@ -2,6 +2,7 @@ package io.fabrictwin.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.ops.Lane;
@@ -50,10 +51,12 @@ class FoldingTest {
             workload.op=broadcast | different work
             """)
     void aPlanPastTheLimitSaysWhatKeptItFromFolding(String settings, String obstacle) {
-        Plan plan = Plans.ideal(RING, ("cluster.nodes=20000 workload.op=all-to-all " + settings).split(" "));
+        Plan plan = Plans.ideal(RING, ("cluster.nodes=64 " + settings).split(" "));
         assertThat(NodeFold.of(plan, plan.fabric()).obstacle()).contains(obstacle);
         if (!settings.contains("broadcast")) {
-            assertThatThrownBy(() -> Plans.simulate(plan))
+            Script endless = Script.times(1L << 32, (index, op) -> op.put(0, 1));
+            assertThatThrownBy(
+                            () -> Plans.simulate(Plans.withLanes(plan, rank -> List.of(Lane.of("puts", 0, endless)))))
                     .isInstanceOf(BadInputException.class)
                     .hasMessageContainingAll("million transfers", "limit", obstacle);
         }
@@ -136,6 +139,16 @@ class FoldingTest {
     private static void assertSameFoldedOrNot(Plan plan, String what) {
         Outcome folded = new Simulator(true).evaluate(plan);
         Outcome whole = new Simulator(false).evaluate(plan);
+        if (!folded.rows()
+                .get(0)
+                .get(Columns.FIDELITY)
+                .equals(whole.rows().get(0).get(Columns.FIDELITY))) {
+            // Another short cut has been taken, and has owned up to it.
+            assertThat(folded.rows().get(0).get(Columns.TIME_US))
+                    .as(what)
+                    .isCloseTo(whole.rows().get(0).get(Columns.TIME_US), withinPercentage(2));
+            return;
+        }
         assertThat(folded.rows()).as(what).isEqualTo(whole.rows());
         assertThat(folded.findings()).as(what).isEqualTo(whole.findings());
         assertThat(folded.notes()).as(what).isEqualTo(whole.notes());

@@ -147,13 +147,19 @@ class CollectiveLibrariesTest {
         assertThat(bottleneck(row)).isEqualTo("pipeline");
     }
 
-    /** 20 nodes have more peers than the channels hold, and 16 do not. */
+    /** Two channels hold 16 peers, so 32 nodes take two batches. */
     @Test
     void sendsThatTakeTurnsStillFillTheNic() {
-        IntToDoubleFunction nicRate =
-                nodes -> bus(simulate("h100-ib", nodes, 8, "all-to-all", "2G")) * (8 * nodes - 8) / (8 * nodes - 1);
+        IntToDoubleFunction nicRate = nodes -> bus(simulate(
+                "h100-ib",
+                nodes,
+                1,
+                "all-to-all",
+                "2G",
+                "env.NCCL_MAX_NCHANNELS=2",
+                "cluster.collectives.p2p.network_channel_rate=unlimited"));
 
-        assertThat(nicRate.applyAsDouble(20)).isCloseTo(nicRate.applyAsDouble(16), withinPercentage(1));
+        assertThat(nicRate.applyAsDouble(32)).isCloseTo(nicRate.applyAsDouble(16), withinPercentage(1));
     }
 
     @Test

@@ -58,6 +58,8 @@ class LibraryProtocolTest {
         "p5-efa, 4, 2, all-reduce, Tree",
         "h100-ib, 2, 3, all-reduce, NVLSTree",
         "mi355x-pollara, 2, 2, broadcast, Ring",
+        "h100-ib, 5, 1, all-gather, PAT",
+        "mi355x-pollara, 3, 1, reduce-scatter, PAT",
         "h100-ib, 2, 2, all-to-all, Ring",
         "ideal, 2, 2, all-reduce, Tree"
     })
@@ -90,6 +92,27 @@ class LibraryProtocolTest {
         Outcome outcome = new Checker().evaluate(reckless);
         assertThat(outcome.status()).isEqualTo(Status.RACE);
         assertThat(outcome.findings().get(0).summary()).contains(buffer);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, all-reduce, 64KiB, DDA",
+        "1, all-reduce, 1MiB, DDA",
+        "1, all-to-all, 64KiB, DDA",
+        "4, reduce-scatter, 64KiB, Direct"
+    })
+    void newerRcclsDirectKernelsAreProvedSafeOverSuccessiveCalls(int nodes, String op, String bytes, String algorithm) {
+        Plan plan = point("mi355x-pollara", nodes, 8, op, bytes, "cluster.collectives.version=2.29", "workload.calls=2")
+                .plan();
+        assertThat(plan.programs().get(0).calls().get(0).algorithm()).isEqualTo(algorithm);
+        assertThat(new Checker().evaluate(plan).status()).isEqualTo(Status.OK);
+    }
+
+    /** PAT's hops grow with the logarithm of the ranks, and a ring's with the ranks. */
+    @Test
+    void aSmallPatTakesOneHopForEachDoubling() {
+        assertThat(micros(simulate("ideal", 32, 1, "all-gather", "512", "env.NCCL_ALGO=PAT")))
+                .isCloseTo(5 * 2.0, withinPercentage(1));
     }
 
     /** A connection has 4 MiB in flight for each round trip of a slice and its clear-to-send. */
