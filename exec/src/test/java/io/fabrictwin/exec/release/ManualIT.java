@@ -56,5 +56,10 @@ class ManualIT {
         // 1 MiB at 50 GB/s, and 2 us to cross.
         assertThat(installation.run("java -cp 'lib/*' Example.java").exited(0).out())
                 .startsWith("22.97152");
+        Files.writeString(
+                installation.home().resolve("Overlap.java"),
+                Manual.blocks("docs/library.md", "java").get(1));
+        assertThat(installation.run("java -cp 'lib/*' Overlap.java").exited(0).out())
+                .startsWith("17004.0");
     }
 }
