@@ -1,6 +1,8 @@
 package io.fabrictwin.validation.measured;
 
 import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.DelimitedText;
+import io.fabrictwin.model.config.DelimitedText.TableLine;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Origin;
@@ -15,34 +17,22 @@ import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Rate;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.units.Time;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 
 /** A measured table: our own results.csv, or one that a person typed or a spreadsheet saved. */
 final class MeasuredTable {
-    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
-    private static final int MOST_TITLE_LINES = 200;
     private static final Set<String> BLANKS = Set.of("", "-", "n/a", "na", "nan", "null", "#n/a");
     private static final Pattern SUMMARY = Pattern.compile("(?i)(total|sum|average|avg|mean|median):?");
     private static final Key<Status> STATUS = Key.of(Columns.STATUS.name(), Types.choice(Status.class), "");
     private static final Key<Integer> RANKS = Key.of(Columns.RANKS.name(), Types.integer(1, Limits.RANKS), "");
-
-    private record Line(List<String> cells, int number) {}
 
     private final Sink sink;
     private final List<String> header;
@@ -51,7 +41,7 @@ final class MeasuredTable {
     /** What a bare number means in each column of times or bandwidths. */
     private final Map<String, String> units = new HashMap<>();
 
-    private MeasuredTable(List<Line> lines, Sink sink) {
+    private MeasuredTable(List<TableLine> lines, Sink sink) {
         this.sink = sink;
         header = lines.get(0).cells();
         columns = TableColumns.names(header, sink.at(lines.get(0).number()));
@@ -71,71 +61,17 @@ final class MeasuredTable {
 
     /** Returns false if the text has no header of a measured table. */
     static boolean read(String text, Sink sink) {
-        List<String> top = text.lines().limit(MOST_TITLE_LINES).toList();
-        for (int skipped = 0; skipped < top.size(); skipped++) {
-            Optional<CSVFormat> format = formatOfHeader(top.get(skipped));
-            if (format.isPresent()) {
-                List<Line> lines = split(text, skipped, format.get(), sink);
-                MeasuredTable table = new MeasuredTable(lines, sink);
-                lines.stream().skip(1).forEach(table::accept);
-                return true;
-            }
+        List<TableLine> lines = DelimitedText.lines(text, TableColumns::isHeader, sink::at).stream()
+                .map(line -> new TableLine(
+                        line.cells().stream().map(ResultsCsv::unguard).toList(), line.number()))
+                .toList();
+        if (!lines.isEmpty()) {
+            lines.stream().skip(1).forEach(new MeasuredTable(lines, sink)::accept);
         }
-        return false;
+        return !lines.isEmpty();
     }
 
-    /** The separator that gives a header the most columns. */
-    private static Optional<CSVFormat> formatOfHeader(String line) {
-        Optional<CSVFormat> best = Optional.empty();
-        int most = 0;
-        for (char separator : SEPARATORS) {
-            List<String> cells = cellsOf(line, separator);
-            if (cells.size() > most && TableColumns.isHeader(cells)) {
-                most = cells.size();
-                best = Optional.of(format(separator));
-            }
-        }
-        return best;
-    }
-
-    private static CSVFormat format(char separator) {
-        return CSVFormat.DEFAULT
-                .builder()
-                .setDelimiter(separator)
-                .setIgnoreEmptyLines(false)
-                .setIgnoreSurroundingSpaces(separator != '\t')
-                .setTrailingData(true)
-                .get();
-    }
-
-    static List<String> cellsOf(String line, char separator) {
-        try (CSVParser parser = CSVParser.parse(line, format(separator))) {
-            return parser.stream().findFirst().map(CSVRecord::toList).orElse(List.of());
-        } catch (IOException | UncheckedIOException e) {
-            return List.of(); // a title or a log's line, with a stray quote
-        }
-    }
-
-    private static List<Line> split(String text, int skipped, CSVFormat format, Sink sink) {
-        String body = text.lines().skip(skipped).collect(Collectors.joining("\n"));
-        List<Line> lines = new ArrayList<>();
-        int number = skipped + 1;
-        try (CSVParser parser = CSVParser.parse(body, format)) {
-            for (CSVRecord record : parser) {
-                List<String> cells = record.stream()
-                        .map(cell ->
-                                ResultsCsv.unguard(cell.replace('\u00a0', ' ').strip()))
-                        .toList();
-                lines.add(new Line(cells, number));
-                number = skipped + 1 + (int) parser.getCurrentLineNumber();
-            }
-        } catch (IOException | UncheckedIOException e) {
-            throw sink.at(number).error("a quote opens here and never closes; close or remove it");
-        }
-        return lines;
-    }
-
-    private void accept(Line line) {
+    private void accept(TableLine line) {
         List<String> cells = line.cells();
         Origin origin = sink.at(line.number());
         boolean ruler = cells.stream().allMatch(cell -> cell.matches("[-:=`]*"));

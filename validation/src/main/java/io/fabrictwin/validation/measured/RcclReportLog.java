@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabrictwin.model.config.DelimitedText;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
@@ -66,7 +67,7 @@ final class RcclReportLog implements LogReader {
     }
 
     private static JsonNode fromCsv(String line) {
-        List<String> cells = MeasuredTable.cellsOf(line, line.contains(";") ? ';' : ',');
+        List<String> cells = DelimitedText.cellsOf(line, line.contains(";") ? ';' : ',');
         ObjectNode record = JSON.createObjectNode();
         for (List<String> layout : CSV_LAYOUTS) {
             List<String> names = Stream.of(List.of("numCycle", "name"), layout, CSV_END)
