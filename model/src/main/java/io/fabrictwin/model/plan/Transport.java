@@ -12,6 +12,7 @@ import io.fabrictwin.model.protocol.PostingRules;
  * @param ringDepth descriptors in each of a proxy's rings
  * @param efficiency the share of a pipeline's rate that this software reaches: a byte uses 1 / efficiency of it
  * @param streamRate the most that one context moves to one peer, in bytes per second
+ * @param proxyThreads under a proxy, how many threads of a rank share such contexts among them
  */
 public record Transport(
         Backend backend,
@@ -23,4 +24,45 @@ public record Transport(
         long extraLatency,
         int ringDepth,
         double efficiency,
-        double streamRate) {}
+        double streamRate,
+        int proxyThreads) {
+    public Transport(
+            Backend backend,
+            Posting posting,
+            PostingRules rules,
+            long postCost,
+            long doorbellCost,
+            long enqueueCost,
+            long extraLatency,
+            int ringDepth,
+            double efficiency,
+            double streamRate) {
+        this(
+                backend,
+                posting,
+                rules,
+                postCost,
+                doorbellCost,
+                enqueueCost,
+                extraLatency,
+                ringDepth,
+                efficiency,
+                streamRate,
+                1);
+    }
+
+    public Transport withProxy(long cost, int threads) {
+        return new Transport(
+                backend,
+                posting,
+                rules,
+                cost,
+                doorbellCost,
+                enqueueCost,
+                extraLatency,
+                ringDepth,
+                efficiency,
+                streamRate,
+                threads);
+    }
+}

@@ -8,6 +8,10 @@ import java.util.List;
 public final class SoftwareCosts {
     public static final Key<Long> PROXY_POST =
             time("cluster.proxy.post_cost", "Time that the proxy thread spends on each descriptor.");
+    public static final Key<Long> PROXY_GIN_POST = Key.of(
+            "cluster.proxy.gin_post_cost",
+            Types.TIME,
+            "The same for a GIN descriptor, whose proxy may also have to keep signals in order. By default `post_cost`.");
     public static final Key<Long> PROXY_ENQUEUE =
             time("cluster.proxy.enqueue_cost", "Time that a GPU block spends queuing a descriptor.");
     public static final Key<Long> PROXY_LATENCY =
@@ -45,6 +49,7 @@ public final class SoftwareCosts {
             "What the kernel's network stack adds to a transfer's latency.");
     static final List<Key<?>> KEYS = List.of(
             PROXY_POST,
+            PROXY_GIN_POST,
             PROXY_ENQUEUE,
             PROXY_LATENCY,
             PROXY_RING_DEPTH,

@@ -31,6 +31,12 @@ public final class Transports {
             Types.choice(List.of(Posting.PROXY, Posting.GPU_DIRECT), Types::word),
             "proxy",
             "Whether a CPU thread posts for the GPU, or the GPU writes WQEs and rings itself.");
+    public static final int MOST_PROXY_THREADS = 16;
+    public static final Key<Integer> PROXY_THREADS = Key.of(
+            "policy.proxy_threads",
+            Types.integer(1, MOST_PROXY_THREADS),
+            "1",
+            "Simulated proxy threads on each rank, which share the GIN contexts in turn. UCCL has four.");
     public static final Key<EmptyPut> EMPTY_PUT = Key.of(
                     "policy.empty_put",
                     Types.choice(EmptyPut.class),
@@ -53,7 +59,8 @@ public final class Transports {
     private Transports() {}
 
     public static List<Key<?>> keys() {
-        List<Key<?>> own = List.of(POSTING, EMPTY_PUT, FLUSH_RINGS, POSTER, PROXY_QUEUE_SIZE, ChannelIds.KEY);
+        List<Key<?>> own =
+                List.of(POSTING, PROXY_THREADS, EMPTY_PUT, FLUSH_RINGS, POSTER, PROXY_QUEUE_SIZE, ChannelIds.KEY);
         return Stream.of(own, BackendChoice.KEYS, PipelineBinding.KEYS, SoftwareCosts.KEYS)
                 .flatMap(List::stream)
                 .toList();
@@ -78,7 +85,12 @@ public final class Transports {
                 nic.maxBatch(),
                 nic.maxWrite(),
                 backend == Backend.EFA && !direct && nic.delivery() == Delivery.ANY_ORDER);
-        return priced(settings, backend, posting, rules, direct ? 0 : ginRingDepth(settings));
+        Transport transport = priced(settings, backend, posting, rules, direct ? 0 : ginRingDepth(settings));
+        return transport.posting() != Posting.PROXY
+                ? transport
+                : transport.withProxy(
+                        settings.find(SoftwareCosts.PROXY_GIN_POST).orElse(transport.postCost()),
+                        settings.get(PROXY_THREADS));
     }
 
     /** A NET channel's sends: one write with immediate data each, through the proxy, received in order. */
