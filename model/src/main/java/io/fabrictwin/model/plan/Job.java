@@ -9,6 +9,7 @@ import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.units.Time;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One workload in a plan, and how its times become a row.
@@ -34,7 +35,11 @@ public record Job(
         List<Column<Double>> milestones,
         Symmetry symmetry,
         Optional<StepSpec> step,
-        boolean callsInLockStep) {
+        boolean callsInLockStep,
+        List<RateColumn> rates) {
+    /** A column of GB/s beside {@code gb_per_s}, which divides these bytes by {@code time_us}. */
+    public record RateColumn(Column<Double> column, double bytes) {}
+
     /** A job that moves {@code bytes} in a round; 0 where no size applies. */
     public static Job of(int ranks, long bytes) {
         Row facts = Row.EMPTY.with(Columns.RANKS, (long) ranks);
@@ -46,40 +51,56 @@ public record Job(
                 List.of(),
                 Symmetry.NONE,
                 Optional.empty(),
-                false);
+                false,
+                List.of());
     }
 
     public <T> Job with(Column<T> column, T value) {
         return new Job(
-                facts.with(column, value), launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
+                facts.with(column, value),
+                launch,
+                operations,
+                busFactor,
+                milestones,
+                symmetry,
+                step,
+                callsInLockStep,
+                rates);
     }
 
     public Job withLaunch(long launch) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep, rates);
     }
 
     public Job withOperations(long operations) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep, rates);
     }
 
     public Job withBusFactor(double busFactor) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep, rates);
     }
 
     public Job withMilestones(List<Column<Double>> milestones) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep, rates);
     }
 
     public Job withSymmetry(Symmetry symmetry) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep, rates);
     }
 
     public Job withStep(StepSpec spec) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry, Optional.of(spec), callsInLockStep);
+        return new Job(
+                facts, launch, operations, busFactor, milestones, symmetry, Optional.of(spec), callsInLockStep, rates);
     }
 
     public Job withCallsInLockStep(boolean on) {
-        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, on);
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, on, rates);
+    }
+
+    public Job withRate(Column<Double> column, double bytes) {
+        List<RateColumn> more = Stream.concat(rates.stream(), Stream.of(new RateColumn(column, bytes)))
+                .toList();
+        return new Job(facts, launch, operations, busFactor, milestones, symmetry, step, callsInLockStep, more);
     }
 
     /** The row of an engine that has no time to report. */
@@ -94,6 +115,9 @@ public record Job(
         Optional<Long> bytes = facts.find(Columns.BYTES);
         if (bytes.isEmpty() || micros == 0) {
             return row;
+        }
+        for (RateColumn rate : rates) {
+            row = row.with(rate.column(), rate.bytes() / micros / 1e3);
         }
         double gbPerSecond = bytes.get() / micros / 1e3;
         row = row.with(Columns.GB_PER_S, gbPerSecond);

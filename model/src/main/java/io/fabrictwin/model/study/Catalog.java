@@ -10,6 +10,7 @@ import io.fabrictwin.model.workload.WorkloadKeys;
 import io.fabrictwin.model.workload.collective.Collective;
 import io.fabrictwin.model.workload.custom.CustomCollective;
 import io.fabrictwin.model.workload.gin.GinPut;
+import io.fabrictwin.model.workload.moe.Moe;
 import io.fabrictwin.model.workload.program.Program;
 import io.fabrictwin.model.workload.putstream.PutStream;
 import io.fabrictwin.model.workload.step.ModelStep;
@@ -43,6 +44,7 @@ public final class Catalog {
             new Collective(),
             new WeightSync(),
             new ModelStep(),
+            new Moe(),
             new Streaming(),
             new PingPong(),
             new Program()));
