@@ -24,7 +24,8 @@ final class LogScanner {
                 new RcclReportLog(sink),
                 new PerftestLog(sink),
                 new FabtestsLog(sink),
-                new OsuLog(sink));
+                new OsuLog(sink),
+                new MoeBenchmarkLog(sink));
         LogReader current = readers.get(0);
         int number = 0;
         for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {

@@ -96,7 +96,7 @@ final class Sink {
         }
         if (rows.isEmpty()) {
             throw at(0).error(
-                            "no measurements found; give the output of nccl-tests, rccl-tests, perftest, fabtests or OSU,"
+                            "no measurements found; give the output of nccl-tests, rccl-tests, perftest, fabtests, OSU, DeepEP or mori,"
                                     + " or a table with rows under a header that has a time_us or gb_per_s column");
         }
         rows.stream()
