@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** A study that runs as it is, followed by the workload's other keys as comments. */
 public final class Starter {
-    private static final Pattern MODEL = Pattern.compile("model: (\\S+\\.json)");
+    private static final Pattern COMPANION = Pattern.compile("(?:model|trace): (\\S+\\.json)");
 
     private final Workload workload;
     private final String study;
@@ -48,7 +48,8 @@ public final class Starter {
 
     /** The files that the study names, by file name. */
     public Map<String, String> companions() {
-        return MODEL.matcher(study)
+        return COMPANION
+                .matcher(study)
                 .results()
                 .map(match -> match.group(1))
                 .collect(Collectors.toMap(name -> name, Starter::resource));

@@ -16,6 +16,7 @@ import io.fabrictwin.model.workload.putstream.PutStream;
 import io.fabrictwin.model.workload.step.ModelStep;
 import io.fabrictwin.model.workload.stream.PingPong;
 import io.fabrictwin.model.workload.stream.Streaming;
+import io.fabrictwin.model.workload.trace.TraceReplay;
 import io.fabrictwin.model.workload.weightsync.WeightSync;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -45,6 +46,7 @@ public final class Catalog {
             new WeightSync(),
             new ModelStep(),
             new Moe(),
+            new TraceReplay(),
             new Streaming(),
             new PingPong(),
             new Program()));

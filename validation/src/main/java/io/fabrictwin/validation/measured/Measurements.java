@@ -11,6 +11,7 @@ import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.study.Catalog;
+import io.fabrictwin.model.workload.trace.Recording;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,13 +40,21 @@ public record Measurements(List<Measurement> rows, List<String> notes, List<Stri
         for (Path named : files) {
             Path file = Files.isRegularFile(named.resolve("results.csv")) ? named.resolve("results.csv") : named;
             if (seen.add(file.toAbsolutePath().normalize())) {
-                Measurements one = parse(TextFiles.read(file, Limits.DATA_BYTES), file);
+                Measurements one = Recording.holdsTraces(file)
+                        ? ofTraces(file)
+                        : parse(TextFiles.read(file, Limits.DATA_BYTES), file);
                 rows.addAll(one.rows);
                 notes.addAll(one.notes);
                 warnings.addAll(one.warnings);
             }
         }
         return new Measurements(rows, notes, warnings);
+    }
+
+    private static Measurements ofTraces(Path path) {
+        Sink sink = new Sink(path);
+        TraceTimes.read(path, sink);
+        return sink.finish();
     }
 
     /** @param file names the text in messages; it need not exist */
@@ -56,7 +65,8 @@ public record Measurements(List<Measurement> rows, List<String> notes, List<Stri
                     .error(
                             "this is a topology, and holds no measurements; make a profile of it with import --save PROFILE");
         }
-        if (!NcclTestsJson.read(text, sink) && !MeasuredTable.read(text, sink)) {
+        if (!NcclTestsJson.read(text, sink)
+                && (MoeBenchmarkLog.hasMoriTable(text) || !MeasuredTable.read(text, sink))) {
             LogScanner.read(text, sink);
         }
         return sink.finish();
