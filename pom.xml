@@ -5,7 +5,7 @@
 
   <groupId>io.fabrictwin</groupId>
   <artifactId>fabric-twin</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>A digital twin of GPU-cluster communication.</description>
 

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.fabrictwin</groupId>
     <artifactId>fabric-twin</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>fabric-twin-native</artifactId>
