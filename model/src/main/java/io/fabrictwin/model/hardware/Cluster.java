@@ -157,10 +157,6 @@ public record Cluster(
         return rank % gpusPerNode;
     }
 
-    public boolean sameNode(int rank, int peer) {
-        return nodeOf(rank) == nodeOf(peer);
-    }
-
     /** Whether two ranks share host memory and NICs. */
     public boolean sameHost(int rank, int peer) {
         return nodeOf(rank) == nodeOf(peer);

@@ -62,7 +62,7 @@ final class Block {
     }
 
     private void prepareInput() {
-        Span part = share(shape.inputBytes());
+        PackSpan part = share(shape.inputBytes());
         if (caller.writesInputs()) {
             overhead(costs.producer());
             steps.add((call, op) -> op.write().into(rank, memory.input(call), part.offset(), part.bytes()));
@@ -91,7 +91,7 @@ final class Block {
     /** No barrier closes this: the middle one protects the input, and the next call's start protects the temp. */
     private void twoStage() {
         long slice = shape.sliceBytes();
-        Span own = sliceShare(rank);
+        PackSpan own = sliceShare(rank);
         sumInputs(rank * slice, own, memory.temp());
         barrier(memory.endFlags(block), false);
         if (slice > 0) {
@@ -107,7 +107,7 @@ final class Block {
 
     private void twoStageFused() {
         long start = rank * shape.sliceBytes();
-        Span own = sliceShare(rank);
+        PackSpan own = sliceShare(rank);
         sumInputs(start, own, memory.sum());
         if (own.bytes() > 0) {
             steps.add((call, op) -> op.copy()
@@ -125,7 +125,7 @@ final class Block {
         normalise();
     }
 
-    private void gather(Op op, int buffer, Span part) {
+    private void gather(Op op, int buffer, PackSpan part) {
         op.copy()
                 .elements(shape.dtype())
                 .legs(ranks)
@@ -136,7 +136,7 @@ final class Block {
     }
 
     /** Sums a part of the slice that begins at {@code start} in every rank's input. */
-    private void sumInputs(long start, Span part, int target) {
+    private void sumInputs(long start, PackSpan part, int target) {
         if (part.bytes() > 0) {
             steps.add((call, op) -> op.reduce(shape.dtype())
                     .legs(ranks)
@@ -198,14 +198,16 @@ final class Block {
         steps.add((call, op) -> op.join());
     }
 
-    private Span share(long bytes) {
-        return Span.share(bytes, block, shape.blocks());
+    private PackSpan share(long bytes) {
+        return PackSpan.share(bytes, block, shape.blocks());
     }
 
     /** This block's part of a rank's slice. The last block of the last rank also takes the remainder. */
-    private Span sliceShare(int owner) {
-        Span part = share(shape.sliceBytes());
-        return owner == ranks - 1 && isLast() ? new Span(part.offset(), part.bytes() + shape.remainderBytes()) : part;
+    private PackSpan sliceShare(int owner) {
+        PackSpan part = share(shape.sliceBytes());
+        return owner == ranks - 1 && isLast()
+                ? new PackSpan(part.offset(), part.bytes() + shape.remainderBytes())
+                : part;
     }
 
     private boolean isLast() {

@@ -77,7 +77,7 @@ record Shape(
     static Shape from(Settings settings, Cluster cluster) {
         Operation operation = settings.get(OP);
         int ranks = ranks(settings, cluster, operation);
-        long bytes = bytes(settings, operation.isSharded() ? ranks * Span.PACK : Span.PACK);
+        long bytes = bytes(settings, operation.isSharded() ? ranks * PackSpan.PACK : PackSpan.PACK);
         Dtype dtype = settings.get(DTYPE);
         Algorithm algorithm = settings.get(ALGORITHM);
         boolean oneStage = algorithm == Algorithm.AUTO || operation.isSharded()
@@ -90,7 +90,7 @@ record Shape(
                     case ALL_REDUCE_RMSNORM_FP8 ->
                         settings.get(FP8_FORMAT) == Fp8Format.OCP ? Epilogue.RMSNORM_FP8 : Epilogue.RMSNORM_FP8_FNUZ;
                 };
-        int hidden = operation.isFused() ? hidden(settings, bytes / dtype.bytes(), Span.PACK / dtype.bytes()) : 0;
+        int hidden = operation.isFused() ? hidden(settings, bytes / dtype.bytes(), PackSpan.PACK / dtype.bytes()) : 0;
         return new Shape(operation, ranks, bytes, dtype, epilogue, hidden, oneStage, settings.get(BLOCKS));
     }
 
@@ -123,7 +123,7 @@ record Shape(
         if (bytes % unit != 0) {
             throw settings.error(
                     WorkloadKeys.BYTES,
-                    "each rank's data moves in packs of " + Span.PACK + " bytes; use a multiple of " + unit
+                    "each rank's data moves in packs of " + PackSpan.PACK + " bytes; use a multiple of " + unit
                             + ", such as " + (bytes / unit + 1) * unit);
         }
         return bytes;
@@ -154,7 +154,7 @@ record Shape(
         if (operation.isFused() && oneStage) {
             wanted = tokens();
         } else {
-            long packs = (operation.isSharded() || !oneStage ? sliceBytes() : bytes) / Span.PACK;
+            long packs = (operation.isSharded() || !oneStage ? sliceBytes() : bytes) / PackSpan.PACK;
             // Except in reduce-scatter, a block divides its threads among the peers.
             int packsPerBlock = operation == Operation.REDUCE_SCATTER ? THREADS : THREADS / ranks;
             wanted = (packs + packsPerBlock - 1) / packsPerBlock;
@@ -164,7 +164,7 @@ record Shape(
 
     /** Each rank's slice. The last rank also takes the remainder. */
     long sliceBytes() {
-        return bytes / Span.PACK / ranks * Span.PACK;
+        return bytes / PackSpan.PACK / ranks * PackSpan.PACK;
     }
 
     long remainderBytes() {
@@ -192,7 +192,7 @@ record Shape(
 
     /** A token's new residual and normalised row, then a pack for its scale if it is quantized. */
     long outputRowBytes() {
-        long quantized = (hidden + Span.PACK - 1L) / Span.PACK * Span.PACK + Span.PACK;
+        long quantized = (hidden + PackSpan.PACK - 1L) / PackSpan.PACK * PackSpan.PACK + PackSpan.PACK;
         return rowBytes() + (epilogue == Epilogue.RMSNORM ? rowBytes() : quantized);
     }
 }
