@@ -1,4 +1,4 @@
-# The Qwen3 layouts that others have timed. docs/accuracy.md has their figures, and what their sources leave unknown.
+# The Qwen3 layouts that others have timed. docs/case-weight-sync.md has their figures, and what their sources leave unknown.
 name: weight-sync-published
 cluster:
   profile: h100-ib
@@ -19,11 +19,11 @@ arms:
     workload.inference: {tp: 32, ep: 32, replicas: 2}
   checkpoint-engine-235b:
     cluster.nodes: 1
-    cluster.gpu.memory: 160GiB # room for the new weights, which checkpoint-engine keeps in host memory
     workload.model: models/qwen3-235b-a22b.json
     workload.placement: collocated
     workload.bucket: 2.67GiB
     workload.trainer.fsdp: 8
-    workload.inference.tp: 8
+    workload.inference: {tp: 8, engine: vllm}
+    policy.staging: offloaded
 sweep:
-  policy.sync_method: [broadcast, shard-pull]
+  policy.sync_method: [broadcast, push]

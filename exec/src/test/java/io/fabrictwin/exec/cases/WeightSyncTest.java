@@ -9,6 +9,7 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.sim.Simulator;
@@ -25,7 +26,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WeightSyncTest {
     private static final Column<Double> TRAINER_STALL = Column.number("trainer_stall_us");
     private static final Column<Double> WORKER_STALL = Column.number("worker_stall_us");
-    private static final Column<Double> BOUND = Column.number("bound_us");
     private static final Column<Long> WASTED = Column.count("wasted_bytes");
 
     private static final long LLAMA_70B = 141_107_412_992L;
@@ -124,8 +124,9 @@ class WeightSyncTest {
     @CsvSource({"broadcast, 1", "pull, 4", "shard-pull, 4", "push, 4"})
     void onlyABroadcastIsForwarded(String arm, int copiesFromTheTrainer) {
         Row row = row(IDEAL, arm, "workload.inference.replicas=4");
-        assertThat(row.get(BOUND)).isCloseTo(copiesFromTheTrainer * QWEN_SMALL / IDEAL_PORT, withinPercentage(1e-3));
-        assertThat(row.get(Columns.TIME_US) / row.get(BOUND)).isBetween(1.0, 1.02);
+        assertThat(row.get(Columns.BOUND_US))
+                .isCloseTo(copiesFromTheTrainer * QWEN_SMALL / IDEAL_PORT, withinPercentage(1e-3));
+        assertThat(row.get(Columns.TIME_US) / row.get(Columns.BOUND_US)).isBetween(1.0, 1.02);
     }
 
     @Test
@@ -141,6 +142,26 @@ class WeightSyncTest {
         double copies = 4 * QWEN_SMALL / 400e3;
         assertThat(time("broadcast", slowMemory)).isCloseTo(QWEN_SMALL / IDEAL_PORT + copies, withinPercentage(2));
         assertThat(time("pull", slowMemory)).isLessThan(QWEN_SMALL / IDEAL_PORT + copies / 2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"separated | {tp: 2, pp: 2}", "collocated | {fsdp: 16}"})
+    void runningEachCallAsOneFlowIsCloseToSimulatingEveryOp(String placement, String trainer) {
+        Point point = IDEAL.onlyArms(List.of("broadcast"))
+                .with(
+                        "workload.placement=" + placement,
+                        "workload.bucket=4MiB",
+                        "workload.trainer=" + trainer,
+                        "workload.inference={tp: 2, replicas: 4}")
+                .points()
+                .get(0);
+        Row quick = point.evaluate(new Simulator()).rows().get(0);
+        Row exact = point.evaluate(new Simulator(false)).rows().get(0);
+        assertThat(quick.get(Columns.FIDELITY)).contains("alike-calls");
+        assertThat(quick.get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(2));
+        assertThat(quick.get(Columns.WIRE_BYTES)).isCloseTo(exact.get(Columns.WIRE_BYTES), withinPercentage(0.01));
     }
 
     @Test

@@ -43,6 +43,11 @@ public final class Columns {
     public static final Column<Long> MODEL_BYTES = Column.count("model_bytes");
     public static final Column<Long> DELIVERED_BYTES = Column.count("delivered_bytes");
 
+    /** The least time that the hardware allows a weight sync, beside which {@link #TIME_US} is the expected one. */
+    public static final Column<Double> BOUND_US = Column.number("bound_us");
+
+    public static final Column<Long> PARAMETERS = Column.count("parameters");
+
     /** The 95% interval of a prediction from a calibrated profile. */
     public static final Column<Double> TIME_US_LOW = Column.number("time_us_low");
 

@@ -14,6 +14,9 @@ public final class StepColumns {
 
     public static final Column<Double> TOKENS_PER_S = Column.number("tokens_per_s");
 
+    /** Only a step made from a model's config has this column. */
+    public static final Column<String> RECOMPUTE = Column.text("recompute");
+
     public static final Column<String> GROUP = Column.text("group");
     public static final Column<String> OP = Column.text("op");
     public static final Column<Long> COUNT = Column.count("count");

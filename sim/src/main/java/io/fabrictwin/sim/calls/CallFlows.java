@@ -1,5 +1,7 @@
 package io.fabrictwin.sim.calls;
 
+import io.fabrictwin.model.hardware.Cluster;
+import io.fabrictwin.model.hardware.Fabric;
 import io.fabrictwin.model.hardware.Fault;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Script;
@@ -12,6 +14,7 @@ import io.fabrictwin.sim.shortcut.CallLoad;
 import io.fabrictwin.sim.shortcut.ShortPlan;
 import io.fabrictwin.sim.shortcut.Weights;
 import io.fabrictwin.sim.telemetry.Tally;
+import io.fabrictwin.sim.telemetry.Usage;
 import io.fabrictwin.sim.timed.Timing;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +36,7 @@ import java.util.stream.Stream;
 
 /**
  * The short cut {@value StepRun#NAME} for a job whose many calls go in lock step between ops of its own, as a weight sync's
- * buckets do. Of each group's calls that differ only in size, the smallest and the largest are simulated op by op. Every
+ * buckets do. Of calls that differ only in size, and in which of alike nodes they run, the smallest and the largest are simulated op by op. Every
  * call then runs as one flow ({@link io.fabrictwin.sim.lane.CallFlow}), with a time on the line between theirs.
  *
  * <p>What is lost: members start and end a call together, and its buffers are not watched for races.
@@ -45,16 +48,31 @@ public final class CallFlows implements Weights {
     /** Sizes further apart than this get a third measurement between them. */
     private static final int WIDE_RANGE = 8;
 
-    private record GroupCall(LibraryCall call, int group) {}
+    private record GroupCall(LibraryCall call, int group) {
+        int rank(int member) {
+            return call.groups().rank(group, member);
+        }
+    }
+
+    /** @param places each member's rank, with nodes renumbered in the order of their first members if all are alike */
+    private record CallLikeness(CallFamily family, List<Integer> places) {}
+
+    private record MeasuredCall(GroupCall made, CallLoad load) {}
 
     private final Plan plan;
     private final Map<GroupCall, Integer> indices = new LinkedHashMap<>();
     private final Map<Integer, CallLoad> loads = new HashMap<>();
     private final SortedSet<String> shortcuts = new TreeSet<>();
+    private final boolean nodesAreAlike;
     private long launches;
 
     private CallFlows(Plan plan) {
         this.plan = plan;
+        Fabric fabric = plan.fabric();
+        nodesAreAlike = fabric.asymmetry().isEmpty()
+                && fabric.size() == plan.cluster().nodes() * fabric.perNode()
+                && plan.cluster().interconnect().nodesPerDomain() == 1
+                && plan.noise().stragglerRank() < 0;
     }
 
     /** A fault that starts or ends during the run would be measured as it is at the start. */
@@ -75,10 +93,7 @@ public final class CallFlows implements Weights {
         }
         try {
             flows.indices.keySet().stream()
-                    .collect(Collectors.groupingBy(
-                            made -> Map.entry(CallFamily.of(made.call), made.group),
-                            LinkedHashMap::new,
-                            Collectors.toList()))
+                    .collect(Collectors.groupingBy(flows::likeness, LinkedHashMap::new, Collectors.toList()))
                     .values()
                     .forEach(family -> flows.measure(family, engine));
         } catch (CallCost.StuckCall stuck) {
@@ -90,6 +105,19 @@ public final class CallFlows implements Weights {
                                 .toList()),
                 flows,
                 Stream.concat(Stream.of(StepRun.NAME), flows.shortcuts.stream()).toList()));
+    }
+
+    private CallLikeness likeness(GroupCall made) {
+        Cluster cluster = plan.cluster();
+        Map<Integer, Integer> nodes = new HashMap<>();
+        List<Integer> places = IntStream.range(0, made.call.groups().size())
+                .map(made::rank)
+                .mapToObj(rank -> nodesAreAlike
+                        ? nodes.computeIfAbsent(cluster.nodeOf(rank), any -> nodes.size()) * cluster.gpusPerNode()
+                                + cluster.gpuOf(rank)
+                        : rank)
+                .toList();
+        return new CallLikeness(CallFamily.of(made.call), places);
     }
 
     private List<Lane> streams(int rank) {
@@ -123,14 +151,18 @@ public final class CallFlows implements Weights {
         GroupCall least = bySize.get(0);
         GroupCall most = bySize.get(bySize.size() - 1);
         GroupCall between = most.call.bytes() > WIDE_RANGE * least.call.bytes() ? bySize.get(bySize.size() / 2) : most;
-        NavigableMap<Long, CallLoad> measured = new TreeMap<>();
+        NavigableMap<Long, MeasuredCall> measured = new TreeMap<>();
         for (GroupCall made : List.of(least, between, most)) {
-            measured.computeIfAbsent(made.call.bytes(), any -> measure(made, engine));
+            measured.computeIfAbsent(made.call.bytes(), any -> new MeasuredCall(made, measure(made, engine)));
         }
+        Map<List<Object>, Usage> moved = new HashMap<>();
         for (GroupCall made : family) {
             long bytes = made.call.bytes();
-            CallLoad below = measured.floorEntry(bytes).getValue();
-            CallLoad above = measured.ceilingEntry(bytes).getValue();
+            CallLoad below = measured.floorEntry(bytes).getValue().load;
+            MeasuredCall larger = measured.ceilingEntry(bytes).getValue();
+            CallLoad above = larger.load;
+            Usage usage = moved.computeIfAbsent(
+                    List.of(above.bytes(), made.call.communicator(), made.group), any -> onNodesOf(made, larger));
             double share = (double) (bytes - below.bytes()) / Math.max(1, above.bytes() - below.bytes());
             double time = below.time() + share * (above.time() - below.time());
             loads.put(
@@ -140,10 +172,19 @@ public final class CallFlows implements Weights {
                             bytes,
                             time,
                             above.cause(),
-                            above.usage(),
+                            usage,
                             above.totals(),
                             (double) bytes / above.bytes()));
         }
+    }
+
+    private Usage onNodesOf(GroupCall made, MeasuredCall like) {
+        Cluster cluster = plan.cluster();
+        Map<Integer, Integer> nodes = new HashMap<>();
+        IntStream.range(0, made.call.groups().size())
+                .forEach(
+                        member -> nodes.put(cluster.nodeOf(like.made.rank(member)), cluster.nodeOf(made.rank(member))));
+        return like.load.usage().onOtherNodes(node -> nodes.getOrDefault(node, node));
     }
 
     private CallLoad measure(GroupCall made, StepRun.OpEngine engine) {

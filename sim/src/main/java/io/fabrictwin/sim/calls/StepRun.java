@@ -103,14 +103,26 @@ public final class StepRun {
 
     private CallCost cost(StreamOp.Issued issued) {
         return costs.computeIfAbsent(issued.call(), call -> measured.entrySet().stream()
-                .filter(known -> CallFamily.of(known.getKey()).equals(CallFamily.of(call))
-                        && call.counts().isEmpty())
+                .filter(known -> differOnlyInSize(known.getKey(), call))
                 .flatMap(known -> known
                         .getValue()
                         .scaled((double) call.bytes() / known.getKey().bytes())
                         .stream())
                 .findFirst()
                 .orElseGet(() -> measured.computeIfAbsent(call, any -> CallCost.measure(plan, call, engine))));
+    }
+
+    private boolean differOnlyInSize(LibraryCall one, LibraryCall other) {
+        return one.communicator().equals(other.communicator())
+                && CallFamily.of(one).equals(CallFamily.of(other))
+                && Stream.of(one, other)
+                        .allMatch(call ->
+                                call.counts().isEmpty() && !spec.timedAs().containsKey(call));
+    }
+
+    /** Whether simulating the plan op by op would time the same calls. */
+    public boolean isThePlan() {
+        return spec.timedAs().isEmpty();
     }
 
     /** Tells a tracer all that the representatives did. */

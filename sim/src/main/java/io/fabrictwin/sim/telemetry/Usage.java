@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,22 @@ public final class Usage {
     /** Of a simulation that was not folded. */
     public IntStream resourcesUsed() {
         return IntStream.range(0, byResource.length).filter(id -> byResource[id] != null && resource(id).wire > 0);
+    }
+
+    /** What an unfolded simulation carried, with each node's share moved to another node. */
+    public Usage onOtherNodes(IntUnaryOperator nodes) {
+        int gpus = plan.cluster().gpusPerNode();
+        int perNode = fabric.perNode();
+        LongToIntFunction rank = old -> nodes.applyAsInt((int) old / gpus) * gpus + (int) old % gpus;
+        Usage moved = new Usage(plan, fabric, fold);
+        resourcesUsed().forEach(id -> moved.resource(nodes.applyAsInt(id / perNode) * perNode + id % perNode)
+                .add(resource(id), 1));
+        byContext.forEach(
+                (key, tally) -> moved.context(rank.applyAsInt(key / Integer.MAX_VALUE), (int) (key % Integer.MAX_VALUE))
+                        .add(tally, 1));
+        byPair.forEach((key, bytes) -> moved.traffic(
+                rank.applyAsInt(key / Integer.MAX_VALUE), rank.applyAsInt(key % Integer.MAX_VALUE), bytes));
+        return moved;
     }
 
     /** Adds so many times what another simulation of this cluster carried. Neither may be folded. */

@@ -23,13 +23,9 @@ import java.util.stream.Stream;
 
 /** An RL trainer hands a model's weights to inference workers that shard it another way. */
 public final class WeightSync implements Workload {
-    private static final Column<Long> PARAMETERS = Column.count("parameters");
 
     /** What workers receive and then drop, because it is not in their shard. */
     private static final Column<Long> WASTED_BYTES = Column.count("wasted_bytes");
-
-    /** The least time that the hardware allows the method, beside which {@code time_us} is the expected one. */
-    private static final Column<Double> BOUND_US = Column.number("bound_us");
 
     @Override
     public String kind() {
@@ -62,9 +58,9 @@ public final class WeightSync implements Workload {
                 .with(Columns.MODEL_BYTES, model.bytes())
                 .with(Columns.DELIVERED_BYTES, method.deliveredBytes())
                 .with(WASTED_BYTES, method.deliveredBytes() - roles.workers().totalBytes())
-                .with(PARAMETERS, model.parameters())
-                .with(BOUND_US, method.bound().micros())
-                .withCallsInLockStep(method.callsLibrary())
+                .with(Columns.PARAMETERS, model.parameters())
+                .with(Columns.BOUND_US, method.bound().micros())
+                .withCallsInLockStep(method.callsInLockStep(settings))
                 .withMilestones(SyncMethod.STALLS));
         method.start(plan, job);
         plan.repeat(settings.get(WorkloadKeys.ROUNDS));

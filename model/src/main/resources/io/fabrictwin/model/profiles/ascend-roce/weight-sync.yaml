@@ -9,9 +9,9 @@ cluster:
       register_cost: {value: 200us, assumed: a quarter of a small tensor's time at each end}
       register_rate: {value: 20GB/s, assumed: paid at both ends it leaves about 80 Gb/s}
       reference_latency: {value: 400us, assumed: half of a small tensor's time}
-    convert_cost: {value: 44us, assumed: as on h100-ib}
+    convert_cost: {value: 50us, assumed: as on h100-ib}
     quantize_cost: {value: 20us, assumed: a few kernel launches from Python}
     sglang:
-      load_cost: {value: 15us, assumed: as on h100-ib}
+      load_cost: {value: 10us, assumed: as on h100-ib}
     vllm:
-      load_cost: {value: 165us, assumed: as on h100-ib}
+      load_cost: {value: 155us, assumed: as on h100-ib}

@@ -92,6 +92,11 @@ final class Broadcast implements SyncMethod {
     }
 
     @Override
+    public boolean callsInLockStep(Settings settings) {
+        return gather.isInLockStep(settings);
+    }
+
+    @Override
     public HardwareBound bound() {
         HardwareBound bound = new HardwareBound(sync);
         Cluster cluster = sync.cluster();

@@ -1,13 +1,17 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
+import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.library.Call;
 import io.fabrictwin.model.library.Communicator;
 import io.fabrictwin.model.library.Library;
+import io.fabrictwin.model.library.choice.LibraryKeys;
+import io.fabrictwin.model.library.choice.LibraryKind;
 import io.fabrictwin.model.llm.layout.ParallelLayout;
 import io.fabrictwin.model.llm.tensors.TensorBox;
 import io.fabrictwin.model.ops.Dtype;
 import io.fabrictwin.model.plan.Address;
 import io.fabrictwin.model.plan.RankGroups;
+import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.units.Sizes;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.weightsync.layouts.BoxRuns;
@@ -30,6 +34,9 @@ import java.util.stream.IntStream;
  */
 final class Gather {
     private static final int ALIGNMENT = 16;
+
+    /** Many times what a library's slots hold. */
+    private static final long LARGE_BUCKET = 256 * Size.MIB;
 
     /** Consecutive ranks that hold some tensors between them: a TP group, or all that share the experts. */
     private record Team(int size, Optional<Communicator> communicator) {}
@@ -149,6 +156,16 @@ final class Gather {
 
     private static long bytes(List<Contribution> contributions) {
         return contributions.stream().mapToLong(each -> each.boxes.bytes()).sum();
+    }
+
+    /**
+     * Whether no rank gains by running ahead of a call. A broadcast across stages lets its root do so, by as much as the
+     * library buffers, which without a library is everything.
+     */
+    boolean isInLockStep(Settings settings) {
+        return !crossesStages
+                || (settings.get(LibraryKeys.LIBRARY) != LibraryKind.NONE
+                        && buckets.totalBytes() / buckets.count() >= LARGE_BUCKET);
     }
 
     TrainerSource source() {

@@ -68,6 +68,11 @@ final class Pull implements SyncMethod {
     }
 
     @Override
+    public boolean callsInLockStep(Settings settings) {
+        return gather.isInLockStep(settings);
+    }
+
+    @Override
     public HardwareBound bound() {
         HardwareBound bound = new HardwareBound(sync);
         for (int turn = 0; turn < buckets.count(); turn++) {

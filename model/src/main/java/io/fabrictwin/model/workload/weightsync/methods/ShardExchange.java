@@ -117,11 +117,6 @@ final class ShardExchange implements SyncMethod {
     }
 
     @Override
-    public boolean callsLibrary() {
-        return false;
-    }
-
-    @Override
     public HardwareBound bound() {
         HardwareBound bound = new HardwareBound(sync);
         resharding

@@ -1,5 +1,6 @@
 package io.fabrictwin.model.workload.weightsync.methods;
 
+import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.workload.PlanBuilder;
 import java.util.List;
@@ -16,8 +17,9 @@ public interface SyncMethod {
 
     HardwareBound bound();
 
-    default boolean callsLibrary() {
-        return true;
+    /** Whether it calls the library, and no rank gains by starting or ending a call before the others. */
+    default boolean callsInLockStep(Settings settings) {
+        return false;
     }
 
     /** Adds its lanes and streams to the plan. */
