@@ -4,6 +4,7 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Status;
+import io.fabrictwin.model.result.StepColumns;
 import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.reports.analysis.Exploration;
@@ -33,10 +34,19 @@ record Candidate(
 
     Standing standing() {
         return switch (status()) {
-            case OK -> checked == null ? Standing.UNCHECKED : Standing.SAFE;
+            case OK -> checked == null && !isStep() ? Standing.UNCHECKED : Standing.SAFE;
             case UNKNOWN -> Standing.UNPROVED;
             default -> Standing.UNSAFE;
         };
+    }
+
+    /**
+     * A step is far too large for the checker. It only calls the library, and the simulator has found that it fits and
+     * that its ranks issue their calls in one order.
+     */
+    boolean isStep() {
+        return simulated.outcome().rows().stream()
+                .allMatch(row -> row.find(StepColumns.RECOMPUTE).isPresent());
     }
 
     /** The coordinates that name its {@link Policy}. */
@@ -63,7 +73,7 @@ record Candidate(
     PointResult ranked(long rank, Standing ofPolicy, String failures) {
         String verdict =
                 switch (ofPolicy) {
-                    case SAFE -> Exploration.SAFE;
+                    case SAFE -> isStep() ? Exploration.FITS : Exploration.SAFE;
                     case UNCHECKED -> "not checked";
                     case UNPROVED -> "not proved";
                     case UNSAFE -> standing() == Standing.UNSAFE ? status().toString() : Exploration.FAILS_ELSEWHERE;

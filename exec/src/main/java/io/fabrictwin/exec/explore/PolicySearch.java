@@ -51,6 +51,7 @@ public final class PolicySearch {
     private List<Candidate> checked(List<Candidate> candidates, List<Policy> policies) {
         List<Point> points = policies.stream()
                 .flatMap(policy -> policy.points().stream())
+                .filter(candidate -> !candidate.isStep())
                 .map(Candidate::point)
                 .toList();
         Map<Point, Outcome> outcomes = new HashMap<>();

@@ -110,7 +110,8 @@ public final class Catalog {
 
     /** Whether a key says how the work is done, rather than what the work or the cluster is. */
     public static boolean isChoice(String key) {
-        return key.startsWith("policy.") || key.startsWith("env.");
+        return Stream.of("policy.", "env.", "workload.layout.", "workload.micro_batch", "workload.recompute")
+                .anyMatch(key::startsWith);
     }
 
     public boolean is(String name, Key.Purpose purpose) {

@@ -28,7 +28,10 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
     /** The verdict of a point that has no fault itself, under a policy that has one at another. */
     public static final String FAILS_ELSEWHERE = "unsafe elsewhere";
 
-    /** The one verdict that can win. */
+    /** What a step needs to win: it fits in memory, and its ranks agree on the order of their calls. It is no proof. */
+    public static final String FITS = "fits";
+
+    /** What anything else needs to win. */
     public static final String SAFE = "proved safe";
 
     /** {@code change} is in words, such as "doubled"; the gain is the fall of the minimised column. */
@@ -52,7 +55,7 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
 
     public Optional<Reading> winner(Results results) {
         return candidates(results).stream()
-                .filter(reading -> verdict(reading).equals(SAFE))
+                .filter(reading -> List.of(SAFE, FITS).contains(verdict(reading)))
                 .findFirst();
     }
 
@@ -69,8 +72,8 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
         Reading winner = found.get();
         Metric metric = metric();
         List<String> sentences = new ArrayList<>();
-        sentences.add("The best safe choice is " + name(results, winner) + ": " + metric.noun() + " "
-                + metric.format(winner.row()) + ".");
+        sentences.add((verdict(winner).equals(FITS) ? "The best choice that fits is " : "The best safe choice is ")
+                + name(results, winner) + ": " + metric.noun() + " " + metric.format(winner.row()) + ".");
         sentences.addAll(failures);
         Map<List<String>, List<Reading>> places = Results.group(
                 candidates.stream().filter(other -> verdict(other).equals(SAFE)).toList(), Reading::at);
