@@ -13,6 +13,7 @@ import io.fabrictwin.reports.analysis.Metric;
 import io.fabrictwin.reports.analysis.Reading;
 import io.fabrictwin.reports.analysis.Results;
 import io.fabrictwin.reports.analysis.Sensitivity;
+import io.fabrictwin.reports.analysis.Source;
 import io.fabrictwin.reports.chart.Figure;
 import io.fabrictwin.reports.chart.LineChart;
 import io.fabrictwin.reports.chart.Palette;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -55,13 +57,21 @@ public final class Performance {
             figures.addAll(figures("bandwidth", main));
         }
         figures.addAll(figures("time", Metric.TIME));
-        if (doorbellsMatter()) {
+        Optional<Figure> step = StepBreakdown.figure(results);
+        step.ifPresent(figures::add);
+        Metric bound = Metric.named(Columns.BOUND_US.name());
+        if (results.from(Source.SIMULATED).stream()
+                .anyMatch(reading -> bound.of(reading.row()).isPresent())) {
+            figures.add(bars.atPoint(
+                    "bound", "Expected time, and the hardware's bound", List.of(Metric.TIME, bound), focus));
+        }
+        if (step.isEmpty() && doorbellsMatter()) {
             figures.addAll(figures("doorbells", Metric.DOORBELLS));
         }
         Map<Unit, List<Metric>> costs = Costs.of(results).stream()
-                .filter(cost -> !cost.equals(Metric.MEMORY))
+                .filter(cost -> !cost.equals(Metric.MEMORY) && !cost.equals(bound))
                 .collect(Collectors.groupingBy(Metric::unit));
-        if (costs.containsKey(Unit.MICROSECONDS)) {
+        if (step.isEmpty() && costs.containsKey(Unit.MICROSECONDS)) {
             figures.add(bars.atPoint("delays", "Stalls and delays", costs.get(Unit.MICROSECONDS), focus));
         }
         if (costs.containsKey(Unit.BYTES)) {
