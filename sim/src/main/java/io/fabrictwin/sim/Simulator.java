@@ -72,7 +72,7 @@ public final class Simulator implements Engine {
 
     private Outcome step(Plan plan) {
         StepRun calls = new StepRun(plan, this::timeOnce);
-        return folding ? calls.outcome(name()) : calls.accountFor(evaluate(shortened(plan)));
+        return folding || !calls.isThePlan() ? calls.outcome(name()) : calls.accountFor(evaluate(shortened(plan)));
     }
 
     /** One pass through a plan of one call. */

@@ -9,6 +9,6 @@ workload:
   layout: {tp: 2, pp: 2} # data parallelism fills the cluster
   global_batch: 32
   sequence: 4096
-  compute_efficiency: 0.5 # an input: fit it to one measured step
+  compute_efficiency: 0.5 # an input; `calibrate` fits one to a measured step
 sweep:
   policy.overlap: [true, false]

@@ -2,6 +2,7 @@ package io.fabrictwin.exec.cases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fabrictwin.exec.Cli;
@@ -13,14 +14,17 @@ import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.result.StepColumns;
+import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.sim.check.Checker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,10 +125,13 @@ class StepTest {
     void callsThatNothingHidesAreExposedInFull() throws IOException {
         Study data = study("ideal", 4, "model: dense.json");
         Row serial = row(data.with("policy.overlap=false"));
-        double parameters = serial.get(Column.count("parameters"));
+        double parameters = serial.get(Columns.PARAMETERS);
         assertThat(serial.get(StepColumns.EXPOSED_US))
                 .isCloseTo(3 * (6 * parameters / 4 / IDEAL_PORT + 2 * LATENCY), withinPercentage(0.1));
-        assertThat(row(data.with("policy.bucket_parameters=4000000", "cluster.gpu.flops=100TFLOP/s"))
+        assertThat(row(data.with(
+                                "policy.bucket_parameters=4000000",
+                                "policy.overlap_gather=true",
+                                "cluster.gpu.flops=100TFLOP/s"))
                         .get(StepColumns.EXPOSED_US))
                 .isLessThan(serial.get(StepColumns.EXPOSED_US) / 5);
 
@@ -137,7 +144,7 @@ class StepTest {
     void decodeIsBoundByReadingTheWeightsAndTheCache() throws IOException {
         Row row = row(study("ideal", 1, "model: dense.json, phase: decode, global_batch: 16")
                 .with("cluster.gpu.memory_rate=1TB/s"));
-        double bytes = 2.0 * row.get(Column.count("parameters")) + 8 * 16 * 4096 * 2 * 1024;
+        double bytes = 2.0 * row.get(Columns.PARAMETERS) + 8 * 16 * 4096 * 2 * 1024;
         assertThat(row.get(Columns.TIME_US)).isCloseTo(bytes / 1e6, withinPercentage(1));
         assertThat(row.get(StepColumns.TOKENS_PER_S))
                 .isCloseTo(16e6 / row.get(Columns.TIME_US), withinPercentage(0.01));
@@ -163,6 +170,89 @@ class StepTest {
         assertThat(quick.get(Columns.FIDELITY)).contains("alike-calls");
         assertThat(exact.get(Columns.FIDELITY)).doesNotContain("alike-calls");
         assertThat(quick.get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(2));
+    }
+
+    @Test
+    void aClosingBarrierCostsDecodeWhatItCostsTheKernel() throws IOException {
+        Study decode = study("mi355x-pollara", 1, "model: dense.json, phase: decode, global_batch: 8, layout: {tp: 8}")
+                .with("policy.tp_collectives=custom");
+        Study kernel = Study.parse(
+                "{cluster: {profile: mi355x-pollara}, workload: {kind: custom-collective, bytes: 16KiB, rounds: 3}}",
+                folder.resolve("kernel.yaml"));
+        ToDoubleFunction<Study> barrier =
+                study -> row(study.with("policy.input_guard=end-sync")).get(Columns.TIME_US)
+                        - row(study.with("policy.input_guard=hold-inputs")).get(Columns.TIME_US);
+        assertThat(barrier.applyAsDouble(decode))
+                .isPositive()
+                .isCloseTo(17 * barrier.applyAsDouble(kernel), withinPercentage(1));
+    }
+
+    @Test
+    void anMoeProtocolTakesOverTheAllToAlls() throws IOException {
+        Study decode = study("mi355x-pollara", 2, "model: sparse.json, phase: decode, micro_batch: 16, layout: {ep: 4}")
+                .with("cluster.gpus_per_node=2", "policy.moe_protocol=per-expert");
+        assertThat(calls(decode))
+                .containsExactly("4 ep all-to-all " + 2 * 16 * 1024, "4 ep all-to-all " + 4 * 16 * 1024);
+        assertThat(row(decode).get(Columns.FIDELITY)).contains("substituted");
+    }
+
+    @Test
+    void exploreFindsTheBestLayoutThatFits() throws IOException {
+        long whole = row(study("ideal", 4, "model: dense.json, sequence: 64")).get(Columns.PEAK_MEMORY_BYTES);
+        Path file = Files.writeString(folder.resolve("layouts.yaml"), """
+                cluster: {profile: ideal, nodes: 4, gpu: {memory: %d}}
+                workload: {kind: step, model: dense.json, sequence: 64, global_batch: 16, recompute: none}
+                sweep: {workload.layout.pp: [1, 2, 4]}
+                """.formatted(whole * 3 / 4));
+        Cli.run("explore", file, "--no-report", "--out", folder.resolve("out")).exited(1);
+        assertThat(Cli.table(folder.resolve("out/results.csv")))
+                .extracting(row -> row.get("workload.layout.pp") + " " + row.get("verdict"))
+                .containsExactly("4 fits", "2 fits", "1 out-of-memory");
+    }
+
+    @Test
+    void calibrateFitsTheEfficiencyToMeasuredSteps() throws IOException {
+        Study study = study("ideal", 2, "model: dense.json");
+        double time = row(study.with("workload.compute_efficiency=0.3")).get(Columns.TIME_US);
+        Path file = Files.writeString(
+                folder.resolve("one.yaml"),
+                "{cluster: {profile: ideal, nodes: 2}, workload: {kind: step, model: dense.json}}");
+        Path measured =
+                Files.writeString(folder.resolve("measured.csv"), "time_us\n" + time + "\n" + 1.001 * time + "\n");
+        Path profile = folder.resolve("ours.yaml");
+        Cli.run(
+                        "calibrate",
+                        file,
+                        "--measured",
+                        measured,
+                        "--fit",
+                        "gpu.compute_efficiency",
+                        "--save",
+                        profile,
+                        "--no-report",
+                        "--out",
+                        folder.resolve("out"))
+                .exited(0);
+        assertThat(row(study.with("cluster.profile=" + profile)).get(Columns.TIME_US))
+                .isCloseTo(time, withinPercentage(0.5));
+    }
+
+    /** Hugging Face's Ultra-Scale Playbook: a 3B model under ZeRO-1 on 1 to 32 p5 nodes. Only the first is fitted. */
+    @Test
+    void followsAPublishedStrongScalingSeries() {
+        double[] seconds = {8.021, 4.149, 2.178, 1.231, 0.827, 0.742};
+        List<Point> points = Study.load(Cli.example("step-scaling.yaml")).points();
+        double[] errors = new double[seconds.length];
+        Arrays.setAll(
+                errors,
+                i -> points.get(i).evaluate(new Simulator()).rows().get(0).get(Columns.TIME_US) / 1e6 / seconds[i] - 1);
+        assertThat(errors[0]).isCloseTo(0, within(0.01));
+        for (int i = 1; i < seconds.length; i++) {
+            double withNoNetwork = seconds[0] / (1 << i) / seconds[i] - 1;
+            assertThat(Math.abs(errors[i])).isLessThan(Math.abs(withNoNetwork));
+        }
+        assertThat(Arrays.stream(errors).skip(1).map(Math::abs).sorted().toArray()[2])
+                .isLessThan(0.15);
     }
 
     @Test
@@ -208,21 +298,11 @@ class StepTest {
     @Test
     void theCommandWritesCallsThatAddUpToWhatIsExposed() throws IOException {
         Path out = folder.resolve("out");
-        Cli.run(
-                        "simulate",
-                        Cli.example("step.yaml"),
-                        "--set",
-                        "cluster.nodes=8",
-                        "--set",
-                        "workload.layout.dp=2",
-                        "--set",
-                        "workload.global_batch=16",
-                        "--set",
-                        "cluster.network.oversubscription=2",
-                        "--trace",
-                        "--out",
-                        out)
-                .exited(0);
+        Path file = Files.writeString(
+                folder.resolve("small.yaml"),
+                "{cluster: {profile: ideal, nodes: 8}, workload: {kind: step, layout: {tp: 2, pp: 2}, model: %s}}"
+                        .formatted(Cli.example("models/qwen2.5-0.5b.json")));
+        Cli.run("simulate", file, "--trace", "--out", out).exited(0);
         List<Map<String, String>> calls = Cli.table(out.resolve("calls.csv"));
         assertThat(calls).extracting(row -> row.get("group")).contains("tp", "pp", "dp");
         assertThat(calls.stream()

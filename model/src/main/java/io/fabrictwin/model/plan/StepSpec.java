@@ -1,5 +1,6 @@
 package io.fabrictwin.model.plan;
 
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -11,5 +12,10 @@ import java.util.function.IntUnaryOperator;
  * @param representative for each rank, the lowest one that issues the same things, to groups of the same make-up
  * @param tokens that the step processes; 0 if that is not known
  * @param computeUnits of a GPU, of which each channel of a running call takes one; 0 if calls do not slow compute
+ * @param timedAs for a call that a kernel outside the library takes over, a plan of that kernel in one group
  */
-public record StepSpec(IntUnaryOperator representative, long tokens, int computeUnits) {}
+public record StepSpec(IntUnaryOperator representative, long tokens, int computeUnits, Map<LibraryCall, Plan> timedAs) {
+    public StepSpec(IntUnaryOperator representative, long tokens, int computeUnits) {
+        this(representative, tokens, computeUnits, Map.of());
+    }
+}

@@ -15,6 +15,7 @@ import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.LibraryCall;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.plan.RankGroups;
+import io.fabrictwin.model.plan.StepSpec;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.model.result.Row;
@@ -30,7 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.IntUnaryOperator;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -71,24 +72,32 @@ record CallCost(
 
     /** Simulates the call, op by op, in a plan of its own. */
     static CallCost measure(Plan step, LibraryCall call, StepRun.OpEngine engine) {
-        StepRun.OpTiming run = alone(step, call, OptionalInt.empty(), engine);
+        StepSpec spec = step.jobs().get(0).step().orElseThrow();
+        Plan other = spec.timedAs().get(call);
+        StepRun.OpTiming run = other == null ? alone(step, call, OptionalInt.empty(), engine) : engine.time(other);
         Timing.OfJob job = run.timing().jobs().get(0);
-        IntUnaryOperator representative =
-                step.jobs().get(0).step().orElseThrow().representative();
+        if (other != null && job.status() != Status.OK) {
+            throw new StuckCall(run.timing().findings());
+        }
+        long operations = other == null ? 1 : other.jobs().get(0).operations();
+        IntToLongFunction time = other == null
+                ? rank -> job.milestones().get(rank % run.simulatedRanks())
+                : rank -> job.rounds().get(job.rounds().size() - 1) / operations;
         RankGroups groups = call.groups();
         Map<Integer, Long> times = new HashMap<>();
         IntStream.range(0, step.ranks())
                 .filter(rank -> groups.groupOf(rank) >= 0)
-                .forEach(rank -> times.merge(
-                        representative.applyAsInt(rank), job.milestones().get(rank % run.simulatedRanks()), Math::max));
+                .forEach(
+                        rank -> times.merge(spec.representative().applyAsInt(rank), time.applyAsLong(rank), Math::max));
         Map<ResourceKind, Double> loads = new EnumMap<>(ResourceKind.class);
         for (Row counter : run.timing().telemetry().counters()) {
             Arrays.stream(ResourceKind.values())
                     .filter(kind -> Types.word(kind).equals(counter.get(Telemetry.KIND)))
                     .forEach(kind -> loads.merge(kind, counter.get(Telemetry.UTILISATION), Math::max));
         }
-        double members =
-                Math.min(groups.count() * groups.size(), job.milestones().size());
+        double members = other == null
+                ? Math.min(groups.count() * groups.size(), job.milestones().size())
+                : (double) groups.size() * operations;
         return new CallCost(
                 times,
                 loads,
@@ -97,7 +106,8 @@ record CallCost(
                 job.path().largest(),
                 (double) job.path().spent(Cause.LATENCY)
                         / Math.max(1, job.path().end()),
-                run.shortcuts());
+                Stream.concat(run.shortcuts().stream(), Stream.ofNullable(other).map(any -> "substituted"))
+                        .toList());
     }
 
     /** Runs the call in one group, or in all. Each rank passes a milestone of its own when its call ends. */
@@ -143,7 +153,7 @@ record CallCost(
         return run;
     }
 
-    /** A call that cannot end on this fabric, as when a link is down. */
+    /** A call that cannot end on this fabric, as when a link is down, or a kernel that races. */
     static final class StuckCall extends RuntimeException {
         private static final long serialVersionUID = 1L;
 

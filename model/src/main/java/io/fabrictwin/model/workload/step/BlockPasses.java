@@ -5,6 +5,7 @@ import io.fabrictwin.model.library.GpuEvent;
 import io.fabrictwin.model.llm.layout.ParallelLayout;
 import io.fabrictwin.model.ops.Dtype;
 import io.fabrictwin.model.plan.CollectiveOp;
+import io.fabrictwin.model.workload.moe.MoeKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,6 +18,7 @@ final class BlockPasses {
     private final StepShape shape;
     private final ComputeTimes times;
     private final StageCalls calls;
+    private final ServingKernels kernels;
     private final ModelBlock block;
 
     /** The activations of one micro-batch between blocks, over all of a TP group. */
@@ -25,7 +27,8 @@ final class BlockPasses {
     private final List<Consumer<RankStreams>> forward = new ArrayList<>();
     private final List<Consumer<RankStreams>> backward = new ArrayList<>();
 
-    BlockPasses(ComputeTimes times, StageCalls calls, ModelBlock block, boolean recomputes) {
+    BlockPasses(ComputeTimes times, StageCalls calls, ServingKernels kernels, ModelBlock block, boolean recomputes) {
+        this.kernels = kernels;
         shape = times.shape();
         this.times = times;
         this.calls = calls;
@@ -137,6 +140,14 @@ final class BlockPasses {
         ParallelLayout layout = shape.layout();
         double tokens = activations * times.topK() / layout.tp();
         double probabilities = (double) Float.BYTES * shape.tokens() * times.topK() / layout.tp();
+        if (kernels.exchangesTokens()) {
+            // Tokens go out in FP8, and come back in bf16.
+            exchange(pass, MoeKeys.MoeOp.DISPATCH, tokens / 2, Dtype.FP8);
+            compute(pass, time);
+            exchange(pass, MoeKeys.MoeOp.COMBINE, tokens, Dtype.BF16);
+            blocking(pass, StepGroups.Group.TP, CollectiveOp.ALL_GATHER, activations);
+            return;
+        }
         if (isForward) {
             blocking(
                     pass,
@@ -153,6 +164,14 @@ final class BlockPasses {
         blocking(pass, StepGroups.Group.TP, CollectiveOp.ALL_GATHER, shape.sequenceParallel() ? 0 : activations);
     }
 
+    private void exchange(List<Consumer<RankStreams>> pass, MoeKeys.MoeOp op, double bytes, Dtype dtype) {
+        for (Call call : calls.declare(
+                RankStreams.StreamRole.COMPUTE, StepGroups.Group.EP, CollectiveOp.ALL_TO_ALL, bytes, dtype)) {
+            kernels.useMoeProtocol(call, op);
+            pass.add(streams -> streams.blocking(call));
+        }
+    }
+
     private CollectiveOp sum() {
         return shape.sequenceParallel() ? CollectiveOp.REDUCE_SCATTER : CollectiveOp.ALL_REDUCE;
     }
@@ -166,8 +185,12 @@ final class BlockPasses {
     }
 
     private void blocking(List<Consumer<RankStreams>> pass, StepGroups.Group group, CollectiveOp op, double bytes) {
-        calls.declare(RankStreams.StreamRole.COMPUTE, group, op, bytes, Dtype.BF16)
-                .forEach(call -> pass.add(streams -> streams.blocking(call)));
+        for (Call call : calls.declare(RankStreams.StreamRole.COMPUTE, group, op, bytes, Dtype.BF16)) {
+            if (group == StepGroups.Group.TP && op == CollectiveOp.ALL_REDUCE) {
+                kernels.offerCustomAllReduce(call);
+            }
+            pass.add(streams -> streams.blocking(call));
+        }
     }
 
     /** A call beside so much compute. What follows waits for both. */

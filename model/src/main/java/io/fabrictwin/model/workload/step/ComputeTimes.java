@@ -35,7 +35,7 @@ record ComputeTimes(
                 model.vocabulary(),
                 model.experts(),
                 model.topK(),
-                settings.get(StepKeys.FLOPS) * settings.get(StepKeys.EFFICIENCY),
+                settings.get(StepKeys.FLOPS) * StepKeys.efficiency(settings),
                 cluster.gpu().memoryRate(),
                 (double) held.bytes() / held.parameters());
     }

@@ -15,8 +15,8 @@ import java.util.function.ToLongFunction;
 
 /**
  * Megatron's data parallelism. A bucket of gradients is reduced as soon as the last micro-batch's backward pass has filled
- * it. With the distributed optimizer, the step opens by gathering the weights that the one before updated, and the first
- * forward pass waits for each bucket as it comes to it. Dense weights and experts have buckets and groups of their own.
+ * it. With the distributed optimizer, the step opens by gathering the weights that the one before updated. If that is
+ * overlapped, the first forward pass waits for each bucket only as it comes to it. Dense weights and experts have buckets and groups of their own.
  */
 final class GradientBuckets implements DataParallel {
     private static final long LEAST_BUCKET = 40_000_000;
@@ -32,6 +32,7 @@ final class GradientBuckets implements DataParallel {
     }
 
     private final int lastMicroBatch;
+    private final boolean overlapsGather;
     private final List<ModelBlock> blocks;
     private final List<BucketSet> sets = new ArrayList<>();
 
@@ -41,6 +42,7 @@ final class GradientBuckets implements DataParallel {
         this.blocks = blocks;
         add(settings, calls, StepGroups.Group.DP, ModelBlock::dense, bucketed);
         add(settings, calls, StepGroups.Group.EXPERT_DP, ModelBlock::experts, bucketed);
+        overlapsGather = sets.stream().anyMatch(set -> !set.gather.isEmpty()) && settings.get(StepKeys.OVERLAP_GATHER);
     }
 
     private void add(
@@ -81,6 +83,9 @@ final class GradientBuckets implements DataParallel {
     @Override
     public Hooks begin(RankStreams streams) {
         Deque<Optional<GpuEvent>> gathered = gatherAll(streams);
+        if (!overlapsGather) {
+            streams.drain(RankStreams.StreamRole.GATHER);
+        }
         long[] filled = new long[sets.size()];
         return new Hooks() {
             @Override

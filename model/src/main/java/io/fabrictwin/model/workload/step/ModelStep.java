@@ -12,8 +12,8 @@ import io.fabrictwin.model.ops.Symmetry;
 import io.fabrictwin.model.plan.Buffer;
 import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.StepSpec;
-import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.StepColumns;
 import io.fabrictwin.model.units.Flops;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Size;
@@ -32,7 +32,6 @@ import java.util.stream.IntStream;
 
 /** One step of training or inference, from a model's config and a parallel layout. */
 public final class ModelStep implements Workload {
-    private static final Column<String> RECOMPUTE = Column.text("recompute");
 
     /** The share of a GPU's memory that the estimate may fill before {@code recompute: auto} steps in. */
     private static final double USABLE_MEMORY = 0.95;
@@ -62,13 +61,14 @@ public final class ModelStep implements Workload {
                 rank -> rank < ranks ? Optional.of(stages.get(groups.stageOf(rank))) : Optional.empty();
         int firstBuffer = addBuffers(settings, plan, stageOf);
         Job job = Job.of(ranks, 0)
-                .with(Column.count("parameters"), model.unquantized().parameters())
+                .with(Columns.PARAMETERS, model.unquantized().parameters())
                 .withSymmetry(stages.size() == 1 && ranks == plan.ranks() ? library.symmetry() : Symmetry.NONE)
                 .withStep(new StepSpec(
                         rank -> rank < ranks ? groups.firstOfStage(groups.stageOf(rank)) : ranks,
                         shape.tokensInAStep(),
-                        settings.get(StepKeys.COMPUTE_UNITS)));
-        job = shape.trains() ? job.with(RECOMPUTE, design.recomputes() ? "full" : "none") : job;
+                        settings.get(StepKeys.COMPUTE_UNITS),
+                        design.kernels().plans()))
+                .with(StepColumns.RECOMPUTE, design.recomputes() ? "full" : "none");
         job = library.backend().isPresent()
                 ? job.with(Columns.BACKEND, library.backend().get().toString())
                 : job;
@@ -112,6 +112,7 @@ public final class ModelStep implements Workload {
         return new StageProgram.StepDesign(
                 times,
                 groups,
+                new ServingKernels(settings, plan, times),
                 chunks,
                 recomputes ? schedule.apply(true) : plain,
                 recomputes,
@@ -139,7 +140,7 @@ public final class ModelStep implements Workload {
     }
 
     private static void note(Settings settings, PlanBuilder plan, StepShape shape) {
-        plan.note("Compute is an input, not a prediction: " + Numbers.plain(100 * settings.get(StepKeys.EFFICIENCY), 3)
+        plan.note("Compute is an input, not a prediction: " + Numbers.plain(100 * StepKeys.efficiency(settings), 3)
                 + "% ("
                 + StepKeys.EFFICIENCY.name() + ") of " + Flops.exact(settings.get(StepKeys.FLOPS))
                 + ", or the memory's rate where that is slower.");

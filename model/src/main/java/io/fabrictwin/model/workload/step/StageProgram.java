@@ -34,6 +34,7 @@ final class StageProgram {
     record StepDesign(
             ComputeTimes times,
             StepGroups groups,
+            ServingKernels kernels,
             List<List<ModelBlock>> chunks,
             PipelineSchedule schedule,
             boolean recomputes,
@@ -50,8 +51,8 @@ final class StageProgram {
             chunks.put(chunk, step.chunks.get(chunk));
         }
         List<ModelBlock> blocks = chunks.values().stream().flatMap(List::stream).toList();
-        blocks.forEach(block ->
-                passes.computeIfAbsent(block, any -> new BlockPasses(step.times, calls, block, step.recomputes)));
+        blocks.forEach(block -> passes.computeIfAbsent(
+                block, any -> new BlockPasses(step.times, calls, step.kernels, block, step.recomputes)));
         if (stages > 1) {
             long bytes = ComputeTimes.ACTIVATION_BYTES * shape.tokens() * step.times.hidden() / shape.sequenceWays();
             Communicator pipeline = step.groups.communicator(StepGroups.Group.PP);

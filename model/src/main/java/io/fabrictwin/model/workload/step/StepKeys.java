@@ -1,6 +1,7 @@
 package io.fabrictwin.model.workload.step;
 
 import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.config.ValueType;
 import io.fabrictwin.model.library.Library;
@@ -58,8 +59,12 @@ final class StepKeys {
     static final Key<Double> EFFICIENCY = Key.of(
             "workload.compute_efficiency",
             Types.number(0.001, 1),
+            "The share of `cluster.gpu.flops` that kernels reach while they run. It is an input; by default the profile's.");
+    static final Key<Double> USUAL_EFFICIENCY = Key.of(
+            "cluster.gpu.compute_efficiency",
+            Types.EFFICIENCY,
             "0.5",
-            "The share of `cluster.gpu.flops` that kernels reach while they run. It is an input, and no prediction.");
+            "What `workload.compute_efficiency` is on this cluster unless the study says. `calibrate` fits it to a measured step.");
     static final Key<Recompute> RECOMPUTE = Key.of(
             "workload.recompute",
             Types.choice(Recompute.class),
@@ -85,6 +90,11 @@ final class StepKeys {
             Types.FLAG,
             "true",
             "Whether a step's calls run beside its compute where the frameworks let them.");
+    static final Key<Boolean> OVERLAP_GATHER = Key.of(
+            "policy.overlap_gather",
+            Types.FLAG,
+            "false",
+            "Whether the distributed optimizer gathers the new weights behind the next forward pass, as Megatron can be asked to.");
     static final Key<Integer> BUCKET = Key.of(
             "policy.bucket_parameters",
             Types.integer(1, Integer.MAX_VALUE),
@@ -102,6 +112,10 @@ final class StepKeys {
 
     private StepKeys() {}
 
+    static double efficiency(Settings settings) {
+        return settings.find(EFFICIENCY).orElseGet(() -> settings.get(USUAL_EFFICIENCY));
+    }
+
     static List<Key<?>> all() {
         List<Key<?>> own = List.of(
                 CP,
@@ -111,15 +125,17 @@ final class StepKeys {
                 MICRO_BATCH,
                 GLOBAL_BATCH,
                 EFFICIENCY,
+                USUAL_EFFICIENCY,
                 RECOMPUTE,
                 SEQUENCE_PARALLEL,
                 DISTRIBUTED_OPTIMIZER,
                 GRADIENT_TYPE,
                 OVERLAP,
+                OVERLAP_GATHER,
                 BUCKET,
                 FLOPS,
                 COMPUTE_UNITS);
-        return Stream.of(ModelFiles.CONFIG_KEYS, LAYOUT.all(), own, Library.keys())
+        return Stream.of(ModelFiles.CONFIG_KEYS, LAYOUT.all(), own, Library.keys(), ServingKernels.KEYS)
                 .flatMap(List::stream)
                 .toList();
     }
