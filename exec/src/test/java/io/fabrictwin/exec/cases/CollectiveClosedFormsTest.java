@@ -155,6 +155,12 @@ class CollectiveClosedFormsTest {
     }
 
     @Test
+    void aChannelsRateAlsoHoldsItsWritesBetweenNodes() {
+        Row row = simulate("ideal", 4, 1, "all-gather", "1GiB", "cluster.collectives.simple.channel_rate=5GB/s");
+        assertThat(micros(row)).isCloseTo(3 * (LATENCY + GIB / 4 / 5000), withinPercentage(0.001));
+    }
+
+    @Test
     void aRingLeavesEachLeafOnceAndSoBearsOversubscription() {
         double flat = micros(simulate("ideal", 16, 1, "all-reduce", "1GiB"));
         assertThat(micros(simulate(

@@ -215,6 +215,10 @@ public final class Primitive implements Script.LoopStep {
         for (Outlet outlet : outlets) {
             if (left < outlet.posts()) {
                 outlet.post(run.sent() + turn, bytes(turn), left, origin, op);
+                if (depth() == 0 && rate != UNTIMED) {
+                    // With no pass into send slots, the channel's rate falls on the writes themselves.
+                    op.rate(Math.min(op.rate(), rate / block.geometry().stripes()));
+                }
                 return;
             }
             left -= outlet.posts();
