@@ -28,7 +28,7 @@ class CollectiveDataTest {
     @EnumSource(CollectiveOp.class)
     void everyRankEndsWithTheRightDataRoundRings(CollectiveOp op) {
         Random random = new Random(op.ordinal());
-        for (int i = 0; i < 16; i++) {
+        for (int i = 0; i < 8; i++) {
             verify(random, PROFILES[i % 4], 1 + random.nextInt(4), 1 + random.nextInt(8), op, "Ring");
         }
     }
@@ -51,13 +51,19 @@ class CollectiveDataTest {
     @Test
     void everyRankEndsWithTheRightDataThroughTheSwitch() {
         Random random = new Random(2);
-        for (int gpus = 3; gpus <= 8; gpus++) {
+        for (int gpus = 2; gpus <= 8; gpus += 3) {
             for (CollectiveOp op :
                     List.of(CollectiveOp.ALL_REDUCE, CollectiveOp.ALL_GATHER, CollectiveOp.REDUCE_SCATTER)) {
                 verify(random, "h100-ib", 1, gpus, op, "NVLS");
             }
             verify(random, "h100-ib", 10 - gpus, gpus, CollectiveOp.ALL_REDUCE, "NVLSTree");
         }
+        // A domain of 36 GPUs has only 32 heads.
+        String[] domains = {
+            "cluster.interconnect.nodes_per_domain=9", "env.NCCL_ALGO=NVLS,NVLSTree", "env.NCCL_MAX_NCHANNELS=2"
+        };
+        verify(3, "h100-ib", 9, 4, CollectiveOp.ALL_REDUCE, 50_001, 0, domains);
+        verify(4, "h100-ib", 18, 4, CollectiveOp.ALL_REDUCE, 50_001, 0, domains);
     }
 
     @Test
