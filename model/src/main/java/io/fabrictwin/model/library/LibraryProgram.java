@@ -1,5 +1,6 @@
 package io.fabrictwin.model.library;
 
+import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.library.fifo.Counters;
 import io.fabrictwin.model.library.schedule.BlockId;
 import io.fabrictwin.model.library.schedule.CallSchedule;
@@ -11,6 +12,7 @@ import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.LibraryCall;
 import io.fabrictwin.model.plan.StreamOp;
 import io.fabrictwin.model.plan.StreamProgram;
+import io.fabrictwin.model.units.Numbers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * lane launches a kernel by raising a flag that its blocks wait for, and then waits until they have all finished.
  */
 public final class LibraryProgram implements StreamProgram {
+    /** Some hundreds of megabytes for one rank. */
+    private static final long MOST_CHANNEL_LAUNCHES = 200_000;
+
     private final int job;
     private final List<String> streams;
     private final Library.Host host;
@@ -103,6 +108,12 @@ public final class LibraryProgram implements StreamProgram {
 
     @Override
     public List<Lane> lanes(int rank) {
+        long launches = channelLaunches(rank);
+        if (launches > MOST_CHANNEL_LAUNCHES) {
+            throw new BadInputException("rank " + rank + " starts a channel on a call " + Numbers.grouped(launches)
+                    + " times, past the limit of " + Numbers.grouped(MOST_CHANNEL_LAUNCHES)
+                    + " for listing every op; use fewer calls, or lower env.NCCL_MAX_NCHANNELS");
+        }
         return lanes(rank, Lowering.EXACT).stream().map(BlockLane::lane).toList();
     }
 

@@ -67,6 +67,14 @@ public final class Checker implements Engine {
 
     @Override
     public Outcome evaluate(Plan plan) {
+        // Even listing the lanes of a whole training step would fill the memory.
+        if (plan.programs().stream()
+                                .mapToDouble(program -> (double) program.channelLaunches(0))
+                                .sum()
+                        * plan.ranks()
+                > bounds.ops()) {
+            return unknown(plan, "the plan has far more than " + Numbers.grouped(bounds.ops()) + " ops" + MEND);
+        }
         try {
             OpCount size = size(plan);
             WorkBudget budget = budget(size.ops() <= MOST_PARTS_OPS * bounds.ops() ? size.ops() : 0);

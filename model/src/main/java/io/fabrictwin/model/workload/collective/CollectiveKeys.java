@@ -31,7 +31,7 @@ public final class CollectiveKeys {
             "How far apart a group's ranks lie: 1 for neighbours, or the GPUs of a node for one on each rail.");
     static final Key<Integer> CALLS = Key.of(
             "workload.calls",
-            Types.integer(1, 10_000),
+            Types.integer(1, 1000),
             "Calls launched back to back, as nccl-tests launches them; `time_us` is the median interval between their ends. By default 3 for a broadcast or a reduce, whose calls overlap, and otherwise 1.");
     public static final Key<Integer> GPUS_PER_THREAD = Key.of(
             "workload.gpus_per_thread",
