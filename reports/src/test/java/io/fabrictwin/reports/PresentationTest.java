@@ -3,6 +3,7 @@ package io.fabrictwin.reports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Run;
@@ -161,6 +162,23 @@ class PresentationTest {
         assertThat(texts(report, "fabric")).containsPattern("leaf1\nuplink2: \\d\\d+%");
         assertThat(report.document().sections().toString())
                 .contains("Queues, pauses and retransmissions", "node0/nic0/port");
+    }
+
+    @Test
+    void aPossibleVictimOfPfcHasItsRange() {
+        Row victim = Row.EMPTY
+                .with(Telemetry.RESOURCE, "rank1/rank9")
+                .with(Telemetry.FAIR_US, 20.0)
+                .with(Telemetry.WORST_US, 160.0);
+        Outcome outcome = new Outcome(
+                List.of(Row.EMPTY.with(Columns.TIME_US, 20.0)),
+                List.of(),
+                List.of(),
+                new Telemetry(List.of(victim), List.of(), List.of(), List.of()),
+                List.of());
+        Report report = Report.of(List.of(Runs.madeUp("sim", List.of(new PointResult(Row.EMPTY, "", outcome)))));
+        assertThat(report.document().sections().toString())
+                .containsSubsequence("possible victims", "rank1/rank9", "20 µs", "160 µs");
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.validation.regression.PointChange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,13 +56,27 @@ public record CauseRanking(List<PointChange> points, List<RankedCause> causes, L
                     + " Look for several causes at once, or for one that is not modelled.");
         } else if (fitting.size() == 1) {
             RankedCause only = fitting.get(0);
-            sentences.add("One cause fits: " + only.cause().name() + " ("
+            sentences.add("One cause fits best: " + only.cause().name() + " ("
                     + only.cause().setting() + "), with an error of " + error(only) + ".");
         } else {
             sentences.add(fitting.size() + " causes fit equally well, and these runs cannot tell them apart: "
                     + fitting.stream().map(each -> each.cause().name()).collect(Collectors.joining(", ")) + ".");
         }
-        fitting.forEach(each -> each.check().ifPresent(check -> sentences.add(advice(each, check))));
+        List<String> worse = causes.stream()
+                .filter(each -> each.fit() == RankedCause.Fit.FITS_WORSE)
+                .map(each -> each.cause().name() + " (" + error(each) + ")")
+                .toList();
+        if (!worse.isEmpty()) {
+            sentences.add("Less likely, but not ruled out: " + String.join(", ", worse) + ".");
+        }
+        Set<String> confused = fitting.stream()
+                .flatMap(each -> each.check().stream())
+                .flatMap(check -> check.confusedWith().stream())
+                .collect(Collectors.toSet());
+        causes.stream()
+                .filter(each ->
+                        fitting.contains(each) || confused.contains(each.cause().name()))
+                .forEach(each -> each.check().ifPresent(check -> sentences.add(advice(each, check))));
         sentences.addAll(notes);
         return sentences;
     }

@@ -55,6 +55,9 @@ public final class Diagnostician {
     /** Added to the chi-square of a cause that had a severity to adjust, as in Akaike's criterion. */
     private static final double FREE_PARAMETER = 2;
 
+    /** The next test must also part a cause from those that leave less than this many times the best error. */
+    private static final double NEAR = 2;
+
     private static final int MOST_RIVALS = 5;
 
     private final Engine engine;
@@ -200,13 +203,12 @@ public final class Diagnostician {
                         .thenComparingDouble(fit ->
                                 Math.floor(chiSquare.applyAsDouble(fit) + (fit.severity() > 0 ? FREE_PARAMETER : 0))))
                 .toList();
-        int contenders = (int) Math.min(
-                MOST_RIVALS,
-                order.stream()
-                        .filter(fit -> verdict.apply(fit) == RankedCause.Fit.FITS)
-                        .count());
-        List<FaultSetting> rivals =
-                order.subList(0, contenders).stream().map(CauseFit::cause).toList();
+        List<FaultSetting> rivals = order.stream()
+                .filter(fit ->
+                        verdict.apply(fit) != RankedCause.Fit.DOES_NOT_FIT && fit.error() < NEAR * Math.sqrt(variance))
+                .limit(MOST_RIVALS)
+                .map(CauseFit::cause)
+                .toList();
         return order.stream()
                 .map(fit -> new RankedCause(
                         fit.cause(),
@@ -218,8 +220,7 @@ public final class Diagnostician {
                         tests.choose(
                                 fit.cause(),
                                 rivals.stream()
-                                        .filter(rival -> verdict.apply(fit) == RankedCause.Fit.FITS
-                                                && !rival.equals(fit.cause()))
+                                        .filter(rival -> rivals.contains(fit.cause()) && !rival.equals(fit.cause()))
                                         .toList())))
                 .toList();
     }

@@ -62,9 +62,9 @@ public final class RunMatcher {
         List<List<PointChange>> curves = RunChange.curves(points);
         Scatter noise = Scatter.of(curves.stream().map(RunMatcher::logRatios).toList());
         double reach = noise.reach(points.size(), RISK / 2);
+        double deviations = new Scatter(1, 2 * NEARBY - 1).reach(points.size(), RISK / 2);
         Map<Row, PointChange> judged = new HashMap<>();
-        curves.forEach(
-                curve -> allowances(curve, reach, points.size()).forEach(point -> judged.put(point.keys(), point)));
+        curves.forEach(curve -> allowances(curve, reach, deviations).forEach(point -> judged.put(point.keys(), point)));
         return new RunChange(
                 points.stream()
                         .map(point -> judged.getOrDefault(point.keys(), point))
@@ -111,7 +111,7 @@ public final class RunMatcher {
     }
 
     /** Noise is no excuse where a point's neighbours moved the same way, by more than noise moves their mean. */
-    private static List<PointChange> allowances(List<PointChange> curve, double overall, int points) {
+    private static List<PointChange> allowances(List<PointChange> curve, double overall, double localDeviations) {
         double[] ratios = logRatios(curve);
         List<PointChange> judged = new ArrayList<>();
         for (int i = 0; i < ratios.length; i++) {
@@ -119,7 +119,8 @@ public final class RunMatcher {
             int from = Math.max(0, Math.min(i - NEARBY, ratios.length - 2 * NEARBY - 1));
             Scatter local = Scatter.of(
                     List.of(Arrays.copyOfRange(ratios, from, Math.min(ratios.length, from + 2 * NEARBY + 1))));
-            double reach = ratios.length > 2 * NEARBY ? Math.min(overall, local.reach(points, RISK / 2)) : overall;
+            double reach =
+                    ratios.length > 2 * NEARBY ? Math.min(overall, local.deviation() * localDeviations) : overall;
             DoubleSummaryStatistics near = Arrays.stream(
                             ratios, Math.max(0, i - NEIGHBOURS), Math.min(ratios.length, i + NEIGHBOURS + 1))
                     .summaryStatistics();

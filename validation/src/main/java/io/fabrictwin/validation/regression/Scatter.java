@@ -19,6 +19,7 @@ public record Scatter(double deviation, int samples) {
     private static final double MEDIAN_OF_NORMAL = 0.6745;
 
     private static final double STEP_DEVIATIONS = 4;
+    private static final double UNTOUCHED = 0.02;
 
     public static Scatter of(List<double[]> curves) {
         double[] bends = curves.stream()
@@ -34,7 +35,14 @@ public record Scatter(double deviation, int samples) {
                 .map(bend -> bend * bend)
                 .average()
                 .orElse(0);
-        return new Scatter(Math.sqrt(meanSquare), bends.length);
+        double[] sizes = curves.stream()
+                .flatMapToDouble(Arrays::stream)
+                .map(Math::abs)
+                .sorted()
+                .toArray();
+        // Noise does not leave a quarter of the values untouched. The bends are then the change's own steps.
+        boolean quiet = sizes[sizes.length / 4] < UNTOUCHED * Math.sqrt(meanSquare);
+        return new Scatter(quiet ? 0 : Math.sqrt(meanSquare), bends.length);
     }
 
     /** How far noise alone takes the highest of so many values, in all but {@code risk} of runs. */

@@ -65,6 +65,14 @@ class RunMatcherTest {
     }
 
     @Test
+    void aJaggedChangeBetweenQuietRunsIsNotNoise() {
+        assertThat(match(table(i -> 1), table(i -> i < 7 ? 1 : i % 2 == 0 ? 1.02 : 1.08), 5)
+                        .noise()
+                        .deviation())
+                .isZero();
+    }
+
+    @Test
     void noiseExcusesNoMoreThanThreeTolerances() {
         Random random = new Random(2);
         assertThat(match(noisy(random, i -> 1), noisy(random, i -> 1), 0.5).regresses())
