@@ -93,7 +93,9 @@ __device__ void on_packs(const BarrierArguments& code, const Shares& shares, Wor
   for (int index = first + threadIdx.x; index < end; index += blockDim.x) {
     Pack held[kRanks];
 #pragma unroll
-    for (int rank = 0; rank < kRanks; rank++) held[rank] = reinterpret_cast<const Pack*>(code.data[rank] + shares.source)[index];
+    for (int rank = 0; rank < kRanks; rank++) {
+      assign(held[rank], reinterpret_cast<const Pack*>(code.data[rank] + shares.source)[index]);
+    }
     work(index, held);
   }
 }

@@ -100,6 +100,11 @@ __device__ inline void store_doorbell(uint32_t* doorbell, uint32_t count) {
   asm volatile("st.mmio.relaxed.sys.global.u32 [%0], %1;" ::"l"(__cvta_generic_to_global(doorbell)), "r"(count) : "memory");
 }
 
+template <class Pack>
+__device__ void assign(Pack& to, const Pack& from) {
+  to = from;
+}
+
 // Between two polls.
 __device__ inline void relax() {}
 

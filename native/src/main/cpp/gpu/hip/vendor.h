@@ -13,7 +13,8 @@
 #define GPU(name) hip##name
 #define TWIN_KERNEL __global__ __launch_bounds__(twin::gpu::kMaxThreads)
 #define TWIN_IN_PLACE
-#define TWIN_OUT_OF_LINE __attribute__((noinline))
+// A real call would make every thread copy the kernel's arguments to scratch memory.
+#define TWIN_OUT_OF_LINE
 
 namespace twin::gpu {
 
@@ -113,6 +114,12 @@ __device__ inline void store_pair(uint64_t* pair, uint64_t first, uint64_t secon
 
 __device__ inline void store_doorbell(uint32_t* doorbell, uint32_t count) {
   __hip_atomic_store(doorbell, count, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+
+// Word by word, or clang keeps an array of packs in scratch memory. It is still one 16-byte access.
+template <class Pack>
+__device__ void assign(Pack& to, const Pack& from) {
+  for (size_t i = 0; i < sizeof to.words / sizeof *to.words; i++) to.words[i] = from.words[i];
 }
 
 // Between two polls.

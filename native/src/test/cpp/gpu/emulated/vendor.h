@@ -51,6 +51,11 @@ void launch(void (*kernel)(Arguments), unsigned blocks, int, emulated::Stream_t 
   });
 }
 
+template <class Pack>
+void assign(Pack& to, const Pack& from) {
+  to = from;
+}
+
 // There are more spinning blocks than cores.
 inline void relax() { std::this_thread::sleep_for(std::chrono::microseconds(200)); }
 
