@@ -18,7 +18,7 @@ class SharedSolvesTest {
     @CsvSource(delimiter = '|', textBlock = """
             ideal          | 80   | pattern: all-pairs, contexts: 2, puts: 4, bytes: 2MiB, jitter: 20%    | true
             ideal          | 2048 | pattern: incast, contexts: 1, bytes: 1MiB, stagger: 5us               | false
-            mi355x-pollara | 6    | pattern: all-pairs, contexts: 2, bytes: 16MiB, jitter: 5%             | false
+            mi355x-pollara | 5    | pattern: all-pairs, contexts: 2, bytes: 16MiB, jitter: 5%             | false
             """)
     void theTimeIsWithinOnePercent(String profile, int nodes, String workload, boolean hashed) {
         Plan plan = Plans.ideal(

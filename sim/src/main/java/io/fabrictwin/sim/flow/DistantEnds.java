@@ -11,7 +11,7 @@ import java.util.List;
  */
 final class DistantEnds extends Timer {
     /** How far the horizon goes, from the first end towards the mean one. */
-    private static final double REACH = 1.0 / 8;
+    private static final double REACH = 1.0 / 3;
 
     private final Clock clock;
     private final List<Flow> flows = new ArrayList<>();

@@ -78,6 +78,7 @@ public final class FairShare {
             shared.solvedAtOnce(solve(clock.now()));
         }
         if (shared.isDue()) {
+            solver.tolerate(SharedSolves.TOLERANCE);
             long from = shared.release(solver::drawIn);
             shared.solvedTogether(solve(from));
         }

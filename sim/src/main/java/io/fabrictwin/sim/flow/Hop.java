@@ -25,7 +25,12 @@ final class Hop {
         return (long) (rate * weight * link.scale);
     }
 
-    /** The same, where {@link Link#FULL} is all of it. */
+    /** The rate at which a flow that has just started would fill the link. */
+    double room() {
+        return (double) (Link.FULL - link.load) / Link.FULL * link.rate * Flow.UNIT / weight;
+    }
+
+    /** The same as {@link #use}, where {@link Link#FULL} is all of it. */
     long load(double rate) {
         return use(rate) / (Link.WHOLE / Link.FULL);
     }

@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedSolves extends Timer {
     /** Solves stay exact until they have looked at so many flows in all, and so many for each start and end. */
-    private static final long COSTLY_IN_ALL = 1 << 20;
+    private static final long COSTLY_IN_ALL = 1 << 19;
 
-    private static final long COSTLY_A_CHANGE = 16;
+    private static final long COSTLY_A_CHANGE = 8;
 
     /** A solve is due after changes of this share of the last one's flows, or after this share of a flow's time. */
-    private static final double STALENESS = 1.0 / 8;
+    private static final double STALENESS = 1.0 / 4;
+
+    /** A rate that would change by less than this share is left as it is. */
+    static final double TOLERANCE = 1e-3;
 
     private final Clock clock;
     private final boolean allowed;
@@ -29,6 +32,10 @@ final class SharedSolves extends Timer {
     private long allChanges;
     private long allLooks;
     private boolean on;
+
+    /** Whether changes outside the crowds wait too, since their solves spread into the crowds or are costly themselves. */
+    private boolean everywhere;
+
     private boolean waited;
     private boolean expired;
     private int lastSolved;
@@ -69,8 +76,10 @@ final class SharedSolves extends Timer {
         }
         double rate = flow.ceiling;
         for (Hop hop : flow.hops) {
-            if (hop.link.binds > 0 && hop.link.boundRate < rate) {
-                rate = hop.link.boundRate;
+            double there = hop.link.binds > 0 ? hop.link.boundRate : Math.max(hop.link.equalShare(), hop.room());
+            if (there < rate) {
+                rate = there;
+                hop.link.boundRate = there;
                 flow.bindTo(hop);
             }
         }
@@ -96,7 +105,10 @@ final class SharedSolves extends Timer {
     private boolean isDeferred(Flow flow) {
         allChanges++;
         for (int i = 0; on && i < flow.hops.length; i++) {
-            if (flow.hops[i].link.isCrowded()) {
+            Link link = flow.hops[i].link;
+            if (everywhere
+                    ? link.binds > 0 || (flow.rate == 0 && flow.hops[i].room() < flow.ceiling)
+                    : link.isCrowded()) {
                 return true;
             }
         }
@@ -135,9 +147,8 @@ final class SharedSolves extends Timer {
 
     boolean isDue() {
         ended = null;
-        boolean due = expired || (changes > 0 && changes >= STALENESS * lastSolved);
-        waited |= changes > 0 && !due;
-        return due;
+        waited |= changes > 0;
+        return expired || (changes > 0 && changes >= STALENESS * lastSolved);
     }
 
     /** Hands over the links that have waited. Returns the mean time of their changes. */
@@ -160,7 +171,12 @@ final class SharedSolves extends Timer {
 
     void solvedAtOnce(int flows) {
         allLooks += flows;
-        on |= allowed && allLooks > COSTLY_IN_ALL && allLooks > COSTLY_A_CHANGE * allChanges;
+        if (allowed && allLooks > COSTLY_IN_ALL && allLooks > COSTLY_A_CHANGE * allChanges) {
+            everywhere = on;
+            on = true;
+            allLooks = 0;
+            allChanges = 0;
+        }
     }
 
     void solvedTogether(int flows) {

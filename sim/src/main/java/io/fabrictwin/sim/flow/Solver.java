@@ -33,6 +33,9 @@ final class Solver {
     /** Flows enter the heap only once the level reaches the lowest of them, which it often never does. */
     private final IntStack unlisted = new IntStack();
 
+    /** A flow keeps a rate that is within this share of its new one, and the change spreads no further. */
+    private double tolerance = NOISE;
+
     private double lowestUnlisted;
     private int opened;
     private int unfixed;
@@ -41,6 +44,10 @@ final class Solver {
 
     /** Counts the series of solves that each settle one set of changes. */
     private long series = 1;
+
+    void tolerate(double share) {
+        tolerance = share;
+    }
 
     /** Has the next solve, or the rest of this one, look at a link. */
     void drawIn(Link link) {
@@ -129,8 +136,8 @@ final class Solver {
     }
 
     /** The level at which a flow is next looked at: its old rate, and after that its ceiling. */
-    private static double mark(Flow flow) {
-        return flow.unbound ? flow.ceiling : Math.min(flow.ceiling, flow.rate * (1 + NOISE));
+    private double mark(Flow flow) {
+        return flow.unbound ? flow.ceiling : Math.min(flow.ceiling, flow.rate * (1 + tolerance));
     }
 
     private void await(int index) {
@@ -231,7 +238,7 @@ final class Solver {
     }
 
     private void fix(Flow flow, double rate) {
-        boolean same = Math.abs(rate - flow.rate) <= NOISE * rate;
+        boolean same = Math.abs(rate - flow.rate) <= tolerance * rate;
         flow.share = same ? flow.rate : rate;
         unfixed--;
         for (Hop hop : flow.hops) {
