@@ -94,7 +94,7 @@ final class SteadyGroup extends Actor {
         lanes.forEach(lane -> lane.lane.hold());
         connections.forEach(NetworkConnection::hold);
         long start = clock.now();
-        load.carry(turns, pace.get().picoseconds(), (done, delay) -> {
+        load.carry(turns, pace.get().picoseconds(), pace.get().laggard().shareOnLinks(), (done, delay) -> {
             CriticalPath time = pace.get().laggard().pathOf(clock.now() - start - delay.end());
             time.append(delay);
             jump(done, time);

@@ -1,7 +1,10 @@
 package io.fabrictwin.sim.steady;
 
+import io.fabrictwin.model.hardware.ResourceKind;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.SteadyStretch;
+import io.fabrictwin.model.units.Time;
+import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.lane.LaneRun;
 import java.util.Arrays;
@@ -115,6 +118,17 @@ final class SteadyLane {
     /** So long a time, split among the causes as its own path has been since its first mark. */
     CriticalPath pathOf(long time) {
         return lane.criticalPath.scaledSince(atEntry, time);
+    }
+
+    /** The share of that path on which a link held its bytes back. */
+    double shareOnLinks() {
+        CriticalPath path = pathOf(Time.SECOND);
+        return (double) Arrays.stream(ResourceKind.values())
+                        .map(Cause::of)
+                        .distinct()
+                        .mapToLong(path::spent)
+                        .sum()
+                / path.end();
     }
 
     void forEachOpOfTurn(Consumer<Op> visitor) {

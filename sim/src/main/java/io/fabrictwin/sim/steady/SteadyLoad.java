@@ -27,7 +27,7 @@ final class SteadyLoad extends Timer {
     /** With fewer turns left, there is no time to measure again. */
     private static final int LEAST_TURNS_LEFT = 16;
 
-    /** The share of its use that the fullest link keeps, below which it has eased. */
+    /** The links have eased if the group might now need less than this share of its time. */
     private static final double EASED = 0.96;
 
     /** A link in use for this share of the time was what held the group back. */
@@ -49,6 +49,7 @@ final class SteadyLoad extends Timer {
     /** That use when the last skip ended early; infinite if it did not. */
     private double easedUse = Double.POSITIVE_INFINITY;
 
+    private double sensitivity;
     private double measuredPace;
     private double pace;
     private long start;
@@ -142,9 +143,14 @@ final class SteadyLoad extends Timer {
         return use;
     }
 
-    /** Carries so many turns at most. */
-    void carry(long turns, double pace, Listener listener) {
+    /**
+     * Carries so many turns at most.
+     *
+     * @param onLinks the share of the group's critical path that links held back, which is all that a rival can have cost
+     */
+    void carry(long turns, double pace, double onLinks, Listener listener) {
         measuredUse = sample();
+        sensitivity = measuredUse > EASED ? 1 : onLinks;
         if (Math.abs(pace - measuredPace) <= SAME_PACE * pace) {
             measuredUse = Math.min(measuredUse, easedUse);
         }
@@ -181,7 +187,8 @@ final class SteadyLoad extends Timer {
         due = Math.min(due, done + TURNS_MADE_UP);
         double use = sample();
         double useAtMeasuredPace = use * pace / measuredPace;
-        if (useAtMeasuredPace < EASED * measuredUse && turns - done > LEAST_TURNS_LEFT) {
+        if (sensitivity * (measuredUse - useAtMeasuredPace) > (1 - EASED) * measuredUse
+                && turns - done > LEAST_TURNS_LEFT) {
             easedUse = useAtMeasuredPace;
             shares.forEach(Share::halt);
             finish(Math.round(done));
