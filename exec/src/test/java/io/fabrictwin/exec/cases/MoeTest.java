@@ -67,6 +67,19 @@ class MoeTest {
     }
 
     @Test
+    void proxyThreadsShareTheCostOfPosting() {
+        Study slow = SMALL.with(
+                "workload.op=dispatch",
+                "workload.tokens=512",
+                "policy.moe_protocol=per-expert",
+                "policy.posting=proxy",
+                "cluster.proxy.gin_post_cost=20us");
+        double one = row(new Simulator(true), slow).get(Columns.TIME_US);
+        assertThat(row(new Simulator(true), slow, "policy.proxy_threads=2").get(Columns.TIME_US))
+                .isBetween(0.5 * one, 0.6 * one);
+    }
+
+    @Test
     void oddShapesAreProvedAndFinish() {
         Random random = new Random(7);
         String[] protocols = {"per-expert", "per-rank", "per-node", "all-to-all"};

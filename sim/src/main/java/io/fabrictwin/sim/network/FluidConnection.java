@@ -72,6 +72,13 @@ final class FluidConnection implements NetworkConnection {
     }
 
     @Override
+    public void close() {
+        for (; paths != null; paths = paths.next) {
+            paths.report(network.usage, network.jobs);
+        }
+    }
+
+    @Override
     public void hold() {
         held = true;
         for (NetworkMessage message = first; message != null; message = message.behind) {
@@ -111,7 +118,6 @@ final class FluidConnection implements NetworkConnection {
             path = NetworkPath.of(this, message);
             path.next = paths;
             paths = path;
-            network.paths.add(path);
         }
         return path;
     }

@@ -6,9 +6,7 @@ import io.fabrictwin.model.result.Finding;
 import io.fabrictwin.sim.state.ClusterState;
 import io.fabrictwin.sim.telemetry.Tally;
 import io.fabrictwin.sim.telemetry.Usage;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -21,13 +19,17 @@ public final class FluidNetwork implements NetworkModel {
     private static final SwitchQueue[] NO_QUEUES = {};
 
     final ClusterState state;
-    final List<NetworkPath> paths = new ArrayList<>();
+    final Usage usage;
+    final Tally[] jobs;
     final LinkFaults faults;
     final PfcVictims victims;
 
     private final Map<Integer, Optional<SwitchQueue>> queues = new TreeMap<>();
 
-    public FluidNetwork(ClusterState state) {
+    /** @param jobs the totals of each job, to add to */
+    public FluidNetwork(ClusterState state, Usage usage, Tally[] jobs) {
+        this.usage = usage;
+        this.jobs = jobs;
         this.state = state;
         faults = new LinkFaults(state);
         victims = new PfcVictims(state);
@@ -63,8 +65,7 @@ public final class FluidNetwork implements NetworkModel {
     }
 
     @Override
-    public void report(Usage usage, Tally[] jobs) {
-        paths.forEach(path -> path.report(usage, jobs));
+    public void report() {
         boolean pauses = state.plan.cluster().network().queues() == Network.Queues.LOSSLESS;
         queues.values().stream()
                 .flatMap(Optional::stream)

@@ -8,6 +8,9 @@ public interface NetworkConnection {
     /** Takes a message, whose bytes may leave from the time {@code ready}, after those of every earlier one. */
     void start(NetworkMessage message, long ready);
 
+    /** Nothing more will be started. Adds what it carried to the telemetry. */
+    void close();
+
     /** Lets no more messages leave, while a steady state is skipped. They are told that they are {@code overtaken}. */
     void hold();
 

@@ -1,8 +1,6 @@
 package io.fabrictwin.sim.network;
 
 import io.fabrictwin.model.result.Finding;
-import io.fabrictwin.sim.telemetry.Tally;
-import io.fabrictwin.sim.telemetry.Usage;
 import java.util.Optional;
 
 /**
@@ -13,8 +11,8 @@ import java.util.Optional;
 public interface NetworkModel {
     NetworkConnection connect(ConnectionEnds ends);
 
-    /** Adds what every connection carried to the usage, and to each job's totals. */
-    void report(Usage usage, Tally[] jobs);
+    /** Adds its own figures to the usage, once every connection is closed. */
+    void report();
 
     /** Why queue pairs failed, if any did. Their messages never land. */
     Optional<Finding> failure();

@@ -18,8 +18,6 @@ import io.fabrictwin.sim.state.ClusterState;
 import io.fabrictwin.sim.telemetry.Tally;
 import io.fabrictwin.sim.telemetry.Usage;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's way in one direction between two kinds of memory. A bundle's crosses the links of all its members. */
@@ -108,18 +106,25 @@ final class NetworkPath extends Flow {
         if (routes.length == 1) {
             return new NetworkPath(connection, message, routes, state.links(routes[0].resources()), null);
         }
-        Map<Link, Integer> crossings = new LinkedHashMap<>();
+        // Members share most of their links, so the list stays short enough to search.
+        int most = Arrays.stream(routes)
+                .mapToInt(route -> route.resources().length)
+                .sum();
+        Link[] way = new Link[most];
+        int[] members = new int[most];
+        int hops = 0;
         for (Route route : routes) {
             for (Link link : state.links(route.resources())) {
-                crossings.merge(link, 1, Integer::sum);
+                int hop = 0;
+                while (hop < hops && way[hop] != link) {
+                    hop++;
+                }
+                hops = Math.max(hops, hop + 1);
+                way[hop] = link;
+                members[hop]++;
             }
         }
-        return new NetworkPath(
-                connection,
-                message,
-                routes,
-                crossings.keySet().toArray(Link[]::new),
-                crossings.values().stream().mapToInt(Integer::intValue).toArray());
+        return new NetworkPath(connection, message, routes, Arrays.copyOf(way, hops), Arrays.copyOf(members, hops));
     }
 
     boolean fits(NetworkMessage message) {

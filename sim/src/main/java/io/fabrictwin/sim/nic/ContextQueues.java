@@ -8,6 +8,9 @@ import java.util.Map;
 
 /** One rank's side of a context: its queue pairs, send queues and proxy rings, each made when it is first used. */
 final class ContextQueues {
+    /** A ring's or a tree's context has no more, and uses them again and again. */
+    private static final int FEW_PEERS = 4;
+
     final int rank;
     final int index;
     final String name;
@@ -15,9 +18,14 @@ final class ContextQueues {
     final List<SendQueue> queues = new ArrayList<>();
     final List<DescriptorRing> rings = new ArrayList<>();
 
+    /** How many lanes are in a flush, which goes through the lists by index. */
+    int flushing;
+
     private final NicState nics;
     private final Map<Integer, QueuePairState> pairs = new HashMap<>();
     private final Map<Integer, SendQueue> queuesById = new HashMap<>();
+
+    private boolean manyPeers;
 
     ContextQueues(NicState nics, int rank, int index) {
         this.nics = nics;
@@ -32,6 +40,7 @@ final class ContextQueues {
         if (pair == null) {
             pair = new QueuePairState(nics, this, peer, job, poster);
             pairs.put(peer, pair);
+            manyPeers |= pairs.size() > FEW_PEERS;
             if (pair.ring != null) {
                 rings.add(pair.ring);
             }
@@ -40,6 +49,29 @@ final class ContextQueues {
             pair.solePoster = null;
         }
         return pair;
+    }
+
+    boolean hasManyPeers() {
+        return manyPeers;
+    }
+
+    /** An idle queue pair holds nothing that a new one would not. Returns whether it was closed. */
+    boolean closeIfIdle(QueuePairState pair) {
+        if (pair.underWay > 0 || pair.pinned || flushing > 0) {
+            return false;
+        }
+        pair.closed = true;
+        pair.connection.close();
+        pairs.remove(pair.peer);
+        rings.remove(pair.ring);
+        if (!transport.rules().sharedEndpoints()) {
+            queues.remove(queuesById.remove(pair.peer));
+        }
+        return true;
+    }
+
+    void closeAll() {
+        pairs.values().forEach(pair -> pair.connection.close());
     }
 
     SendQueue queue(int id) {

@@ -80,7 +80,7 @@ public final class LanePoster {
 
     private QueuePairState pair(Op op) {
         QueuePairState pair = lastPair;
-        if (pair == null || pair.peer != op.peer() || pair.context.index != op.context()) {
+        if (pair == null || pair.closed || pair.peer != op.peer() || pair.context.index != op.context()) {
             pair = nics.context(rank, op.context()).pair(op.peer(), job, this);
             lastPair = pair;
         }
@@ -105,9 +105,13 @@ public final class LanePoster {
         ContextQueues context = nics.context(rank, op.context());
         if (stage == Stage.IDLE) {
             flushed = 0;
+            context.flushing++;
         }
-        return (context.transport.posting() == Posting.PROXY ? flushRings(context.rings) : flushQueues(context))
-                && done();
+        if (context.transport.posting() == Posting.PROXY ? flushRings(context.rings) : flushQueues(context)) {
+            context.flushing--;
+            return done();
+        }
+        return false;
     }
 
     private boolean flushRings(List<DescriptorRing> rings) {
@@ -158,6 +162,7 @@ public final class LanePoster {
     /** Shows the network each WQE that a put or get would make, and posts none. */
     public void forEachMessage(Op op, BiConsumer<NetworkConnection, NetworkMessage> visitor) {
         QueuePairState pair = pair(op);
+        pair.pinned = true;
         WorkRequest request = nics.requests.take();
         for (long piece = 0; piece < pair.rules().wqes(op); piece++) {
             visitor.accept(pair.connection, request.describe(pair, op, piece));

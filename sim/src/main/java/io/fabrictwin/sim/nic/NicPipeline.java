@@ -11,13 +11,12 @@ final class NicPipeline {
         this.wqeCost = wqeCost;
     }
 
-    /**
-     * Takes so many WQEs that are rung now, and returns when the first is ready to stream. A bundle goes by its first: real
-     * channels fall into a file at their first hop, and do not wait for each other again at every later one.
-     */
-    long prepare(Clock clock, int wqes) {
-        long ready = clock.later(Math.max(0, busyUntil - clock.now()) + wqeCost);
-        busyUntil = ready + (wqes - 1) * wqeCost;
-        return ready;
+    /** When a WQE that is rung now would be ready to stream. */
+    long nextReady(Clock clock) {
+        return clock.later(Math.max(0, busyUntil - clock.now()) + wqeCost);
+    }
+
+    void take(Clock clock) {
+        busyUntil = nextReady(clock);
     }
 }

@@ -3,12 +3,14 @@ package io.fabrictwin.sim.nic;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.hardware.Endpoint;
 import io.fabrictwin.model.plan.Explanations;
+import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.sim.network.NetworkModel;
 import io.fabrictwin.sim.shortcut.Weights;
 import io.fabrictwin.sim.state.ClusterState;
 import io.fabrictwin.sim.state.ObjectPool;
 import io.fabrictwin.sim.state.RankTable;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,9 @@ public final class NicState {
     /** Each costs about a kilobyte. */
     private static final int MOST_IN_FLIGHT = 1 << 22;
 
+    /** Beyond so many idle queue pairs the oldest is closed, or a large all-to-all would keep one for every pair of ranks. */
+    private static final int MOST_IDLE = 1 << 15;
+
     final ClusterState state;
     final NetworkModel network;
     final Weights weights;
@@ -26,7 +31,9 @@ public final class NicState {
     private final RankTable<ContextQueues> contexts;
     private final RankTable<ProxyThread> proxies;
     private final Map<Integer, NicPipeline> pipelines = new HashMap<>();
+    private final ArrayDeque<QueuePairState> idle = new ArrayDeque<>();
     private int queuePairs;
+    private int closed;
     private long completed;
 
     public NicState(ClusterState state, NetworkModel network, Weights weights) {
@@ -37,15 +44,16 @@ public final class NicState {
                 state.fold.ranks(),
                 state.plan.contexts().size(),
                 (rank, index) -> new ContextQueues(this, rank, index));
-        proxies = new RankTable<>(state.fold.ranks(), 1, (rank, index) -> new ProxyThread(state.clock));
+        proxies = new RankTable<>(
+                state.fold.ranks(), Transports.MOST_PROXY_THREADS, (rank, index) -> new ProxyThread(state.clock));
     }
 
     ContextQueues context(int rank, int index) {
         return contexts.get(rank, index);
     }
 
-    ProxyThread proxy(int rank) {
-        return proxies.get(rank, 0);
+    ProxyThread proxy(ContextQueues context) {
+        return proxies.get(context.rank, context.index % context.transport.proxyThreads());
     }
 
     NicPipeline pipeline(Endpoint end) {
@@ -60,9 +68,23 @@ public final class NicState {
     }
 
     /** Takes back a WQE that has completed. */
-    void retire(WorkRequest request) {
+    void retire(WorkRequest request, QueuePairState pair) {
         completed++;
         requests.give(request);
+        if (--pair.underWay > 0 || pair.listedIdle || !pair.context.hasManyPeers()) {
+            return;
+        }
+        pair.listedIdle = true;
+        idle.add(pair);
+        if (idle.size() > MOST_IDLE) {
+            QueuePairState oldest = idle.remove();
+            oldest.listedIdle = false;
+            closed += oldest.context.closeIfIdle(oldest) ? 1 : 0;
+        }
+    }
+
+    public void closeAll() {
+        contexts.made().forEach(ContextQueues::closeAll);
     }
 
     public long completed() {
@@ -70,7 +92,7 @@ public final class NicState {
     }
 
     private WorkRequest newRequest() {
-        if (requests.made() + queuePairs >= MOST_IN_FLIGHT) {
+        if (requests.made() + queuePairs - closed >= MOST_IN_FLIGHT) {
             throw new BadInputException("the plan needs more than " + Numbers.grouped(MOST_IN_FLIGHT)
                     + " queue pairs and WQEs at once, which is the simulator's limit; use fewer ranks or puts, or limit"
                     + " cluster.nic.send_queue_depth");

@@ -6,12 +6,12 @@ import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's one proxy thread. It goes round the rings that hold descriptors, taking one from each. */
+/** A proxy thread, of which a rank mostly has one. It goes round the rings that hold descriptors, taking one from each. */
 final class ProxyThread extends Actor {
     private final ArrayDeque<DescriptorRing> listed = new ArrayDeque<>();
     private @Nullable DescriptorRing serving;
 
-    /** A bundle goes on after its first member's post, as at a {@link NicPipeline}, and keeps the thread for the others. */
+    /** A bundle goes on after its first member's post, as at a pipeline, and keeps the thread for the others. */
     private long busyUntil;
 
     ProxyThread(Clock clock) {

@@ -8,8 +8,6 @@ import io.fabrictwin.sim.event.Clock;
 import io.fabrictwin.sim.network.ConnectionEnds;
 import io.fabrictwin.sim.network.NetworkConnection;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The NIC's side of one context's connection to one peer, or of a bundle of alike ones. */
@@ -34,12 +32,21 @@ final class QueuePairState {
     @Nullable
     LanePoster solePoster;
 
+    /** WQEs that are written and not completed. */
+    int underWay;
+
+    boolean listedIdle;
+
+    /** Whether a steady state counts on it, so that it must stay open. */
+    boolean pinned;
+
+    boolean closed;
+
     private final Clock clock;
 
-    /** The pipelines of its members, and how many members each has. */
+    /** The pipeline of each member. */
     private final NicPipeline[] pipelines;
 
-    private final int[] members;
     private @Nullable SendQueue lastQueue;
 
     QueuePairState(NicState nics, ContextQueues context, int peer, int job, LanePoster first) {
@@ -54,16 +61,11 @@ final class QueuePairState {
         QueuePair[] pairs = new QueuePair[contexts.length];
         Arrays.setAll(pairs, i -> nics.state.plan.wiring().queuePair(context.rank, contexts[i], peer));
         ConnectionEnds ends = new ConnectionEnds(job, context.rank, peer, context.transport, contexts, pairs);
-        Map<NicPipeline, Integer> counts = new LinkedHashMap<>();
-        for (int i = 0; i < pairs.length; i++) {
-            counts.merge(nics.pipeline(ends.near(i, Memory.GPU)), 1, Integer::sum);
-        }
-        pipelines = counts.keySet().toArray(NicPipeline[]::new);
-        members = new int[pipelines.length];
-        Arrays.setAll(members, i -> counts.getOrDefault(pipelines[i], 0));
+        pipelines = new NicPipeline[pairs.length];
+        Arrays.setAll(pipelines, i -> nics.pipeline(ends.near(i, Memory.GPU)));
         connection = nics.network.connect(ends);
         ring = context.transport.posting() == Posting.PROXY
-                ? new DescriptorRing(clock, nics.proxy(context.rank), context.transport, pairs.length)
+                ? new DescriptorRing(clock, nics.proxy(context), context.transport, pairs.length)
                 : null;
     }
 
@@ -78,11 +80,17 @@ final class QueuePairState {
         return lastQueue;
     }
 
-    /** When a WQE that is rung now will be ready to stream. */
+    /**
+     * When a WQE that is rung now will be ready to stream. A bundle goes by its first member on each pipeline: real channels
+     * fall into a file at their first hop, and do not wait for each other again at every later one.
+     */
     long prepare() {
         long ready = 0;
-        for (int i = 0; i < pipelines.length; i++) {
-            ready = Math.max(ready, pipelines[i].prepare(clock, members[i]));
+        for (NicPipeline pipeline : pipelines) {
+            ready = Math.max(ready, pipeline.nextReady(clock));
+        }
+        for (NicPipeline pipeline : pipelines) {
+            pipeline.take(clock);
         }
         return ready;
     }

@@ -81,6 +81,7 @@ final class WorkRequest extends NetworkMessage {
      */
     void write(Op op, boolean endsOp, int lane, long index, CriticalPath writer) {
         enter(Stage.WRITTEN, Stage.SPARE);
+        pair.underWay++;
         this.endsOp = endsOp;
         queue = pair.queue(wqe.queue());
         drains = wqe.drains() == Op.NONE ? null : pair.queue(wqe.drains());
@@ -224,7 +225,7 @@ final class WorkRequest extends NetworkMessage {
         if (endsOp && pair.ring != null) {
             pair.ring.free(criticalPath);
         }
-        nics.retire(this);
+        nics.retire(this, pair);
     }
 
     @Override

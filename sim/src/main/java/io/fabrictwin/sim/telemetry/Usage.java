@@ -31,6 +31,9 @@ public final class Usage {
     /** Nodes are listed until they hold this many ranks, and then only the busiest. */
     public static final int LISTED_RANKS = 64;
 
+    /** A prime above any rank or context. One next to a power of two would give many keys the same hash code. */
+    private static final int KEY_BASE = 12_582_917;
+
     private static final int MOST_PAIRS = 1 << 15;
 
     private final Plan plan;
@@ -107,7 +110,7 @@ public final class Usage {
     }
 
     private static long key(int high, int low) {
-        return (long) high * Integer.MAX_VALUE + low;
+        return (long) high * KEY_BASE + low;
     }
 
     public List<Telemetry.Traffic> traffic(long rounds) {
@@ -120,8 +123,8 @@ public final class Usage {
                 .flatMap(pair -> IntStream.range(0, nodes.copies())
                         .map(copy -> copy * nodes.ranks())
                         .mapToObj(shift -> new Telemetry.Traffic(
-                                (int) (pair.getKey() / Integer.MAX_VALUE) + shift,
-                                ((int) (pair.getKey() % Integer.MAX_VALUE) + shift) % (nodes.ranks() * nodes.copies()),
+                                (int) (pair.getKey() / KEY_BASE) + shift,
+                                ((int) (pair.getKey() % KEY_BASE) + shift) % (nodes.ranks() * nodes.copies()),
                                 perRound(pair.getValue(), rounds))))
                 .sorted(Comparator.comparingInt(Telemetry.Traffic::from).thenComparingInt(Telemetry.Traffic::to))
                 .toList());

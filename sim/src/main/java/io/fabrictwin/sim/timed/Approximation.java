@@ -8,6 +8,8 @@ public enum Approximation {
     STEADY_STATE,
     /** Starts and ends on crowded links shared solves. */
     SHARED_SOLVES,
+    /** With jitter, or in a hashed all-to-all, some nodes stood for all. */
+    SAMPLED_NODES,
     /** With jitter, the median is of fewer rounds than the study asks for. */
     FEWER_ROUNDS;
 

@@ -1,6 +1,7 @@
 package io.fabrictwin.sim.timed;
 
 import io.fabrictwin.model.hardware.Fabric;
+import io.fabrictwin.model.hardware.Network;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.sim.event.Clock;
@@ -23,7 +24,6 @@ import io.fabrictwin.sim.telemetry.Tally;
 import io.fabrictwin.sim.telemetry.Tracer;
 import io.fabrictwin.sim.telemetry.Usage;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass through a plan, from empty queues until nothing more can happen. */
@@ -41,6 +42,8 @@ public final class Simulation {
 
     private final ClusterState state;
     private final NetworkModel network;
+    private final Usage usage;
+    private final Tally[] totals;
     private final NicState nics;
     private final Weights weights;
     private final Mirrors mirrors;
@@ -48,7 +51,6 @@ public final class Simulation {
     private final List<LaneRun> lanes = new ArrayList<>();
     private final Set<Approximation> allowed;
     private final Map<Integer, CallFlow> calls = new TreeMap<>();
-    private final Usage usage;
 
     /** Hears now and then how far a pass is. */
     @FunctionalInterface
@@ -76,7 +78,8 @@ public final class Simulation {
                 random,
                 allowed.contains(Approximation.SHARED_SOLVES));
         usage = new Usage(timed.plan(), fabric, fold);
-        network = new FluidNetwork(state);
+        totals = Stream.generate(Tally::new).limit(state.jobs.length).toArray(Tally[]::new);
+        network = new FluidNetwork(state, usage, totals);
         nics = new NicState(state, network, weights);
         mirrors = new Mirrors(timed.plan(), fold);
     }
@@ -87,7 +90,12 @@ public final class Simulation {
             Clock.heedInterrupt();
             launch(rank, lanesByRank.get(rank));
         }
-        SteadyStates steady = new SteadyStates(state, allowed.contains(Approximation.STEADY_STATE) ? lanes : List.of());
+        // A switch's queue sees only messages, so one job's skipped turns would be hidden from another that waits in
+        // it.
+        boolean sharesQueues =
+                state.jobs.length > 1 && state.plan.cluster().network().queues() != Network.Queues.NONE;
+        SteadyStates steady = new SteadyStates(
+                state, allowed.contains(Approximation.STEADY_STATE) && !sharesQueues ? lanes : List.of());
         int[] pulses = {0};
         state.clock.run(state.fairShare::settle, () -> {
             // Counting visits every lane, so it is done less often where there are many.
@@ -107,6 +115,10 @@ public final class Simulation {
         }
         if (state.fairShare.hasSharedSolves()) {
             used.add(Approximation.SHARED_SOLVES);
+        }
+        if (state.fold.copies() > 1
+                && (state.plan.noise().jitter() > 0 || state.fabric.asymmetry().isPresent())) {
+            used.add(Approximation.SAMPLED_NODES);
         }
         return timing(used);
     }
@@ -141,10 +153,9 @@ public final class Simulation {
     }
 
     private Timing timing(Set<Approximation> used) {
-        Tally[] totals = new Tally[state.jobs.length];
-        Arrays.setAll(totals, job -> new Tally());
         lanes.forEach(lane -> lane.report(usage, totals));
-        network.report(usage, totals);
+        nics.closeAll();
+        network.report();
         calls.values().forEach(call -> call.report(usage, totals[0]));
         PassFindings findings = new PassFindings(state, nics, network, lanes);
         boolean fits = state.ledger.shortage().isEmpty();
