@@ -34,8 +34,8 @@ public final class Simulator implements Engine {
     /** A plan with fewer ops than this takes a moment anyway, and no steady state is skipped in it. */
     private static final long QUICK_OPS = 200_000;
 
-    /** With jitter, rounds after the first stop once so many ops have been run. A large plan's rounds hardly differ. */
-    private static final long OPS_FOR_ROUNDS = 2_000_000;
+    /** Luck averages out in a plan of more ops. It may run on a sample of its nodes, and no round begins after so many. */
+    private static final long OPS_TO_SAMPLE = 1_000_000;
 
     private final boolean folding;
     private final boolean sharesSolves;
@@ -94,7 +94,7 @@ public final class Simulator implements Engine {
                     timing, simulation.usage(), fold.ranks(), shortcuts(timed, timing.approximations()));
         };
         try {
-            return pass.apply(fold(plan, fabric));
+            return pass.apply(fold(timed, fabric));
         } catch (BrokenSymmetry e) {
             return pass.apply(NodeFold.none(plan, NodeFold.UNLIKE_WORK));
         }
@@ -122,7 +122,7 @@ public final class Simulator implements Engine {
     Outcome evaluate(ShortPlan timed) {
         Plan plan = timed.plan();
         Fabric fabric = plan.fabric();
-        NodeFold fold = fold(plan, fabric);
+        NodeFold fold = fold(timed, fabric);
         try {
             Outcome outcome = outcome(timed, fabric, size(plan, fold).orRefuse());
             if (fold.copies() == 1 || outcome.status() == Status.OK || outcome.status() == Status.OUT_OF_MEMORY) {
@@ -148,17 +148,29 @@ public final class Simulator implements Engine {
         if (folding && (StepRun.appliesTo(plan) || CallFlows.appliesTo(plan))) {
             return WorkForecast.of(plan, NodeFold.none(plan, ""), StepRun.work(plan));
         }
-        Plan timed = shortened(plan).plan();
-        NodeFold fold = fold(timed, timed.fabric());
-        double work = PlanSize.sampledWork(timed, fold, folding ? 1 : plan.repeats(), folding);
+        ShortPlan timed = shortened(plan);
+        NodeFold fold = fold(timed, plan.fabric());
+        double work = PlanSize.sampledWork(timed.plan(), fold, folding ? 1 : plan.repeats(), folding);
         if (work > PlanSize.MOST_PARTS) {
-            size(timed, fold).orRefuse();
+            size(timed.plan(), fold).orRefuse();
         }
         return WorkForecast.of(plan, fold, work);
     }
 
-    private NodeFold fold(Plan plan, Fabric fabric) {
-        return folding ? NodeFold.of(plan, fabric) : NodeFold.none(plan, "--no-folding was given");
+    private NodeFold fold(ShortPlan timed, Fabric fabric) {
+        Plan plan = timed.plan();
+        if (!folding) {
+            return NodeFold.none(plan, "--no-folding was given");
+        }
+        NodeFold exact = NodeFold.of(plan, fabric);
+        boolean ofHashes = timed.weights().hashesAverageOut();
+        if (exact.copies() > 1
+                || (plan.noise().jitter() == 0 && !ofHashes)
+                || PlanSize.sampledWork(plan, exact, 1, true) < OPS_TO_SAMPLE) {
+            return exact;
+        }
+        NodeFold sample = NodeFold.sampling(plan, fabric, ofHashes);
+        return sample.copies() > 1 ? sample : exact;
     }
 
     /** As {@link #evaluate}, and adds the first pass of every rank to the trace, under the label. */
@@ -204,7 +216,7 @@ public final class Simulator implements Engine {
         List<Timing> passes = new ArrayList<>();
         List<Finding> findings = List.of();
         Set<Approximation> used = EnumSet.noneOf(Approximation.class);
-        for (long ops = 0; passes.size() < wanted && !(folding && ops > OPS_FOR_ROUNDS); ) {
+        for (long ops = 0; passes.size() < wanted && !(folding && ops > OPS_TO_SAMPLE); ) {
             Simulation simulation = new Simulation(timed, fabric, size.fold(), allowed, random.split(), null);
             Timing pass = WorkMeter.part(
                     passes.size(),

@@ -71,8 +71,9 @@ class FoldingTest {
 
     @Test
     void anAllToAllThatWouldFillTheMemoryIsRefusedBeforeItStarts() {
-        Plan plan = Plans.ideal("kind: collective, op: all-to-all, bytes: 1GiB, jitter: 1%", "cluster.nodes=4096");
-        assertThatThrownBy(() -> Plans.simulate(plan)).hasMessageContainingAll("17 million queue pairs", "jitter");
+        Plan plan = Plans.ideal(
+                "kind: collective, op: all-to-all, bytes: 1GiB, straggler: {delay: 1us}", "cluster.nodes=4096");
+        assertThatThrownBy(() -> Plans.simulate(plan)).hasMessageContainingAll("17 million queue pairs", "straggles");
     }
 
     @ParameterizedTest
@@ -152,6 +153,15 @@ class FoldingTest {
         assertThat(folded.rows()).as(what).isEqualTo(whole.rows());
         assertThat(folded.findings()).as(what).isEqualTo(whole.findings());
         assertThat(folded.notes()).as(what).isEqualTo(whole.notes());
-        assertThat(folded.telemetry()).as(what).isEqualTo(whole.telemetry());
+        // The timeline is left out, since it follows a few of whichever ranks are simulated.
+        assertThat(folded.telemetry().counters())
+                .as(what)
+                .isEqualTo(whole.telemetry().counters());
+        assertThat(folded.telemetry().memory())
+                .as(what)
+                .isEqualTo(whole.telemetry().memory());
+        assertThat(folded.telemetry().traffic())
+                .as(what)
+                .isEqualTo(whole.telemetry().traffic());
     }
 }

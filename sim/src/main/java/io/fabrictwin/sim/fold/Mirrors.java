@@ -60,7 +60,8 @@ public final class Mirrors {
         @Override
         public void op(long index, Op op) {
             own.op(index, op);
-            if (op.peer() < fold.ranks()) {
+            // An op that repeats is not watched for races, so its bytes may stay where they are.
+            if (op.peer() < fold.ranks() || op.repeats() > 0) {
                 return;
             }
             if (op.peer() != peer) {

@@ -19,14 +19,35 @@ import java.util.stream.IntStream;
 public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) {
     public static final String UNLIKE_WORK = "they do different work, as in a tree or from a root";
 
+    private static final int RANKS_FOR_JITTER = 64;
+    private static final int RANKS_FOR_HASHES = 128;
+
     public static NodeFold none(Plan plan, String obstacle) {
         return new NodeFold(plan.ranks(), 1, 0, obstacle);
     }
 
     /** Folds onto the fewest nodes after which both the jobs and the leaves repeat. */
     public static NodeFold of(Plan plan, Fabric fabric) {
+        return plan.noise().jitter() > 0 && plan.cluster().nodes() > 1
+                ? none(plan, "there is jitter (workload.jitter)")
+                : onto(plan, fabric, 1, fabric.asymmetry());
+    }
+
+    /**
+     * Folds in spite of jitter, and of hashing if it may, onto enough nodes that their luck is a fair sample of everyone's.
+     * That luck then repeats round the cluster, so this is not exact.
+     */
+    public static NodeFold sampling(Plan plan, Fabric fabric, boolean ofHashes) {
+        return ofHashes
+                        && plan.cluster().faults().isEmpty()
+                        && fabric.asymmetry().isPresent()
+                ? onto(plan, fabric, RANKS_FOR_HASHES, Optional.empty())
+                : onto(plan, fabric, RANKS_FOR_JITTER, fabric.asymmetry());
+    }
+
+    private static NodeFold onto(Plan plan, Fabric fabric, int leastRanks, Optional<String> unlikeHardware) {
         Cluster cluster = plan.cluster();
-        Optional<String> obstacle = obstacle(plan, fabric);
+        Optional<String> obstacle = obstacle(plan).or(() -> unlikeHardware);
         if (cluster.nodes() == 1 || obstacle.isPresent()) {
             return none(plan, cluster.nodes() == 1 ? "" : obstacle.orElseThrow());
         }
@@ -38,6 +59,11 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
         nodes = commonMultiple(nodes, cluster.interconnect().nodesPerDomain());
         for (Job job : plan.jobs()) {
             nodes = commonMultiple(nodes, job.symmetry().period());
+        }
+        int period = nodes;
+        while (nodes < cluster.nodes()
+                && (nodes * cluster.gpusPerNode() < leastRanks || cluster.nodes() % nodes != 0)) {
+            nodes += period;
         }
         int ranks = nodes * cluster.gpusPerNode();
         return cluster.nodes() % nodes == 0 && buffersRepeat(plan, ranks)
@@ -53,17 +79,14 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
         return multiple;
     }
 
-    private static Optional<String> obstacle(Plan plan, Fabric fabric) {
-        if (plan.noise().jitter() > 0) {
-            return Optional.of("there is jitter (workload.jitter)");
-        }
+    private static Optional<String> obstacle(Plan plan) {
         if (plan.noise().stragglerRank() >= 0) {
             return Optional.of("rank " + plan.noise().stragglerRank() + " straggles (workload.straggler)");
         }
         if (plan.jobs().stream().anyMatch(job -> job.symmetry().period() == 0)) {
             return Optional.of(UNLIKE_WORK);
         }
-        return fabric.asymmetry();
+        return Optional.empty();
     }
 
     private static boolean buffersRepeat(Plan plan, int ranks) {

@@ -19,28 +19,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Shrinks the library's part of a plan before it is timed, by no more than its size calls for: a small plan not at all, a
- * larger one by {@link Bundles}, and one that is still large by an {@link Outline} of each pipeline.
+ * larger one by {@link Bundles}, and one that is still large by an {@link Outline} of each pipeline. A large all-to-all goes in
+ * {@link WholeMessages}.
  */
-public final class Shortcuts implements Lowering, Weights {
+public final class Shortcuts implements Weights {
     /** Some ten milliseconds of simulation. */
     private static final double QUICK_OPS = 50_000;
+
+    /** An all-to-all of fewer simulated messages takes a few seconds slice by slice. */
+    private static final double QUICK_MESSAGES = 20_000;
+
+    /** With so many flows from each port, the loads of hashed uplinks differ by a few percent at most. */
+    private static final int MANY_PEERS = 500;
 
     private final Plan plan;
     private final List<LibraryProgram> programs;
     private final Bundles bundles;
     private final boolean outlines;
+    private final WholeMessages whole;
     private final Map<Integer, int[]> weightsByRank = new ConcurrentHashMap<>();
 
-    private Shortcuts(Plan plan, List<LibraryProgram> programs, Bundles bundles, boolean outlines) {
+    private Shortcuts(Plan plan, List<LibraryProgram> programs, Bundles bundles, boolean outlines, double leastPeers) {
         this.plan = plan;
         this.programs = programs;
         this.bundles = bundles;
         this.outlines = outlines;
+        whole = new WholeMessages(plan, schedules().toList(), leastPeers);
     }
 
     public static ShortPlan apply(Plan plan) {
@@ -48,23 +58,31 @@ public final class Shortcuts implements Lowering, Weights {
         if (programs.isEmpty()) {
             return ShortPlan.exact(plan);
         }
-        Shortcuts bundled = new Shortcuts(plan, programs, bundles(programs), false);
+        Shortcuts bundled = new Shortcuts(plan, programs, bundles(programs), false, Double.POSITIVE_INFINITY);
         int ranks = NodeFold.of(plan, plan.fabric()).ranks();
         double[] ops = bundled.opsOfBusiest();
         if (ops[0] * ranks <= QUICK_OPS) {
             return ShortPlan.exact(plan);
         }
-        return ops[1] * ranks <= QUICK_OPS ? bundled.shortPlan() : outlined(plan);
+        return ops[1] * ranks <= QUICK_OPS
+                ? bundled.shortPlan()
+                : new Shortcuts(plan, programs, bundled.bundles, true, QUICK_MESSAGES / ranks).shortPlan();
     }
 
     /** Whatever the plan's size. */
     public static ShortPlan bundled(Plan plan) {
-        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), false).shortPlan();
+        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), false, Double.POSITIVE_INFINITY)
+                .shortPlan();
     }
 
     /** Bundled too, whatever the plan's size. */
     public static ShortPlan outlined(Plan plan) {
-        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), true).shortPlan();
+        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), true, Double.POSITIVE_INFINITY).shortPlan();
+    }
+
+    /** Bundled and outlined too, whatever the plan's size. */
+    public static ShortPlan inWholeMessages(Plan plan) {
+        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), true, 0).shortPlan();
     }
 
     private static List<LibraryProgram> programs(Plan plan) {
@@ -125,7 +143,10 @@ public final class Shortcuts implements Lowering, Weights {
         if (outlines && schedules().anyMatch(schedule -> schedule.longestStage() >= Outline.LEAST_PIECES)) {
             names.add(Outline.NAME);
         }
-        return names.isEmpty() ? ShortPlan.exact(plan) : new ShortPlan(plan.withLanes(this::lanes), this, names);
+        if (whole.shortensAny()) {
+            names.add(WholeMessages.NAME);
+        }
+        return names.isEmpty() ? ShortPlan.exact(plan) : new ShortPlan(whole.with(this::lanes), this, names);
     }
 
     private Stream<CallSchedule> schedules() {
@@ -133,8 +154,9 @@ public final class Shortcuts implements Lowering, Weights {
     }
 
     private List<LibraryProgram.BlockLane> lowered(int rank) {
+        Lowering lowering = new RankLowering();
         return programs.stream()
-                .flatMap(program -> program.lanes(rank, this).stream())
+                .flatMap(program -> program.lanes(rank, lowering).stream())
                 .toList();
     }
 
@@ -156,17 +178,32 @@ public final class Shortcuts implements Lowering, Weights {
         return block == null ? 1 : bundles.weight(block.channels(), block.channel());
     }
 
-    @Override
-    public boolean keeps(ChannelSet channels, int channel) {
-        return bundles.weight(channels, channel) > 0;
+    private final class RankLowering implements Lowering {
+        private final UnaryOperator<CallSchedule> schedules = whole.ofRank();
+
+        @Override
+        public CallSchedule schedule(CallSchedule exact) {
+            return schedules.apply(exact);
+        }
+
+        @Override
+        public boolean keeps(ChannelSet channels, int channel) {
+            return bundles.weight(channels, channel) > 0;
+        }
+
+        @Override
+        public Script stage(List<Primitive> runs) {
+            if (!outlines && Outline.isTight(runs.get(0))) {
+                tight = true;
+            }
+            return outlines && Outline.shortens(runs) ? Outline.of(runs) : Lowering.super.stage(runs);
+        }
     }
 
     @Override
-    public Script stage(List<Primitive> runs) {
-        if (!outlines && Outline.isTight(runs.get(0))) {
-            tight = true;
-        }
-        return outlines && Outline.shortens(runs) ? Outline.of(runs) : Lowering.super.stage(runs);
+    public boolean hashesAverageOut() {
+        return plan.jobs().size() == programs.size()
+                && schedules().allMatch(schedule -> whole.peers(schedule) >= MANY_PEERS);
     }
 
     @Override
@@ -177,6 +214,7 @@ public final class Shortcuts implements Lowering, Weights {
 
     @Override
     public int[] queuePairs(int rank, int context, int peer) {
-        return bundles.members(context);
+        int[] members = whole.members(context);
+        return members == null ? bundles.members(context) : members;
     }
 }

@@ -18,6 +18,11 @@ public interface Weights {
         }
     };
 
+    /** Whether every uplink carries so many alike flows that the hash loads them all much the same. */
+    default boolean hashesAverageOut() {
+        return false;
+    }
+
     /** How many lanes the one at this place among the rank's stands for, itself included. */
     int lanes(int rank, int place);
 

@@ -19,7 +19,7 @@ public record NetChannel(int[] data, int clearToSend, int flush, long latency, d
     /** For where a communicator has one node. */
     public static final NetChannel NONE = new NetChannel(new int[0], Op.NONE, Op.NONE, 0, Rate.UNLIMITED);
 
-    long roundTrip(long writeBytes) {
+    public long roundTrip(long writeBytes) {
         return latency + Math.round(writeBytes / rate * Time.SECOND);
     }
 

@@ -58,13 +58,31 @@ public final class AllToAllSchedule implements CallSchedule {
 
     @Override
     public void lower(KernelWork work, Address input, Address output) {
+        lower(work, input, output, Integer.MAX_VALUE);
+    }
+
+    /** Empty unless all blocks are equal, every node has as many members, and there are several nodes. */
+    public Optional<NetworkRounds> networkRounds() {
+        int gpus = topology.shape().gpusPerNode();
+        int ranks = topology.groups().size();
+        return even && largest > 0 && topology.isRegular() && gpus < ranks
+                ? Optional.of(new NetworkRounds(messages, gpus, ranks, largest))
+                : Optional.empty();
+    }
+
+    public Rounds rounds(int rank) {
+        return new Rounds(rank);
+    }
+
+    /** Lowers only the rounds before {@code end}. */
+    public void lower(KernelWork work, Address input, Address output, int end) {
         int rank = work.rank();
         Rounds rounds = new Rounds(rank);
         long[] sources = offsets(rounds.layout, peer -> gathers ? 0 : counts.bytes(rank, peer));
         long[] targets = offsets(rounds.layout, peer -> counts.bytes(peer, rank));
         int own = topology.groups().indexOf(rank);
         messages.copy(work, counts.bytes(rank, rank), input.plus(sources[own]), output.plus(targets[own]));
-        for (int round = 1; round < rounds.layout.size(); round++) {
+        for (int round = 1; round < Math.min(end, rounds.layout.size()); round++) {
             Messages.Message sent = rounds.sent(round);
             messages.send(work, sent, input.plus(sources[topology.groups().indexOf(sent.receiver())]));
             if (sent.via() != rank) {
@@ -84,7 +102,7 @@ public final class AllToAllSchedule implements CallSchedule {
     }
 
     /** One rank's peers. Where the nodes differ, every member counts as a node of its own. */
-    private final class Rounds {
+    public final class Rounds {
         private final GroupLayout layout;
         private final int gpus;
         private final int node;
@@ -96,6 +114,16 @@ public final class AllToAllSchedule implements CallSchedule {
             gpus = topology.isRegular() ? layout.gpus(0) : 1;
             node = topology.isRegular() ? layout.nodeOf(member) : member;
             place = topology.isRegular() ? layout.placeOf(member) : 0;
+        }
+
+        /** The rank whose NIC the round's message leaves by. */
+        public int via(int round) {
+            return sent(round).via();
+        }
+
+        /** Where this rank's NIC sends in a round through the network: its own message, or under PXN the one it relays. */
+        public int postedTo(int round) {
+            return (messages.links.relays == null ? sent(round) : relayed(round)).receiver();
         }
 
         Messages.Message sent(int round) {

@@ -33,9 +33,9 @@ final class Messages {
     private final Cluster cluster;
     private final Dtype dtype;
     private final SendChunks chunks;
-    private final double lastPass;
+    final double lastPass;
     private final long localStep;
-    private final long networkStep;
+    final long networkStep;
 
     /** One message of a round. Under PXN it leaves from {@code via}, which is otherwise its sender. */
     record Message(int round, int sender, int via, int receiver, long bytes) {}
