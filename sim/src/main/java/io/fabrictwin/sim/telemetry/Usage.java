@@ -76,11 +76,10 @@ public final class Usage {
         Usage moved = new Usage(plan, fabric, fold);
         resourcesUsed().forEach(id -> moved.resource(nodes.applyAsInt(id / perNode) * perNode + id % perNode)
                 .add(resource(id), 1));
-        byContext.forEach(
-                (key, tally) -> moved.context(rank.applyAsInt(key / Integer.MAX_VALUE), (int) (key % Integer.MAX_VALUE))
-                        .add(tally, 1));
-        byPair.forEach((key, bytes) -> moved.traffic(
-                rank.applyAsInt(key / Integer.MAX_VALUE), rank.applyAsInt(key % Integer.MAX_VALUE), bytes));
+        byContext.forEach((key, tally) -> moved.context(rank.applyAsInt(key / KEY_BASE), (int) (key % KEY_BASE))
+                .add(tally, 1));
+        byPair.forEach(
+                (key, bytes) -> moved.traffic(rank.applyAsInt(key / KEY_BASE), rank.applyAsInt(key % KEY_BASE), bytes));
         return moved;
     }
 
