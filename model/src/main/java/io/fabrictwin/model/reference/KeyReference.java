@@ -3,7 +3,12 @@ package io.fabrictwin.model.reference;
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.ValueType;
 import io.fabrictwin.model.study.Catalog;
+import io.fabrictwin.model.workload.Workload;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,10 +29,22 @@ public final class KeyReference {
             table(page, "`" + section + "`", common.stream().filter(key -> key.name()
                     .startsWith(section + ".")));
         }
-        catalog.workloads()
-                .forEach(workload ->
-                        table(page, "Only for `workload.kind: " + workload.kind() + "`", workload.keys().stream()));
+        byKinds(catalog).forEach((kinds, keys) -> table(page, "Only for " + kinds, keys.stream()));
         return page.toString();
+    }
+
+    /** Each key once, under all the kinds of workload that read it. */
+    private static Map<String, List<Key<?>>> byKinds(Catalog catalog) {
+        Map<Key<?>, StringJoiner> readers = new LinkedHashMap<>();
+        for (Workload workload : catalog.workloads()) {
+            for (Key<?> key : workload.keys()) {
+                readers.computeIfAbsent(key, unused -> new StringJoiner(", ")).add("`" + workload.kind() + "`");
+            }
+        }
+        Map<String, List<Key<?>>> sections = new LinkedHashMap<>();
+        readers.forEach((key, kinds) -> sections.computeIfAbsent(kinds.toString(), unused -> new ArrayList<>())
+                .add(key));
+        return sections;
     }
 
     private static void table(StringBuilder page, String title, Stream<Key<?>> keys) {
