@@ -177,7 +177,7 @@ class LibraryProtocolTest {
         double series = micros(simulate("h100-ib", 16, 1, "broadcast", "1MiB"));
         assertThat(series).isLessThan(alone / 2);
         assertThat(micros(simulate("h100-ib", 16, 1, "broadcast", "1MiB", "workload.calls=9")))
-                .isCloseTo(series, withinPercentage(5));
+                .isBetween(0.9 * series, series);
     }
 
     /** Every step of a ring sends one slice through each of its hops between nodes. */

@@ -32,7 +32,7 @@ public final class Collective implements Workload {
     public static final Column<String> PROTOCOL = Column.text("protocol");
     public static final Column<Long> CHANNELS = Column.count("channels");
 
-    /** The first call fills the chain, so the median of three is the interval of a long series. */
+    /** The first call fills the chain, so the median of three is near the interval of a long series. */
     private static final int OVERLAPPING_CALLS = 3;
 
     private static final int SHARE_ALIGNMENT = 16;
