@@ -3,7 +3,7 @@ package io.fabrictwin.hardware.bootstrap;
 import io.fabrictwin.hardware.bridge.Reply;
 import io.fabrictwin.hardware.bridge.Request;
 
-/** What a member does for the lead. Orders come one at a time, on one thread; the rest is called from another. */
+/** What a rank does for the lead. Orders come one at a time, on one thread; other methods are called from a second. */
 public interface RankService {
     /** @throws HostException whose message goes to the lead */
     Request serve(Reply order);

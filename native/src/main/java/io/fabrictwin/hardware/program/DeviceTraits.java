@@ -1,7 +1,7 @@
 package io.fabrictwin.hardware.program;
 
 /**
- * What flattening must know of the device.
+ * What {@link PlanLowering} must know of the device.
  *
  * @param manyNics whether a rank's NIC slots are separate devices; a software provider has one
  * @param defers whether the device holds back doorbells itself, so that each send queue needs an endpoint of its own

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /**
- * The critical path that led to a lane or a transfer, as time by cause. Whoever had to wait takes over the path of what
- * released it, so the path of a job's last event adds up to the job's time.
+ * The critical path that led to a lane or a transfer, as time by cause. When a wait ends, the waiter's path is replaced
+ * by that of the event that it waited for, so the path of a job's last event adds up to the job's time.
  */
 public final class CriticalPath {
     private static final Cause[] CAUSES = Cause.values();

@@ -18,8 +18,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For each WQE and each buffered store, the waits and flushes that cannot pass before it has landed. They stand in for it
- * in the clocks, which so need no entry for each of the WQEs in flight.
+ * For each WQE and each buffered store, the waits and flushes that cannot pass before it has landed. The clocks record
+ * those instead of the WQE, and so need no entry for each WQE in flight.
  */
 final class Landings {
     /** The first such step of one lane, and those of other lanes. */

@@ -18,10 +18,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What has surely been done before each step, in every order.
  *
- * <p>A wait for k raises follows, in each lane, the k-th least advanced of all its raises. Where one lane makes them,
- * that is the k-th. Where several do, the first k of one order are taken, and proved to be the only choice by finding that
- * every other raise follows the wait. A wait without such fixed releasers is lowered to the k-th least, pass after pass,
- * until none changes. By induction over any real order, clocks that survive a pass claim nothing false.
+ * <p>A wait for k raises of a flag can count only on what precedes any k of them. So for each lane, its clock takes the
+ * k-th smallest entry among the raises' clocks. If one lane makes all the raises, that is the k-th raise's clock. If several
+ * do, the first k of one order are tried: they are the only choice if every other raise follows the wait. Otherwise the
+ * wait's clock is lowered to those k-th smallest entries, pass after pass, until none changes. By induction over any real
+ * order, clocks that survive a pass claim nothing false.
  */
 public final class LaneClocks {
     /** The moment at which a flag that several lanes raise has been raised so often. */
