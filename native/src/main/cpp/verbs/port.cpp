@@ -98,7 +98,8 @@ void Port::register_region(Arena arena, size_t offset) {
   char* first = memory_.own(arena) + offset;
   size_t bytes = std::min(region_bytes_, memory_.bytes(arena) - offset);
   // As in NCCL, payload may use relaxed ordering and signals may not. A signal then follows its payload over PCIe.
-  int access = IBV_ACCESS_LOCAL_WRITE | remote_access() | (arena == kControl || arena == kSignals ? 0 : IBV_ACCESS_RELAXED_ORDERING);
+  bool holds_signals = arena == kControl || arena == kSignals;
+  int access = IBV_ACCESS_LOCAL_WRITE | remote_access() | (holds_signals ? 0 : IBV_ACCESS_RELAXED_ORDERING);
   Owned<ibv_mr>& region = regions_[arena].emplace_back();
   if (Memory::on_gpu(arena) && memory_.dmabuf(arena) >= 0) {
     region.reset(
@@ -110,7 +111,7 @@ void Port::register_region(Arena arena, size_t offset) {
   if (!region) {
     fail("register " + std::to_string(bytes) + " bytes of " +
              (Memory::on_gpu(arena) ? "GPU memory through dma-buf or peer memory (try --set workload.memory=host)"
-                            : "host memory (see `ulimit -l`)"),
+                                    : "host memory (see `ulimit -l`)"),
          errno);
   }
 }
@@ -195,7 +196,9 @@ void Port::connect(ibv_qp* queue_pair, const QueuePairAddress& far) const {
   int path =
       IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER;
   if (int error = ibv_modify_qp(queue_pair, &state, IBV_QP_STATE | path)) {
-    fail("reach its peer from GID " + std::to_string(gid_index_) + " (see NCCL_IB_GID_INDEX; a rail-only fabric has no route to another rail)", error);
+    fail("reach its peer from GID " + std::to_string(gid_index_) +
+             " (see NCCL_IB_GID_INDEX; a rail-only fabric has no route to another rail)",
+         error);
   }
   state.qp_state = IBV_QPS_RTS;
   state.timeout = ack_timeout_;

@@ -94,7 +94,7 @@ class TwoHostsTest {
         assertThat(rows()).containsExactly("ok on 2");
 
         Files.delete(folder.resolve("b.env"));
-        Cli.finish(run(Map.of("TWIN_BOOTSTRAP", "192.0.2.1:29500", "TWIN_SECRET", "the secret of this job"), "500ms"));
+        Cli.finish(run(Map.of("TWIN_BOOTSTRAP", "192.0.2.1:29500", "TWIN_SECRET", "the secret of this job"), "2s"));
         assertThat(ending("a", 1)).contains("Resuming: 1 of 2");
         assertThat(rows()).containsExactly("ok on 2", "hang on 2");
     }

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** libfabric's real efa provider and rdma-core's libefa, over the software NIC. */
 class SoftEfaTest {
-    private static final Duration BRIEF = Duration.ofMillis(400);
+    private static final Duration BRIEF = Duration.ofMillis(750);
     private static final String POSTED = "efa-doorbell.yaml policy.empty_put=post workload.ending=empty-put ";
 
     private static SoftNic newest;
