@@ -13,13 +13,12 @@ import io.fabrictwin.exec.Cli;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.TextFiles;
-import io.fabrictwin.model.study.Catalog;
-import io.fabrictwin.model.workload.Workload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -54,7 +53,7 @@ final class WindowSession {
             session.diagnoseTwoRuns();
             session.cancelALongSweep();
             session.stepThroughACounterexample();
-            session.startFromEachKindOfWorkload();
+            session.startNewStudies();
             session.leaveEditsUnsaved();
             Runtime.getRuntime().halt(0);
         }
@@ -124,12 +123,12 @@ final class WindowSession {
         reads("status", "Wrote " + folder.resolve("why"));
     }
 
-    private void startFromEachKindOfWorkload() {
+    private void startNewStudies() {
         click("New gin-put");
         answer("Save the changes", "Discard");
-        for (Workload workload : Catalog.builtIn().workloads()) {
-            click("New " + workload.kind());
-            reads("yaml", "kind: " + workload.kind());
+        for (String kind : List.of("moe", "step", "trace")) {
+            click("New " + kind);
+            reads("yaml", "kind: " + kind);
             reads("status", "Simulated ");
         }
     }
