@@ -1,5 +1,7 @@
 package io.fabrictwin.reports;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -37,7 +39,11 @@ record Extras(
     private static final String SEARCH = "exploration.json";
 
     /** An exploration without its run. */
-    record Search(int formatVersion, String minimized, List<Exploration.Lever> levers) {}
+    record Search(
+            int formatVersion,
+            String minimized,
+            List<Exploration.Lever> levers,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> tuning) {}
 
     static Extras read(Path folder, Run run) {
 
@@ -74,7 +80,11 @@ record Extras(
             json().writerWithDefaultPrettyPrinter()
                     .writeValue(
                             folder.resolve(SEARCH).toFile(),
-                            new Search(Version.FORMAT, exploration.minimized(), exploration.levers()));
+                            new Search(
+                                    Version.FORMAT,
+                                    exploration.minimized(),
+                                    exploration.levers(),
+                                    exploration.tuning()));
         }
     }
 
@@ -93,7 +103,7 @@ record Extras(
             Version.requireReadable(file.toString(), tree.path("format_version").asLong(1));
             Search search = json().treeToValue(tree, Search.class);
             if (search != null) {
-                return new Exploration(run, search.minimized(), search.levers());
+                return new Exploration(run, search.minimized(), search.levers(), search.tuning());
             }
         } catch (JacksonException e) {
             throw new BadInputException(file + ": this file is damaged; run explore again", e);

@@ -6,7 +6,9 @@ import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.reports.text.Words;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -14,6 +16,8 @@ import java.util.stream.Stream;
 public final class TunerFile {
     public static final String UNMATCHED =
             "NCCL's example plugin gives one channel to a call that matches no line, so sweep every op and scale that the job uses.";
+
+    private static final int MOST_SENTENCES = 6;
 
     record Part(TunerScope scope, List<SizeWinner> winners, List<SizeRanges.Line> lines) {}
 
@@ -50,6 +54,34 @@ public final class TunerFile {
             }
         }
         return text.toString();
+    }
+
+    /** For the report: the greatest gain, and then each other. */
+    public List<String> sentences() {
+        List<Map.Entry<TunerScope, SizeWinner>> gains = parts.stream()
+                .flatMap(part -> part.winners().stream()
+                        .filter(SizeWinner::isWorthIt)
+                        .map(winner -> Map.entry(part.scope(), winner)))
+                .sorted(Comparator.comparingDouble(gain -> -gain.getValue().gainPercent()))
+                .toList();
+        String sizes = Words.count(
+                parts.stream().mapToLong(part -> part.winners().size()).sum(), "size");
+        if (gains.isEmpty()) {
+            return List.of("The tuner file keeps the library's own choice: over " + sizes
+                    + ", no gain is beyond the twin's uncertainty.");
+        }
+        List<String> sentences = gains.stream()
+                .limit(MOST_SENTENCES)
+                .map(gain -> gain.getValue().best() + " takes "
+                        + Words.percent(gain.getValue().gainPercent()) + " less time than "
+                        + gain.getValue().own() + " at "
+                        + Size.format(gain.getValue().bytes()) + " (" + gain.getKey() + ").")
+                .collect(Collectors.toCollection(ArrayList::new));
+        sentences.set(
+                0,
+                "The tuner file beats the library's own choice at " + gains.size() + " of " + sizes + ". At best, "
+                        + sentences.get(0));
+        return sentences;
     }
 
     public List<String> table() {

@@ -73,6 +73,7 @@ class TunerFileTest {
             next = Long.parseLong(line[2]) + 1;
         }
         assertThat(next - 1).isEqualTo(Long.MAX_VALUE);
+        assertThat(ran.out()).contains("The tuner file ").doesNotContain("choice is 4 KiB");
         String[] covering = lines.stream()
                 .filter(line -> Long.parseLong(line[2]) >= 1 << 20)
                 .findFirst()

@@ -18,8 +18,9 @@ import java.util.stream.Stream;
  * @param ranked its rows, best first, with {@link #RANK} and {@link #VERDICT}
  * @param minimized the name of the column that ranks them
  * @param levers what better hardware would do for the winner
+ * @param tuning sentences on the tuner file, if one was written; they come first
  */
-public record Exploration(Run ranked, String minimized, List<Lever> levers) {
+public record Exploration(Run ranked, String minimized, List<Lever> levers, List<String> tuning) {
     public static final Column<Long> RANK = Column.count("rank");
     public static final Column<String> VERDICT = Column.text("verdict");
     /** Where the row's policy fails or is unproved, at this point or at others. */
@@ -60,6 +61,10 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
     }
 
     public List<String> sentences(Results results) {
+        return Stream.concat(tuning.stream(), ranking(results).stream()).toList();
+    }
+
+    private List<String> ranking(Results results) {
         List<Reading> candidates = candidates(results);
         Optional<Reading> found = winner(results);
         Safety safety = new Safety(results);
@@ -72,8 +77,16 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
         Reading winner = found.get();
         Metric metric = metric();
         List<String> sentences = new ArrayList<>();
-        sentences.add((verdict(winner).equals(FITS) ? "The best choice that fits is " : "The best safe choice is ")
-                + name(results, winner) + ": " + metric.noun() + " " + metric.format(winner.row()) + ".");
+        // The smallest size is the quickest, but it is no choice.
+        boolean noRivals =
+                results.series().size() == 1 && results.dimensions().stream().allMatch(Dimension::isSize);
+        sentences.add(
+                noRivals
+                        ? "The study has one policy, so there is nothing to rank. Its verdict is “" + verdict(winner)
+                                + "”."
+                        : (verdict(winner).equals(FITS) ? "The best choice that fits is " : "The best safe choice is ")
+                                + name(results, winner) + ": " + metric.noun() + " " + metric.format(winner.row())
+                                + ".");
         sentences.addAll(failures);
         Map<List<String>, List<Reading>> places = Results.group(
                 candidates.stream().filter(other -> verdict(other).equals(SAFE)).toList(), Reading::at);
@@ -98,7 +111,8 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers) {
                 .map(lever -> lever.gainPercent() < 0.05
                         ? "None of the hardware parameters that were tried would help."
                         : "The hardware that would help most is " + lever.parameter() + " (" + lever.change() + "): "
-                                + Words.percent(lever.gainPercent()) + " less " + metric.noun() + ".")
+                                + Words.percent(lever.gainPercent()) + " less " + metric.noun()
+                                + results.where(winner.at()) + ".")
                 .ifPresent(sentences::add);
         return sentences;
     }

@@ -99,10 +99,13 @@ public final class ExploreCommand implements Callable<Integer> {
         return new TunerSearch(study);
     }
 
-    private void tune(TunerSearch search, Run run, Path file) {
-        TunerFile tuned = search.run(run.points(), sweeps.simulator(), (points, evaluator) -> sweeps.sweep(
+    private TunerFile tune(TunerSearch search, Run run) {
+        return search.run(run.points(), sweeps.simulator(), (points, evaluator) -> sweeps.sweep(
                         evaluator, console.progress("Tuning"))
                 .run(points));
+    }
+
+    private void write(TunerFile tuned, Path file) {
         console.say("");
         tuned.table().forEach(console::say);
         WholeFile.replace(file, tuned.text())
@@ -127,7 +130,13 @@ public final class ExploreCommand implements Callable<Integer> {
         List<Exploration.Lever> levers = ranked.winner()
                 .map(winner -> Levers.of(winner, ranked.points().get(0), objective, improving))
                 .orElse(List.of());
-        Report report = Report.of(List.of(run)).with(new Exploration(run, objective.column(), levers));
+        Optional<TunerFile> tuned = tuner.map(search -> tune(search, run));
+        Report report = Report.of(List.of(run))
+                .with(new Exploration(
+                        run,
+                        objective.column(),
+                        levers,
+                        tuned.map(TunerFile::sentences).orElse(List.of())));
 
         console.result(run);
         ResultTable.lines(run).forEach(console::say);
@@ -138,7 +147,7 @@ public final class ExploreCommand implements Callable<Integer> {
             ranked.points().get(0).outcome().notes().forEach(note -> console.say("- " + note));
         }
         Publisher.publish(run, report, folder, staging -> {});
-        tuner.ifPresent(search -> tune(search, run, Objects.requireNonNull(tunerFile)));
+        tuned.ifPresent(file -> write(file, Objects.requireNonNull(tunerFile)));
         return ranked.winner().isPresent() ? Exit.of(run) : Exit.FINDING;
     }
 }
