@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One group's call as a single flow over every link that the call uses. It starts when the last member arrives, and frees
- * them all when it ends. Alone it takes the call's measured time, and beside other flows it shares the links.
+ * them all when it ends. Alone it takes the call's measured time, and beside other flows it shares the links
+ * as its channels would: its bytes are one channel's, as a bundle's are.
  */
 public final class CallFlow extends Flow {
     private final CallLoad load;
@@ -25,9 +26,13 @@ public final class CallFlow extends Flow {
         super(state.fairShare, state.links(resources), load.cause());
         this.load = load;
         for (int hop = 0; hop < resources.length; hop++) {
-            weigh(hop, load.usage().resource(resources[hop]).wire * load.scale() / load.bytes());
+            weigh(hop, load.usage().resource(resources[hop]).wire * load.scale() / channelBytes());
         }
-        limit(load.bytes() / Math.max(1, load.time()) * Time.SECOND);
+        limit(channelBytes() / Math.max(1, load.time()) * Time.SECOND);
+    }
+
+    private double channelBytes() {
+        return (double) load.bytes() / Math.max(1, load.channels());
     }
 
     public static CallFlow of(ClusterState state, CallLoad load) {
@@ -46,7 +51,7 @@ public final class CallFlow extends Flow {
         path.follow(lane.criticalPath);
         if (++arrived == load.members()) {
             calls++;
-            if (!start((double) load.bytes())) {
+            if (!start(channelBytes())) {
                 ended();
             }
         }

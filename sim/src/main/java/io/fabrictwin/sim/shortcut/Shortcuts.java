@@ -109,7 +109,11 @@ public final class Shortcuts implements Weights {
      */
     private double[] opsOfBusiest() {
         double[] most = new double[2];
-        IntStream.of(0, plan.ranks() / 2, plan.ranks() - 1).distinct().forEach(rank -> {
+        int firstCaller = IntStream.range(0, plan.ranks())
+                .filter(rank -> programs.stream().anyMatch(program -> !program.ops(rank).isEmpty()))
+                .findFirst()
+                .orElse(0);
+        IntStream.of(firstCaller, plan.ranks() / 2, plan.ranks() - 1).distinct().forEach(rank -> {
             List<LibraryProgram.BlockLane> lanes = lowered(rank);
             most[0] = Math.max(
                     most[0],
