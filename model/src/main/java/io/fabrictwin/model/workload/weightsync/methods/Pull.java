@@ -10,6 +10,7 @@ import io.fabrictwin.model.workload.weightsync.layouts.Bucket;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -33,6 +34,7 @@ final class Pull implements SyncMethod {
     private final int released;
     private final int pulled;
     private final int trimmed;
+    private final int vacated;
 
     Pull(Settings settings, PlanBuilder plan, Sync sync) {
         this.sync = sync;
@@ -55,6 +57,7 @@ final class Pull implements SyncMethod {
         released = plan.flags(gathered.length, slot -> "signal released " + slot);
         pulled = plan.flag("signal pulled");
         trimmed = plan.flag("signal trimmed");
+        vacated = plan.flag("signal sender-vacated");
     }
 
     @Override
@@ -117,7 +120,7 @@ final class Pull implements SyncMethod {
         if (sync.workers().contains(rank)) {
             int[] turns = readingOrder(rank);
             lanes.add(Sync.lane(
-                    "pull", job, new Phases(rank, turns.length, (step, ops) -> pull(turns[step], step, ops))));
+                    "pull", job, new Phases(rank, turns.length, (step, ops) -> pullInTurn(turns, step, ops))));
             lanes.add(Sync.workerLane(
                     "trim", job, new Phases(rank, turns.length, (step, ops) -> trim(turns[step], step, ops))));
         }
@@ -128,10 +131,39 @@ final class Pull implements SyncMethod {
     private int[] readingOrder(int worker) {
         return IntStream.range(0, buckets.count())
                 .boxed()
-                .sorted(Comparator.comparingInt(buckets::ordinal)
-                        .thenComparingInt(turn -> (buckets.senderIndex(turn) + worker) % buckets.senders()))
+                .sorted(Comparator.comparingInt(turn -> slot(turn, worker)))
                 .mapToInt(Integer::intValue)
                 .toArray();
+    }
+
+    /** When a worker reads a bucket, on a timetable that has a slot for every sender's every bucket. */
+    private int slot(int turn, int worker) {
+        int senders = buckets.senders();
+        return buckets.ordinal(turn) * senders + (buckets.senderIndex(turn) + worker - sync.workers().first()) % senders;
+    }
+
+    /**
+     * Readers of one sender share its port and so end together. Left alone they would merge into one convoy, and leave
+     * the other senders idle. So in each run of as many workers as there are senders, one turns to a sender only when
+     * the one before it has left that sender.
+     */
+    private void pullInTurn(int[] turns, int step, Ops ops) {
+        int rank = ops.rank();
+        int senders = buckets.senders();
+        int place = (rank - sync.workers().first()) % senders;
+        int before = rank - place + (place + senders - 1) % senders;
+        int after = rank - place + (place + 1) % senders;
+        int slot = slot(turns[step], rank);
+        // The follower also hears of the slots in which this worker has nothing to read.
+        IntConsumer vacate = slots -> IntStream.range(0, after != rank && sync.workers().contains(after) ? slots : 0)
+                .forEach(i -> sync.signal(ops, after, vacated));
+        vacate.accept(step == 0 ? slot : 0);
+        if (before != rank && sync.workers().contains(before)) {
+            ops.await(vacated, slot);
+        }
+        pull(turns[step], step, ops);
+        int end = (buckets.ordinal(buckets.count() - 1) + 1) * senders;
+        vacate.accept((step + 1 < turns.length ? slot(turns[step + 1], rank) : end) - slot);
     }
 
     /** Counts a sender's publications: one for each bucket, or one for the whole model. */
