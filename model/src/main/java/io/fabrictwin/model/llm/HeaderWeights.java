@@ -115,18 +115,18 @@ final class HeaderWeights {
                         experts,
                         sharding,
                         stage,
-                        known.map(Weight::section).orElse(Weight.Section.TEXT),
+                        known.map(Weight::section).orElse(Weight.ModelPart.TEXT),
                         known.map(Weight::usage).orElseGet(() -> usage(stored, sharding.split())),
                         transposed ? stored.encoding().transposed() : stored.encoding()),
                 layered ? layer : 0);
     }
 
-    private static Weight.Usage usage(StoredWeight stored, Split split) {
+    private static Weight.WeightUse usage(StoredWeight stored, Split split) {
         if (isLoneScale(stored) || stored.name().endsWith("e_score_correction_bias")) {
-            return Weight.Usage.BUFFER;
+            return Weight.WeightUse.BUFFER;
         }
         boolean projection = stored.shape().size() == 2 && split != Split.REPLICATED && split != Split.VOCABULARY;
-        return projection || stored.encoding().isQuantized() ? Weight.Usage.LINEAR : Weight.Usage.PARAMETER;
+        return projection || stored.encoding().isQuantized() ? Weight.WeightUse.LINEAR : Weight.WeightUse.PARAMETER;
     }
 
     /** Such as a KV cache's. */

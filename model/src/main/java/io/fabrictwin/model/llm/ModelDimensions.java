@@ -1,8 +1,8 @@
 package io.fabrictwin.model.llm;
 
 import io.fabrictwin.model.config.Origin;
-import io.fabrictwin.model.llm.architecture.Architecture;
 import io.fabrictwin.model.llm.architecture.JsonFields;
+import io.fabrictwin.model.llm.architecture.ModelArchitecture;
 import io.fabrictwin.model.llm.tensors.Encoding;
 import io.fabrictwin.model.llm.tensors.Model;
 import io.fabrictwin.model.llm.tensors.StageRule;
@@ -53,19 +53,19 @@ public final class ModelDimensions {
         }
     }
 
-    private final Architecture architecture;
+    private final ModelArchitecture architecture;
     private final JsonFields config;
     private final Path configFile;
     private final Model text;
 
-    ModelDimensions(Architecture architecture, JsonFields config, Path configFile) {
+    ModelDimensions(ModelArchitecture architecture, JsonFields config, Path configFile) {
         this.architecture = architecture;
         this.config = config;
         this.configFile = configFile;
         text = architecture
                 .weights(config, Encoding.plain(Dtype.BF16))
-                .without(Weight.Section.MTP)
-                .without(Weight.Section.VISION);
+                .without(Weight.ModelPart.MTP)
+                .without(Weight.ModelPart.VISION);
     }
 
     /** The language model in bf16, with neither vision nor MTP. */

@@ -6,8 +6,8 @@ import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.config.ValueType;
-import io.fabrictwin.model.llm.architecture.Architecture;
 import io.fabrictwin.model.llm.architecture.JsonFields;
+import io.fabrictwin.model.llm.architecture.ModelArchitecture;
 import io.fabrictwin.model.llm.tensors.Encoding;
 import io.fabrictwin.model.llm.tensors.Model;
 import io.fabrictwin.model.llm.tensors.Weight;
@@ -73,17 +73,17 @@ public final class ModelFiles {
             weights = fromHeaders(settings, path, rules, notes);
         } else {
             JsonFields config = JsonFields.read(configFile);
-            Architecture architecture = architecture(settings, config);
+            ModelArchitecture architecture = architecture(settings, config);
             weights = architecture.weights(config, Encoding.plain(dtype.orElseGet(() -> statedType(config))));
             quantized = model -> quantize(model, config, configFile);
-            if (config.has("text_config") && !weights.has(Weight.Section.VISION)) {
+            if (config.has("text_config") && !weights.has(Weight.ModelPart.VISION)) {
                 notes.add("The config has no vision_config, so only the language model is counted.");
             }
         }
-        if (!settings.get(MTP) && weights.has(Weight.Section.MTP)) {
+        if (!settings.get(MTP) && weights.has(Weight.ModelPart.MTP)) {
             notes.add("Multi-token prediction is left out; " + MTP.name() + ": true adds it.");
-            weights = weights.without(Weight.Section.MTP);
-        } else if (settings.get(MTP) && !weights.has(Weight.Section.MTP)) {
+            weights = weights.without(Weight.ModelPart.MTP);
+        } else if (settings.get(MTP) && !weights.has(Weight.ModelPart.MTP)) {
             notes.add("The model has no multi-token prediction layers, so " + MTP.name() + " adds nothing.");
         }
         Model chosen = weights;
@@ -120,7 +120,7 @@ public final class ModelFiles {
                 .filter(Files::exists)
                 .map(JsonFields::read)
                 .flatMap(config -> chosenArchitecture(settings)
-                        .or(() -> config.has("model_type") ? Architecture.of(config) : Optional.empty())
+                        .or(() -> config.has("model_type") ? ModelArchitecture.of(config) : Optional.empty())
                         .map(architecture -> architecture.weights(config, Encoding.plain(Dtype.BF16))));
         Path files = SafetensorsHeaders.isNamedBy(path) || Files.isDirectory(path) ? path : path.resolveSibling(".");
         HeaderWeights reader = new HeaderWeights(
@@ -150,15 +150,15 @@ public final class ModelFiles {
         return SafetensorsHeaders.isNamedBy(path) ? path.resolveSibling(CONFIG) : path;
     }
 
-    private static Architecture architecture(Settings settings, JsonFields config) {
+    private static ModelArchitecture architecture(Settings settings, JsonFields config) {
         return chosenArchitecture(settings)
-                .or(() -> Architecture.of(config))
-                .orElseThrow(() -> Architecture.unknown(config));
+                .or(() -> ModelArchitecture.of(config))
+                .orElseThrow(() -> ModelArchitecture.unknown(config));
     }
 
-    private static Optional<Architecture> chosenArchitecture(Settings settings) {
-        return settings.find(ARCHITECTURE)
-                .map(name -> Architecture.named(name).orElseGet(() -> Architecture.read(settings.path(ARCHITECTURE))));
+    private static Optional<ModelArchitecture> chosenArchitecture(Settings settings) {
+        return settings.find(ARCHITECTURE).map(name -> ModelArchitecture.named(name)
+                .orElseGet(() -> ModelArchitecture.read(settings.path(ARCHITECTURE))));
     }
 
     private static Dtype statedType(JsonFields config) {

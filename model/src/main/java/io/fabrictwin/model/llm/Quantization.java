@@ -30,10 +30,10 @@ final class Quantization {
     private static final Encoding.StoredArray INPUT_SCALE = Encoding.StoredArray.scalar(".input_scale", Float.BYTES);
 
     /** An encoding, and the modules that have it. */
-    private record Scheme(Predicate<String> targets, Encoding encoding) {}
+    private record QuantScheme(Predicate<String> targets, Encoding encoding) {}
 
     private final JsonFields fields;
-    private final List<Scheme> schemes = new ArrayList<>();
+    private final List<QuantScheme> schemes = new ArrayList<>();
     private final Set<String> exemptNames = new HashSet<>();
     private final List<Predicate<String>> exemptPatterns = new ArrayList<>();
     private final boolean namesExperts;
@@ -43,7 +43,7 @@ final class Quantization {
         switch (method) {
             case "fp8" -> everywhere(transformersFp8());
             case "fbgemm_fp8" -> everywhere(Encoding.fp8("_scale", 1, Encoding.WHOLE));
-            case "mxfp4" -> schemes.add(new Scheme(module -> module.contains(".experts."), Encoding.MXFP4));
+            case "mxfp4" -> schemes.add(new QuantScheme(module -> module.contains(".experts."), Encoding.MXFP4));
             case "modelopt", "modelopt_fp4", "modelopt_fp8" -> everywhere(modelOpt());
             case "compressed-tensors", "compressed_tensors" -> addCompressedGroups();
             case "quark" -> everywhere(quark());
@@ -81,7 +81,7 @@ final class Quantization {
 
     /** Empty for a weight that stays unquantized. */
     Optional<Encoding> encoding(Weight weight, int layer) {
-        if (weight.usage() != Weight.Usage.LINEAR) {
+        if (weight.usage() != Weight.WeightUse.LINEAR) {
             return Optional.empty();
         }
         Optional<Encoding> first = encoding(weight.name(layer, 0));
@@ -98,7 +98,7 @@ final class Quantization {
         String module = tensor.endsWith(".weight") ? tensor.substring(0, tensor.lastIndexOf('.')) : tensor;
         return schemes.stream()
                 .filter(scheme -> scheme.targets.test(module) && !exempts(module))
-                .map(Scheme::encoding)
+                .map(QuantScheme::encoding)
                 .findFirst();
     }
 
@@ -116,7 +116,7 @@ final class Quantization {
     }
 
     private void everywhere(Encoding encoding) {
-        schemes.add(new Scheme(module -> true, encoding));
+        schemes.add(new QuantScheme(module -> true, encoding));
     }
 
     private Encoding transformersFp8() {
@@ -155,7 +155,7 @@ final class Quantization {
                     throw unknown("the target class '" + target + "'");
                 } else {
                     // A name is more specific than a class, and so goes first.
-                    schemes.add(0, new Scheme(pattern(group, "targets", target), encoding));
+                    schemes.add(0, new QuantScheme(pattern(group, "targets", target), encoding));
                 }
             }
         }

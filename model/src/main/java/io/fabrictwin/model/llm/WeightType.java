@@ -72,8 +72,8 @@ public enum WeightType {
     }
 
     private boolean covers(Weight weight) {
-        return weight.usage() == Weight.Usage.LINEAR
-                && weight.section() != Weight.Section.VISION
+        return weight.usage() == Weight.WeightUse.LINEAR
+                && weight.section() != Weight.ModelPart.VISION
                 && (this != MXFP4 || weight.isExpert());
     }
 }

@@ -168,7 +168,8 @@ public final class CallFlows implements Weights {
             loads.put(
                     indices.get(made),
                     new CallLoad(
-                            above.members(), above.channels(),
+                            above.members(),
+                            above.channels(),
                             bytes,
                             time,
                             above.cause(),
@@ -196,7 +197,15 @@ public final class CallFlows implements Weights {
         totals.payload = job.wireBytes();
         totals.doorbells = job.doorbells();
         double time = (double) Collections.max(job.milestones());
-        return new CallLoad(groups.size(), made.call.channels(), made.call.bytes(), time, job.path().largest(), run.usage(), totals, 1);
+        return new CallLoad(
+                groups.size(),
+                made.call.channels(),
+                made.call.bytes(),
+                time,
+                job.path().largest(),
+                run.usage(),
+                totals,
+                1);
     }
 
     @Override

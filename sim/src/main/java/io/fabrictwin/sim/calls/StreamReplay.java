@@ -14,16 +14,13 @@ import io.fabrictwin.model.units.Size;
 import io.fabrictwin.sim.event.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 final class StreamReplay {
     /** Compute keeps this share of a GPU, however many channels run. */
     private static final double LEAST_COMPUTE = 0.1;
-
-    private static final int OUT = 1;
-    private static final int IN = 2;
 
     private final StepSpec spec;
     private final Function<StreamOp.Issued, CallCost> costs;
@@ -55,69 +49,6 @@ final class StreamReplay {
 
     /** How many calls each member has launched, and those that still lack a member. */
     private record Rendezvous(long[] launched, Map<Long, RunningCall> open) {}
-
-    /** @param directions {@link #OUT}, {@link #IN} or both */
-    private record Party(StreamPlayer stream, int directions) {}
-
-    private static final class RunningCall {
-        final StreamOp.Issued issued;
-        final List<Party> parties = new ArrayList<>(2);
-        final CallCost cost;
-        double start;
-        double remaining;
-        double rate;
-
-        RunningCall(StreamOp.Issued issued, CallCost cost) {
-            this.issued = issued;
-            this.cost = cost;
-        }
-    }
-
-    private static final class RankPlayer {
-        final RankAccount account;
-        final List<StreamPlayer> streams = new ArrayList<>();
-        final Map<String, List<Integer>> groupMembers = new HashMap<>();
-
-        /** Each communicator's launches that have not ended, in the order of issue. */
-        final Map<String, Deque<StreamOp.Launch>> queued = new HashMap<>();
-
-        /** The rank's ends of the calls that are moving bytes. */
-        final IdentityHashMap<Party, RunningCall> active = new IdentityHashMap<>();
-
-        double computeRate = 1;
-
-        RankPlayer(int rank) {
-            account = new RankAccount(rank);
-        }
-    }
-
-    private static final class StreamPlayer {
-        final RankPlayer rank;
-        final Deque<StreamOp> ops = new ArrayDeque<>();
-        final List<RunningCall> moving = new ArrayList<>(2);
-        boolean begun;
-        long events;
-        int rounds;
-        int unfinishedCalls;
-        double start;
-        double remaining;
-
-        StreamPlayer(RankPlayer rank) {
-            this.rank = rank;
-        }
-
-        boolean isComputing() {
-            return begun && ops.peek() instanceof StreamOp.Compute;
-        }
-
-        boolean isSpendingTime() {
-            return begun && !(ops.peek() instanceof StreamOp.Launch);
-        }
-
-        double rate() {
-            return isComputing() ? rank.computeRate : 1;
-        }
-    }
 
     StreamReplay(
             StreamProgram program, StepSpec spec, int[] representatives, Function<StreamOp.Issued, CallCost> costs) {
@@ -176,7 +107,7 @@ final class StreamReplay {
             if (lapse == Double.POSITIVE_INFINITY) {
                 return stuck();
             }
-            ranks.forEach(rank -> account(rank, lapse));
+            ranks.forEach(rank -> rank.account(lapse));
             now += lapse;
             pass(lapse);
         }
@@ -253,17 +184,25 @@ final class StreamReplay {
             join(
                     new CallPartners(call.communicator(), members, -1),
                     members.indexOf(rank),
-                    new Party(stream, OUT | IN),
+                    new RunningCall.CallParty(stream, RunningCall.OUT | RunningCall.IN),
                     issued);
             return;
         }
         if (!issued.input().isNone()) {
             List<Integer> pair = List.of(rank, partner(call, rank, call.root()));
-            join(new CallPartners(call.communicator(), pair, call.root()), 0, new Party(stream, OUT), issued);
+            join(
+                    new CallPartners(call.communicator(), pair, call.root()),
+                    0,
+                    new RunningCall.CallParty(stream, RunningCall.OUT),
+                    issued);
         }
         if (!issued.output().isNone()) {
             List<Integer> pair = List.of(partner(call, rank, -call.root()), rank);
-            join(new CallPartners(call.communicator(), pair, call.root()), 1, new Party(stream, IN), issued);
+            join(
+                    new CallPartners(call.communicator(), pair, call.root()),
+                    1,
+                    new RunningCall.CallParty(stream, RunningCall.IN),
+                    issued);
         }
     }
 
@@ -274,26 +213,26 @@ final class StreamReplay {
         return spec.representative().applyAsInt(groups.rank(groups.groupOf(rank), index));
     }
 
-    private void join(CallPartners meeting, int place, Party party, StreamOp.Issued issued) {
+    private void join(CallPartners meeting, int place, RunningCall.CallParty party, StreamOp.Issued issued) {
         Rendezvous rendezvous = meetings.computeIfAbsent(
                 meeting, any -> new Rendezvous(new long[meeting.members.size()], new HashMap<>()));
         long turn = rendezvous.launched[place]++;
         RunningCall call = rendezvous.open.computeIfAbsent(turn, any -> new RunningCall(issued, costs.apply(issued)));
         if (!CallKind.of(call.issued.call()).equals(CallKind.of(issued.call()))) {
             mismatch = "as call " + (turn + 1) + " on " + meeting.communicator + ", rank "
-                    + call.parties.get(0).stream.rank.account.rank + " issues " + describe(call.issued) + " but rank "
-                    + party.stream.rank.account.rank + " issues " + describe(issued);
+                    + call.parties.get(0).stream().rank.account.rank + " issues " + describe(call.issued) + " but rank "
+                    + party.stream().rank.account.rank + " issues " + describe(issued);
         }
-        party.stream.unfinishedCalls++;
+        party.stream().unfinishedCalls++;
         call.parties.add(party);
         if (call.parties.size() == meeting.members.size()) {
             rendezvous.open.remove(turn);
             call.start = now;
-            for (Party member : call.parties) {
+            for (RunningCall.CallParty member : call.parties) {
                 call.remaining = Math.max(
-                        call.remaining, (double) call.cost.times().getOrDefault(member.stream.rank.account.rank, 0L));
-                member.stream.rank.active.put(member, call);
-                member.stream.moving.add(call);
+                        call.remaining, (double) call.cost.times().getOrDefault(member.stream().rank.account.rank, 0L));
+                member.stream().rank.active.put(member, call);
+                member.stream().moving.add(call);
             }
             running.add(call);
         }
@@ -314,29 +253,10 @@ final class StreamReplay {
                     spec.computeUnits() == 0 ? 1 : Math.max(LEAST_COMPUTE, 1 - (double) channels / spec.computeUnits());
             if (rank.active.size() > 1) {
                 for (ResourceKind kind : ResourceKind.values()) {
-                    share(rank, kind, OUT);
-                    share(rank, kind, IN);
+                    rank.share(kind, RunningCall.OUT);
+                    rank.share(kind, RunningCall.IN);
                 }
             }
-        }
-    }
-
-    /** The lightest loads keep what they need, and the others share the rest evenly. */
-    private static void share(RankPlayer rank, ResourceKind kind, int direction) {
-        ToDoubleFunction<RunningCall> load = call -> call.cost.loads().getOrDefault(kind, 0.0);
-        List<RunningCall> users = new ArrayList<>();
-        rank.active.forEach((party, call) -> {
-            if ((party.directions & direction) != 0 && load.applyAsDouble(call) > 0) {
-                users.add(call);
-            }
-        });
-        users.sort(Comparator.comparingDouble(load));
-        double left = 1;
-        for (int i = 0; i < users.size(); i++) {
-            RunningCall call = users.get(i);
-            double given = Math.min(load.applyAsDouble(call), left / (users.size() - i));
-            call.rate = Math.min(call.rate, given / load.applyAsDouble(call));
-            left -= given;
         }
     }
 
@@ -351,29 +271,6 @@ final class StreamReplay {
             }
         }
         return soonest;
-    }
-
-    /** A rank that does not compute waits for whatever its first stream waits for, through any events. */
-    private static void account(RankPlayer rank, double lapse) {
-        StreamPlayer blocking = rank.streams.get(0);
-        for (StreamPlayer stream : rank.streams) {
-            if (stream.isComputing()) {
-                rank.account.compute += lapse;
-                return;
-            }
-        }
-        for (int hops = 0; hops < rank.streams.size() && blocking.ops.peek() instanceof StreamOp.Await await; hops++) {
-            blocking = rank.streams.get(await.other());
-        }
-        // With no launch of its own under way, it is queued behind another stream's call, or has nothing left to do.
-        List<RunningCall> waitedFor = blocking.begun
-                ? blocking.moving
-                : rank.streams.stream()
-                        .flatMap(stream -> stream.moving.stream())
-                        .toList();
-        rank.account.bubble += waitedFor.isEmpty() ? lapse : 0;
-        waitedFor.forEach(
-                call -> rank.account.totals(call.issued.call(), call.cost).exposed += lapse / waitedFor.size());
     }
 
     private void pass(double lapse) {
@@ -432,11 +329,11 @@ final class StreamReplay {
 
     private void finish(RunningCall call) {
         LibraryCall made = call.issued.call();
-        for (Party party : call.parties) {
-            StreamPlayer stream = party.stream;
+        for (RunningCall.CallParty party : call.parties) {
+            StreamPlayer stream = party.stream();
             RankAccount account = stream.rank.account;
             RankAccount.CallTotals totals = account.totals(made, call.cost);
-            if (party.directions != IN) {
+            if (party.directions() != RunningCall.IN) {
                 totals.count++;
                 totals.time += now - call.start;
                 account.activities.add(new RankAccount.Activity(

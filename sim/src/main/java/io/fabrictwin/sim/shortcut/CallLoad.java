@@ -11,4 +11,5 @@ import io.fabrictwin.sim.telemetry.Usage;
  * @param cause what that time is mostly spent on
  * @param usage of a call like it, which {@code scale} turns into its own; as is {@code totals}
  */
-public record CallLoad(int members, int channels, long bytes, double time, Cause cause, Usage usage, Tally totals, double scale) {}
+public record CallLoad(
+        int members, int channels, long bytes, double time, Cause cause, Usage usage, Tally totals, double scale) {}

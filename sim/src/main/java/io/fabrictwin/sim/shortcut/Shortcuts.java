@@ -110,7 +110,8 @@ public final class Shortcuts implements Weights {
     private double[] opsOfBusiest() {
         double[] most = new double[2];
         int firstCaller = IntStream.range(0, plan.ranks())
-                .filter(rank -> programs.stream().anyMatch(program -> !program.ops(rank).isEmpty()))
+                .filter(rank ->
+                        programs.stream().anyMatch(program -> !program.ops(rank).isEmpty()))
                 .findFirst()
                 .orElse(0);
         IntStream.of(firstCaller, plan.ranks() / 2, plan.ranks() - 1).distinct().forEach(rank -> {

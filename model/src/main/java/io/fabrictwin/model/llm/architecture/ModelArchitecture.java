@@ -29,10 +29,10 @@ import java.util.stream.Stream;
  * A family of models, described in YAML: modules that list tensors, whose shapes are formulas over a config's fields.
  * docs/models.md gives the format. Each built-in description is a resource named after its {@code model_type}.
  */
-public final class Architecture {
+public final class ModelArchitecture {
     private static final String FOLDER = "/io/fabrictwin/model/architectures/";
     private static final int MAX_ANCESTORS = 8;
-    private static final Map<String, Architecture> BUILT_IN = new ConcurrentHashMap<>();
+    private static final Map<String, ModelArchitecture> BUILT_IN = new ConcurrentHashMap<>();
 
     /** Each known {@code model_type}, with the classes of it whose tensors the description lists. */
     private static final Map<String, List<String>> CLASSES = readIndex();
@@ -46,7 +46,7 @@ public final class Architecture {
     private final Map<String, Formula> lets = new HashMap<>();
     private final Map<String, List<ModuleEntry>> modules = new HashMap<>();
 
-    private Architecture(Node root, Function<Node, Architecture> parents) {
+    private ModelArchitecture(Node root, Function<Node, ModelArchitecture> parents) {
         requireKnown(root.entries("an architecture"), List.of("extends", "let", "modules"));
         root.child("extends").stream()
                 .flatMap(node -> node instanceof Node.Sequence list ? list.values().stream() : Stream.of(node))
@@ -68,8 +68,8 @@ public final class Architecture {
     }
 
     /** A user's own description. It may extend built-in ones, and files beside it. */
-    public static Architecture read(Path file) {
-        Architecture architecture = read(file, 0);
+    public static ModelArchitecture read(Path file) {
+        ModelArchitecture architecture = read(file, 0);
         if (!architecture.modules.containsKey(WeightLister.ROOT)) {
             throw Origin.of(file.toString())
                     .error("there is no module named " + WeightLister.ROOT + "; add one, or add extends: llama");
@@ -77,8 +77,8 @@ public final class Architecture {
         return architecture;
     }
 
-    private static Architecture read(Path file, int depth) {
-        return new Architecture(YamlReader.file(file), parent -> {
+    private static ModelArchitecture read(Path file, int depth) {
+        return new ModelArchitecture(YamlReader.file(file), parent -> {
             String name = parent.scalar("extends");
             if (depth >= MAX_ANCESTORS) {
                 throw parent.origin()
@@ -94,15 +94,15 @@ public final class Architecture {
     }
 
     /** The built-in description of a {@code model_type}. */
-    public static Optional<Architecture> named(String type) {
+    public static Optional<ModelArchitecture> named(String type) {
         return CLASSES.keySet().stream()
                 .filter(type::equalsIgnoreCase)
                 .findFirst()
-                .map(Architecture::builtIn);
+                .map(ModelArchitecture::builtIn);
     }
 
     /** Another class of a known family, such as a reward model, has other tensors and so is not known. */
-    public static Optional<Architecture> of(JsonFields config) {
+    public static Optional<ModelArchitecture> of(JsonFields config) {
         List<String> classes = config.texts("architectures");
         Optional<String> type = config.text("model_type");
         if (classes.isEmpty() && type.isEmpty()) {
@@ -156,11 +156,11 @@ public final class Architecture {
         return parent.child(field).map(node -> node.entries(field)).orElse(List.of());
     }
 
-    private static Architecture builtIn(String name) {
+    private static ModelArchitecture builtIn(String name) {
         // Not computeIfAbsent, since reading one reads its parents.
-        Architecture known = BUILT_IN.get(name);
+        ModelArchitecture known = BUILT_IN.get(name);
         if (known == null) {
-            known = new Architecture(resource(name), parent -> builtIn(parent.text()));
+            known = new ModelArchitecture(resource(name), parent -> builtIn(parent.text()));
             BUILT_IN.put(name, known);
         }
         return known;
@@ -178,7 +178,8 @@ public final class Architecture {
 
     private static Node resource(String name) {
         String file = name + ".yaml";
-        try (InputStream in = Objects.requireNonNull(Architecture.class.getResourceAsStream(FOLDER + file), file)) {
+        try (InputStream in =
+                Objects.requireNonNull(ModelArchitecture.class.getResourceAsStream(FOLDER + file), file)) {
             return YamlReader.document(new String(in.readAllBytes(), StandardCharsets.UTF_8), file);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

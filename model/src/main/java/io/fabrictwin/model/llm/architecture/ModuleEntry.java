@@ -40,7 +40,7 @@ record ModuleEntry(Form form, String name, Node node, Map<String, List<Formula>>
                 .findFirst()
                 .orElseThrow(() -> node.origin().error("an entry needs one of tensor, linear, use or require"));
         String word = Types.word(form);
-        Architecture.requireKnown(
+        ModelArchitecture.requireKnown(
                 entries,
                 Stream.concat(Stream.of(word, "if"), form.fields.stream()).toList());
         Map<String, List<Formula>> formulas = new HashMap<>();
@@ -55,7 +55,11 @@ record ModuleEntry(Form form, String name, Node node, Map<String, List<Formula>>
             throw node.origin().error("shape is missing; add it, as in shape: [intermediate_size, hidden_size]");
         }
         return new ModuleEntry(
-                form, node.child(word).orElseThrow().scalar(word), node, formulas, Architecture.formulas(node, "with"));
+                form,
+                node.child(word).orElseThrow().scalar(word),
+                node,
+                formulas,
+                ModelArchitecture.formulas(node, "with"));
     }
 
     List<Long> numbers(String field, ConfigScope scope) {

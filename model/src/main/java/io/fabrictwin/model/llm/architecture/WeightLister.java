@@ -25,12 +25,12 @@ final class WeightLister {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
 
     /** Where in the model a module is used. */
-    private record Site(
+    private record ModuleSite(
             String prefix,
             int layer,
             int experts,
             StageRule stage,
-            Weight.Section section,
+            Weight.ModelPart section,
             ConfigScope scope,
             int depth) {}
 
@@ -50,7 +50,7 @@ final class WeightLister {
     Model list(ConfigScope scope) {
         add(
                 modules.getOrDefault(ROOT, List.of()),
-                new Site("", 0, 0, StageRule.UNSTATED, Weight.Section.TEXT, scope, 0));
+                new ModuleSite("", 0, 0, StageRule.UNSTATED, Weight.ModelPart.TEXT, scope, 0));
         Model listed = model.build();
         if (listed.weights().isEmpty()) {
             throw scope.error("the architecture gives this config no tensors; check its module " + ROOT);
@@ -58,7 +58,7 @@ final class WeightLister {
         return listed;
     }
 
-    private void add(List<ModuleEntry> module, Site site) {
+    private void add(List<ModuleEntry> module, ModuleSite site) {
         for (ModuleEntry entry : module) {
             if (entry.holds("if", site.scope, true)) {
                 switch (entry.form()) {
@@ -70,7 +70,7 @@ final class WeightLister {
         }
     }
 
-    private void use(ModuleEntry entry, Site site) {
+    private void use(ModuleEntry entry, ModuleSite site) {
         Origin origin = entry.node().origin();
         List<ModuleEntry> module = modules.get(entry.name());
         if (module == null) {
@@ -95,15 +95,15 @@ final class WeightLister {
         Model.requireFewEnough(source, Math.max(first, count));
         StageRule stage = entry.word("stage", STAGES)
                 .orElse(layers && site.stage == StageRule.UNSTATED ? StageRule.BY_LAYER : site.stage);
-        Weight.Section section =
-                entry.word("section", Types.choice(Weight.Section.class)).orElse(site.section);
+        Weight.ModelPart section =
+                entry.word("section", Types.choice(Weight.ModelPart.class)).orElse(site.section);
         // Experts are alike, so one pass lists them all.
         for (long i = first; i < first + (experts ? Math.min(1, count) : count); i++) {
             Model.requireFewEnough(source, ++uses);
             ConfigScope scope = (layers ? site.scope.inLayer(i) : site.scope).with(entry.with());
             add(
                     module,
-                    new Site(
+                    new ModuleSite(
                             site.prefix + as,
                             layers ? (int) i : site.layer,
                             experts ? (int) count : site.experts,
@@ -114,7 +114,7 @@ final class WeightLister {
         }
     }
 
-    private void addWeight(ModuleEntry entry, Site site) {
+    private void addWeight(ModuleEntry entry, ModuleSite site) {
         ConfigScope scope = site.scope;
         boolean linear = entry.form() == ModuleEntry.Form.LINEAR;
         boolean stacked = entry.formulas().containsKey("stacked");
@@ -135,7 +135,8 @@ final class WeightLister {
             List<Long> parts = entry.numbers("parts", scope);
             List<Long> heads = entry.numbers("head_size", scope);
             StageRule stage = entry.word("stage", STAGES).orElse(site.stage);
-            Weight.Usage usage = entry.holds("buffer", scope, false) ? Weight.Usage.BUFFER : Weight.Usage.PARAMETER;
+            Weight.WeightUse usage =
+                    entry.holds("buffer", scope, false) ? Weight.WeightUse.BUFFER : Weight.WeightUse.PARAMETER;
             model.add(
                     new Weight(
                             linear && !stacked ? name + ".weight" : name,
@@ -145,7 +146,7 @@ final class WeightLister {
                             Sharding.of(split, shape, parts, heads),
                             stage,
                             site.section,
-                            linear ? Weight.Usage.LINEAR : usage,
+                            linear ? Weight.WeightUse.LINEAR : usage,
                             entry.holds("fp32", scope, false) ? Encoding.plain("fp32", Float.BYTES, true) : encoding),
                     site.layer);
             if (entry.holds("bias", scope, false)) {

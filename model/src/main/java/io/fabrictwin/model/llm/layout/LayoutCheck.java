@@ -109,7 +109,7 @@ public record LayoutCheck(Settings settings, LayoutKeys keys, Model model, Paral
                         key,
                         ways + " " + describe(misfit) + " of " + model.source() + "; use one of "
                                 + Divisors.thatWork(other -> segments.stream().allMatch(each -> splits(each, other)))
-                                + (misfit.weight.section() == Weight.Section.VISION
+                                + (misfit.weight.section() == Weight.ModelPart.VISION
                                         ? ", or list the vision tower in "
                                                 + keys.replicate().name()
                                         : ""));
@@ -133,7 +133,7 @@ public record LayoutCheck(Settings settings, LayoutKeys keys, Model model, Paral
         long units = misfit.segment.units();
         Split split = weight.sharding().split();
         boolean attention =
-                weight.section() == Weight.Section.TEXT && weight.pattern().contains("self_attn");
+                weight.section() == Weight.ModelPart.TEXT && weight.pattern().contains("self_attn");
         String where = (weight.sharding().segments().size() > 1 ? " in a part of " : " in ") + firstName(weight);
         if (split == Split.KV_HEADS) {
             return "neither divides nor is a multiple of the " + units + (attention ? " KV heads" : " heads" + where);

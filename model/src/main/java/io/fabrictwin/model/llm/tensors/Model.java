@@ -76,13 +76,13 @@ public record Model(String source, Map<Weight, List<Integer>> weights) {
         return builder.build();
     }
 
-    public Model without(Weight.Section section) {
+    public Model without(Weight.ModelPart section) {
         Map<Weight, List<Integer>> rest = new LinkedHashMap<>(weights);
         rest.keySet().removeIf(weight -> weight.section() == section);
         return new Model(source, Collections.unmodifiableMap(rest));
     }
 
-    public boolean has(Weight.Section section) {
+    public boolean has(Weight.ModelPart section) {
         return weights.keySet().stream().anyMatch(weight -> weight.section() == section);
     }
 

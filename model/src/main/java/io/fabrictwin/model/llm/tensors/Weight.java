@@ -17,21 +17,21 @@ public record Weight(
         int experts,
         Sharding sharding,
         StageRule stage,
-        Section section,
-        Usage usage,
+        ModelPart section,
+        WeightUse usage,
         Encoding encoding) {
     public static final String LAYER = "{layer}";
     public static final String EXPERT = "{expert}";
 
     /** The part of the model that a weight belongs to. */
-    public enum Section {
+    public enum ModelPart {
         TEXT,
         VISION,
         /** Multi-token prediction. */
         MTP
     }
 
-    public enum Usage {
+    public enum WeightUse {
         /** The matrix of a linear layer, which a quantization may cover. */
         LINEAR,
         PARAMETER,
@@ -54,7 +54,7 @@ public record Weight(
 
     /** In one layer, over all experts. */
     public long parameters() {
-        return usage == Usage.BUFFER ? 0 : shape.stream().reduce((long) Math.max(1, experts), Math::multiplyExact);
+        return usage == WeightUse.BUFFER ? 0 : shape.stream().reduce((long) Math.max(1, experts), Math::multiplyExact);
     }
 
     public String name(int layer, int expert) {

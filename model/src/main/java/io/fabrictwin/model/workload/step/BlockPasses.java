@@ -36,7 +36,7 @@ final class BlockPasses {
         activations = (double) ComputeTimes.ACTIVATION_BYTES * shape.tokens() * times.hidden();
         addPass(forward, true);
         if (shape.trains()) {
-            if (recomputes && block.role() == ModelBlock.Role.LAYER) {
+            if (recomputes && block.role() == ModelBlock.BlockRole.LAYER) {
                 backward.addAll(forward);
             }
             addPass(backward, false);
@@ -61,7 +61,7 @@ final class BlockPasses {
         }
         compute(pass, times.dense(block));
         if (isForward) {
-            blocking(pass, StepGroups.Group.TP, sum(), activations);
+            blocking(pass, StepGroups.ParallelGroup.TP, sum(), activations);
         }
     }
 
@@ -75,11 +75,15 @@ final class BlockPasses {
         if (shape.trains()) {
             // The loss over a split vocabulary: the largest logit, the target's, and the sum of exponentials.
             for (int i = 0; i < 3; i++) {
-                blocking(pass, StepGroups.Group.TP, CollectiveOp.ALL_REDUCE, (double) Float.BYTES * shape.tokens());
+                blocking(
+                        pass,
+                        StepGroups.ParallelGroup.TP,
+                        CollectiveOp.ALL_REDUCE,
+                        (double) Float.BYTES * shape.tokens());
             }
         } else {
             double logits = (double) ComputeTimes.ACTIVATION_BYTES * times.scoredTokens() * times.vocabulary();
-            blocking(pass, StepGroups.Group.TP, CollectiveOp.ALL_GATHER, logits);
+            blocking(pass, StepGroups.ParallelGroup.TP, CollectiveOp.ALL_GATHER, logits);
         }
     }
 
@@ -113,7 +117,7 @@ final class BlockPasses {
             attention(pass, isForward ? 1 : 2);
         }
         if (isForward) {
-            blocking(pass, StepGroups.Group.TP, sum(), activations);
+            blocking(pass, StepGroups.ParallelGroup.TP, sum(), activations);
         } else {
             columnBackward(pass, time / 2);
         }
@@ -121,8 +125,13 @@ final class BlockPasses {
 
     /** The input is gathered again behind its gradient's kernel, and that gradient is summed behind the weight's. */
     private void columnBackward(List<Consumer<RankStreams>> pass, double time) {
-        hidden(pass, StepGroups.Group.TP, CollectiveOp.ALL_GATHER, shape.sequenceParallel() ? activations : 0, time);
-        hidden(pass, StepGroups.Group.TP, sum(), activations, time);
+        hidden(
+                pass,
+                StepGroups.ParallelGroup.TP,
+                CollectiveOp.ALL_GATHER,
+                shape.sequenceParallel() ? activations : 0,
+                time);
+        hidden(pass, StepGroups.ParallelGroup.TP, sum(), activations, time);
     }
 
     /** Under CP, K and V go round a ring while each part is attended to. Backward, their gradients go with them. */
@@ -130,7 +139,7 @@ final class BlockPasses {
         double part = factor * times.attention(block) / shape.cp();
         double bytes = factor * block.cacheWidth(shape.layout().tp()) * ComputeTimes.ACTIVATION_BYTES * shape.tokens();
         for (int step = 1; step < shape.cp(); step++) {
-            hidden(pass, StepGroups.Group.CP, CollectiveOp.SEND_RECV, bytes, part);
+            hidden(pass, StepGroups.ParallelGroup.CP, CollectiveOp.SEND_RECV, bytes, part);
         }
         compute(pass, part);
     }
@@ -145,28 +154,29 @@ final class BlockPasses {
             exchange(pass, MoeKeys.MoeOp.DISPATCH, tokens / 2, Dtype.FP8);
             compute(pass, time);
             exchange(pass, MoeKeys.MoeOp.COMBINE, tokens, Dtype.BF16);
-            blocking(pass, StepGroups.Group.TP, CollectiveOp.ALL_GATHER, activations);
+            blocking(pass, StepGroups.ParallelGroup.TP, CollectiveOp.ALL_GATHER, activations);
             return;
         }
         if (isForward) {
             blocking(
                     pass,
-                    StepGroups.Group.EP,
+                    StepGroups.ParallelGroup.EP,
                     CollectiveOp.ALL_GATHER,
                     (double) Long.BYTES * times.experts() * layout.ep());
         }
-        blocking(pass, StepGroups.Group.EP, CollectiveOp.ALL_TO_ALL, tokens);
-        blocking(pass, StepGroups.Group.EP, CollectiveOp.ALL_TO_ALL, probabilities);
-        blocking(pass, StepGroups.Group.EXPERT_TP, CollectiveOp.ALL_GATHER, tokens * layout.expertTp());
+        blocking(pass, StepGroups.ParallelGroup.EP, CollectiveOp.ALL_TO_ALL, tokens);
+        blocking(pass, StepGroups.ParallelGroup.EP, CollectiveOp.ALL_TO_ALL, probabilities);
+        blocking(pass, StepGroups.ParallelGroup.EXPERT_TP, CollectiveOp.ALL_GATHER, tokens * layout.expertTp());
         compute(pass, isForward ? time : 2 * time);
-        blocking(pass, StepGroups.Group.EXPERT_TP, CollectiveOp.REDUCE_SCATTER, tokens * layout.expertTp());
-        blocking(pass, StepGroups.Group.EP, CollectiveOp.ALL_TO_ALL, tokens);
-        blocking(pass, StepGroups.Group.TP, CollectiveOp.ALL_GATHER, shape.sequenceParallel() ? 0 : activations);
+        blocking(pass, StepGroups.ParallelGroup.EXPERT_TP, CollectiveOp.REDUCE_SCATTER, tokens * layout.expertTp());
+        blocking(pass, StepGroups.ParallelGroup.EP, CollectiveOp.ALL_TO_ALL, tokens);
+        blocking(
+                pass, StepGroups.ParallelGroup.TP, CollectiveOp.ALL_GATHER, shape.sequenceParallel() ? 0 : activations);
     }
 
     private void exchange(List<Consumer<RankStreams>> pass, MoeKeys.MoeOp op, double bytes, Dtype dtype) {
         for (Call call : calls.declare(
-                RankStreams.StreamRole.COMPUTE, StepGroups.Group.EP, CollectiveOp.ALL_TO_ALL, bytes, dtype)) {
+                RankStreams.StreamRole.COMPUTE, StepGroups.ParallelGroup.EP, CollectiveOp.ALL_TO_ALL, bytes, dtype)) {
             kernels.useMoeProtocol(call, op);
             pass.add(streams -> streams.blocking(call));
         }
@@ -177,16 +187,18 @@ final class BlockPasses {
     }
 
     private void gatherSequence(List<Consumer<RankStreams>> pass) {
-        blocking(pass, StepGroups.Group.TP, CollectiveOp.ALL_GATHER, shape.sequenceParallel() ? activations : 0);
+        blocking(
+                pass, StepGroups.ParallelGroup.TP, CollectiveOp.ALL_GATHER, shape.sequenceParallel() ? activations : 0);
     }
 
     private static void compute(List<Consumer<RankStreams>> pass, double time) {
         pass.add(streams -> streams.compute(time));
     }
 
-    private void blocking(List<Consumer<RankStreams>> pass, StepGroups.Group group, CollectiveOp op, double bytes) {
+    private void blocking(
+            List<Consumer<RankStreams>> pass, StepGroups.ParallelGroup group, CollectiveOp op, double bytes) {
         for (Call call : calls.declare(RankStreams.StreamRole.COMPUTE, group, op, bytes, Dtype.BF16)) {
-            if (group == StepGroups.Group.TP && op == CollectiveOp.ALL_REDUCE) {
+            if (group == StepGroups.ParallelGroup.TP && op == CollectiveOp.ALL_REDUCE) {
                 kernels.offerCustomAllReduce(call);
             }
             pass.add(streams -> streams.blocking(call));
@@ -195,7 +207,11 @@ final class BlockPasses {
 
     /** A call beside so much compute. What follows waits for both. */
     private void hidden(
-            List<Consumer<RankStreams>> pass, StepGroups.Group group, CollectiveOp op, double bytes, double time) {
+            List<Consumer<RankStreams>> pass,
+            StepGroups.ParallelGroup group,
+            CollectiveOp op,
+            double bytes,
+            double time) {
         List<Call> call = calls.declare(RankStreams.StreamRole.BESIDE, group, op, bytes, Dtype.BF16);
         if (call.isEmpty()) {
             compute(pass, time);

@@ -54,11 +54,11 @@ final class FullySharded implements DataParallel {
         });
         scalar = List.of(calls.use(
                 RankStreams.StreamRole.REDUCE,
-                calls.groups().communicator(StepGroups.Group.FSDP).allReduce(Float.BYTES, Dtype.FP32)));
+                calls.groups().communicator(StepGroups.ParallelGroup.FSDP).allReduce(Float.BYTES, Dtype.FP32)));
     }
 
     private static boolean isLayer(ModelBlock block) {
-        return block.role() == ModelBlock.Role.LAYER;
+        return block.role() == ModelBlock.BlockRole.LAYER;
     }
 
     private UnitCalls unit(long dense, long experts) {
@@ -66,7 +66,8 @@ final class FullySharded implements DataParallel {
         List<Call> reduce = new ArrayList<>();
         List<Call> replicate = new ArrayList<>();
         for (boolean routed : new boolean[] {false, true}) {
-            StepGroups.Group shards = routed ? StepGroups.Group.EXPERT_FSDP : StepGroups.Group.FSDP;
+            StepGroups.ParallelGroup shards =
+                    routed ? StepGroups.ParallelGroup.EXPERT_FSDP : StepGroups.ParallelGroup.FSDP;
             double parameters = (double) (routed ? experts : dense);
             double bytes = parameters * gradients.bytes();
             gather.addAll(calls.declare(
@@ -75,7 +76,7 @@ final class FullySharded implements DataParallel {
                     RankStreams.StreamRole.REDUCE, shards, CollectiveOp.REDUCE_SCATTER, bytes, gradients));
             replicate.addAll(calls.declare(
                     RankStreams.StreamRole.REDUCE,
-                    routed ? StepGroups.Group.EXPERT_DP : StepGroups.Group.DP,
+                    routed ? StepGroups.ParallelGroup.EXPERT_DP : StepGroups.ParallelGroup.DP,
                     CollectiveOp.ALL_REDUCE,
                     bytes / calls.groups().size(shards),
                     gradients));
@@ -103,7 +104,7 @@ final class FullySharded implements DataParallel {
             }
 
             private void gather(PipelineSchedule.Pass pass, List<ModelBlock> blocks, int index) {
-                boolean kept = !pass.forward() && index == 1 && blocks.get(0).role() == ModelBlock.Role.HEAD;
+                boolean kept = !pass.forward() && index == 1 && blocks.get(0).role() == ModelBlock.BlockRole.HEAD;
                 if (index < blocks.size() && isLayer(blocks.get(index)) && !kept) {
                     gathered.put(index, streams.start(RankStreams.StreamRole.GATHER, layer(blocks.get(index)).gather));
                 }

@@ -40,15 +40,15 @@ final class GradientBuckets implements DataParallel {
     GradientBuckets(Settings settings, StepShape shape, StageCalls calls, List<ModelBlock> blocks, boolean bucketed) {
         lastMicroBatch = shape.microBatches() - 1;
         this.blocks = blocks;
-        add(settings, calls, StepGroups.Group.DP, ModelBlock::dense, bucketed);
-        add(settings, calls, StepGroups.Group.EXPERT_DP, ModelBlock::experts, bucketed);
+        add(settings, calls, StepGroups.ParallelGroup.DP, ModelBlock::dense, bucketed);
+        add(settings, calls, StepGroups.ParallelGroup.EXPERT_DP, ModelBlock::experts, bucketed);
         overlapsGather = sets.stream().anyMatch(set -> !set.gather.isEmpty()) && settings.get(StepKeys.OVERLAP_GATHER);
     }
 
     private void add(
             Settings settings,
             StageCalls calls,
-            StepGroups.Group group,
+            StepGroups.ParallelGroup group,
             ToLongFunction<ModelBlock> of,
             boolean bucketed) {
         long parameters = blocks.stream().mapToLong(of).sum();

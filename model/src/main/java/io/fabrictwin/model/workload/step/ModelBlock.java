@@ -19,8 +19,13 @@ import java.util.stream.Stream;
  * @param savedWidth the elements that the backward pass needs for each token, from inside the layer's blocks
  */
 record ModelBlock(
-        Role role, ModelDimensions.DecoderLayer layer, long dense, long replicated, long experts, double savedWidth) {
-    enum Role {
+        BlockRole role,
+        ModelDimensions.DecoderLayer layer,
+        long dense,
+        long replicated,
+        long experts,
+        double savedWidth) {
+    enum BlockRole {
         EMBEDDING,
         LAYER,
         HEAD
@@ -50,16 +55,16 @@ record ModelBlock(
         int topK = model.topK();
         for (IndexRange range : layout.pipeline().chunks()) {
             chunks.add(IntStream.range((int) range.from(), (int) range.to())
-                    .mapToObj(i -> of(Role.LAYER, layers.get(i), byLayer.get(i), layout, topK))
+                    .mapToObj(i -> of(BlockRole.LAYER, layers.get(i), byLayer.get(i), layout, topK))
                     .collect(Collectors.toCollection(ArrayList::new)));
         }
-        chunks.get(0).add(0, of(Role.EMBEDDING, NO_LAYER, first, layout, 0));
-        chunks.get(chunks.size() - 1).add(of(Role.HEAD, NO_LAYER, last, layout, 0));
+        chunks.get(0).add(0, of(BlockRole.EMBEDDING, NO_LAYER, first, layout, 0));
+        chunks.get(chunks.size() - 1).add(of(BlockRole.HEAD, NO_LAYER, last, layout, 0));
         return chunks;
     }
 
     private static ModelBlock of(
-            Role role, ModelDimensions.DecoderLayer layer, List<Weight> weights, ParallelLayout layout, int topK) {
+            BlockRole role, ModelDimensions.DecoderLayer layer, List<Weight> weights, ParallelLayout layout, int topK) {
         long dense = 0;
         long replicated = 0;
         long experts = 0;
@@ -78,7 +83,7 @@ record ModelBlock(
                 replicated += held == length ? parameters : 0;
             }
             // What a column-parallel layer gives is kept, and so is what a row-parallel one takes.
-            if (weight.usage() == Weight.Usage.LINEAR) {
+            if (weight.usage() == Weight.WeightUse.LINEAR) {
                 saved += (double) length * (weight.isExpert() ? topK : 1) / layout.tp();
             }
         }

@@ -20,7 +20,7 @@ final class StageCalls {
 
     /** Empty in a group of one rank. */
     List<Call> declare(
-            RankStreams.StreamRole role, StepGroups.Group group, CollectiveOp op, double bytes, Dtype dtype) {
+            RankStreams.StreamRole role, StepGroups.ParallelGroup group, CollectiveOp op, double bytes, Dtype dtype) {
         return groups.call(group, op, bytes, dtype).map(call -> use(role, call)).stream()
                 .toList();
     }

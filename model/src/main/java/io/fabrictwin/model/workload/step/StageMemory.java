@@ -46,7 +46,7 @@ record StageMemory(double weights, double gradients, double updated, double acti
         }
         double[] kept = chunks.stream()
                 .mapToDouble(chunk -> chunk.stream()
-                        .mapToDouble(block -> recomputes && block.role() == ModelBlock.Role.LAYER
+                        .mapToDouble(block -> recomputes && block.role() == ModelBlock.BlockRole.LAYER
                                 ? input(times)
                                 : saved(times, block))
                         .sum())
@@ -67,11 +67,11 @@ record StageMemory(double weights, double gradients, double updated, double acti
         }
         // FSDP keeps no bf16 shard, but holds the root and two layers whole, and the gradients of one of those.
         double root = blocks.stream()
-                .filter(block -> block.role() != ModelBlock.Role.LAYER)
+                .filter(block -> block.role() != ModelBlock.BlockRole.LAYER)
                 .mapToDouble(ModelBlock::dense)
                 .sum();
         double layer = blocks.stream()
-                .filter(block -> block.role() == ModelBlock.Role.LAYER)
+                .filter(block -> block.role() == ModelBlock.BlockRole.LAYER)
                 .mapToDouble(block -> (double) (block.dense() + block.experts()))
                 .max()
                 .orElse(0);
@@ -94,7 +94,7 @@ record StageMemory(double weights, double gradients, double updated, double acti
         StepShape shape = times.shape();
         double tp = shape.layout().tp();
         double routed = block.layer().hasExperts() ? 2.0 * times.topK() * times.hidden() / tp : 0;
-        return block.role() == ModelBlock.Role.HEAD
+        return block.role() == ModelBlock.BlockRole.HEAD
                 ? input(times) + (double) LOGIT_BYTES * times.scoredTokens() * times.vocabulary() / tp
                 : 2 * block.layer().blocks() * input(times)
                         + (block.savedWidth() + routed) * ComputeTimes.ACTIVATION_BYTES * shape.tokens();

@@ -55,7 +55,7 @@ final class StageProgram {
                 block, any -> new BlockPasses(step.times, calls, step.kernels, block, step.recomputes)));
         if (stages > 1) {
             long bytes = ComputeTimes.ACTIVATION_BYTES * shape.tokens() * step.times.hidden() / shape.sequenceWays();
-            Communicator pipeline = step.groups.communicator(StepGroups.Group.PP);
+            Communicator pipeline = step.groups.communicator(StepGroups.ParallelGroup.PP);
             sends.put(true, calls.use(RankStreams.StreamRole.PIPELINE, pipeline.sendRecv(1, bytes, Dtype.BF16)));
             sends.put(false, pipeline.sendRecv(-1, bytes, Dtype.BF16));
         }
@@ -72,16 +72,19 @@ final class StageProgram {
         if (shape.sequenceParallel()) {
             // Each TP rank has seen other tokens, so the gradients of what all of them hold must be summed.
             close(
-                    StepGroups.Group.TP,
+                    StepGroups.ParallelGroup.TP,
                     blocks.stream().mapToDouble(ModelBlock::replicated).sum() / shape.shards(),
                     gradients);
         }
         if (step.tied && (stage == 0 || stage == stages - 1)) {
-            close(StepGroups.Group.EMBEDDING, (double) step.chunks.get(0).get(0).dense() / shape.shards(), gradients);
+            close(
+                    StepGroups.ParallelGroup.EMBEDDING,
+                    (double) step.chunks.get(0).get(0).dense() / shape.shards(),
+                    gradients);
         }
     }
 
-    private void close(StepGroups.Group group, double parameters, Dtype type) {
+    private void close(StepGroups.ParallelGroup group, double parameters, Dtype type) {
         closing.addAll(calls.declare(
                 RankStreams.StreamRole.REDUCE, group, CollectiveOp.ALL_REDUCE, parameters * type.bytes(), type));
     }

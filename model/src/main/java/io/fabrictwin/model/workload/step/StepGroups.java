@@ -24,9 +24,9 @@ final class StepGroups {
     /** The ranks of a stage that stay neighbours: all of them, unless PP comes before DP. */
     private final int together;
 
-    private final Map<Group, Communicator> made = new EnumMap<>(Group.class);
+    private final Map<ParallelGroup, Communicator> made = new EnumMap<>(ParallelGroup.class);
 
-    enum Group {
+    enum ParallelGroup {
         TP,
         CP,
         PP,
@@ -56,7 +56,7 @@ final class StepGroups {
     }
 
     /** Empty in a group of one rank, which has nothing to call. Bytes are rounded up to equal shares of whole elements. */
-    Optional<Call> call(Group group, CollectiveOp op, double bytes, Dtype dtype) {
+    Optional<Call> call(ParallelGroup group, CollectiveOp op, double bytes, Dtype dtype) {
         int size = size(group);
         if (size == 1 || bytes <= 0) {
             return Optional.empty();
@@ -65,11 +65,11 @@ final class StepGroups {
         return Optional.of(communicator(group).call(op, Sizes.roundUp((long) Math.ceil(bytes), unit), dtype));
     }
 
-    Communicator communicator(Group group) {
+    Communicator communicator(ParallelGroup group) {
         return made.computeIfAbsent(group, any -> library.communicator(Types.word(group), ranks(group)));
     }
 
-    int size(Group group) {
+    int size(ParallelGroup group) {
         ParallelLayout layout = shape.layout();
         return switch (group) {
             case TP -> layout.tp();
@@ -86,7 +86,7 @@ final class StepGroups {
     }
 
     /** Between members, where ranks are numbered stage by stage. */
-    private int stride(Group group) {
+    private int stride(ParallelGroup group) {
         ParallelLayout layout = shape.layout();
         return switch (group) {
             case TP, EXPERT_TP -> 1;
@@ -100,11 +100,11 @@ final class StepGroups {
         };
     }
 
-    private RankGroups ranks(Group group) {
+    private RankGroups ranks(ParallelGroup group) {
         int all = shape.layout().ranks();
         int size = size(group);
         int stride = stride(group);
-        int[][] listed = IntStream.range(0, group == Group.EMBEDDING ? stageRanks : all / size)
+        int[][] listed = IntStream.range(0, group == ParallelGroup.EMBEDDING ? stageRanks : all / size)
                 .map(index -> index / stride * size * stride + index % stride)
                 .mapToObj(first -> IntStream.range(0, size)
                         .map(member -> placed(first + member * stride))

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** The keys of {@code workload.kind: step}. */
 final class StepKeys {
-    enum Phase {
+    enum StepPhase {
         TRAIN,
         PREFILL,
         DECODE
@@ -41,9 +41,9 @@ final class StepKeys {
             Types.choice(RankOrder.class),
             "tp-cp-dp-pp",
             "The degrees in a rank's number, the fastest first. With `tp-cp-pp-dp`, a pipeline's stages are neighbours.");
-    static final Key<Phase> PHASE = Key.of(
+    static final Key<StepPhase> PHASE = Key.of(
             "workload.phase",
-            Types.choice(Phase.class),
+            Types.choice(StepPhase.class),
             "train",
             "A training step, the forward pass over whole prompts, or one new token for each sequence.");
     static final Key<Integer> SEQUENCE = Key.of(

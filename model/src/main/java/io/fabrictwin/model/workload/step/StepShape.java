@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param microBatches that each pipeline takes in a step
  */
 record StepShape(
-        StepKeys.Phase phase,
+        StepKeys.StepPhase phase,
         ParallelLayout layout,
         int cp,
         int sequence,
@@ -26,15 +26,15 @@ record StepShape(
     private static final long MOST_PASSES = 200_000;
 
     static StepShape from(Settings settings, Cluster cluster, Model model) {
-        StepKeys.Phase phase = settings.get(StepKeys.PHASE);
-        boolean trains = phase == StepKeys.Phase.TRAIN;
+        StepKeys.StepPhase phase = settings.get(StepKeys.PHASE);
+        boolean trains = phase == StepKeys.StepPhase.TRAIN;
         int cp = settings.get(StepKeys.CP);
         ParallelLayout layout = StepKeys.LAYOUT.read(settings, model, cp * replicasThatFit(settings, cluster, cp));
         int stages = layout.stages();
         if (!trains
                 && (layout.fsdp() > 1
                         || layout.pipeline().chunksPerStage() > 1
-                        || (cp > 1 && phase == StepKeys.Phase.DECODE))) {
+                        || (cp > 1 && phase == StepKeys.StepPhase.DECODE))) {
             throw settings.error(
                     StepKeys.PHASE,
                     Types.word(phase) + " has no fsdp and no vpp, and decode has no cp; remove them from the layout");
@@ -97,7 +97,7 @@ record StepShape(
     }
 
     boolean trains() {
-        return phase == StepKeys.Phase.TRAIN;
+        return phase == StepKeys.StepPhase.TRAIN;
     }
 
     /** Data-parallel replicas, beside FSDP's shards and the context-parallel ranks. */
@@ -107,7 +107,7 @@ record StepShape(
 
     /** Of one micro-batch, on one tensor-parallel group. */
     long tokens() {
-        return phase == StepKeys.Phase.DECODE ? microBatch : (long) microBatch * sequence / cp;
+        return phase == StepKeys.StepPhase.DECODE ? microBatch : (long) microBatch * sequence / cp;
     }
 
     long tokensInAStep() {
@@ -116,7 +116,7 @@ record StepShape(
 
     /** How many keys a query has before it, on average. */
     double keys() {
-        return phase == StepKeys.Phase.DECODE ? sequence : sequence / 2.0;
+        return phase == StepKeys.StepPhase.DECODE ? sequence : sequence / 2.0;
     }
 
     /** Into how many parts the tokens between blocks are split. */

@@ -13,16 +13,16 @@ import java.util.List;
  *
  * @param ordinal its place among its stage's buckets
  */
-public record Bucket(int stage, int ordinal, List<Entry> entries, List<Part> parts, long bytes) {
+public record Bucket(int stage, int ordinal, List<BucketEntry> entries, List<BucketPart> parts, long bytes) {
     /**
      * One kind of weight in some of the model's layers, whatever its type.
      *
      * @param localExperts which of each expert-parallel rank's experts
      */
-    public record Entry(Weight weight, List<Integer> layers, IndexRange localExperts, int groups) {}
+    public record BucketEntry(Weight weight, List<Integer> layers, IndexRange localExperts, int groups) {}
 
     /** Whole tensors of one stack, at this offset in the bucket. */
-    public record Part(BoxRuns boxes, long offset) {}
+    public record BucketPart(BoxRuns boxes, long offset) {}
 
     /**
      * Fills each stage's buckets, experts first and alike weights together. As in ROLL, the experts that have one place
@@ -41,7 +41,7 @@ public record Bucket(int stage, int ordinal, List<Entry> entries, List<Part> par
                 .toList();
         List<Bucket> buckets = new ArrayList<>();
         for (int stage = 0; stage < trainers.layout().stages(); stage++) {
-            Filler filler = new Filler(trainers, stage, limit);
+            BucketFiller filler = new BucketFiller(trainers, stage, limit);
             order.forEach(filler::add);
             filler.close();
             buckets.addAll(filler.closed);
@@ -59,7 +59,7 @@ public record Bucket(int stage, int ordinal, List<Entry> entries, List<Part> par
 
     public long tensors() {
         return parts.stream()
-                .map(Part::boxes)
+                .map(BucketPart::boxes)
                 .filter(boxes -> boxes.stack().segment() == 0)
                 .mapToLong(boxes -> boxes.first().tensors() * boxes.runs())
                 .sum();
@@ -70,16 +70,16 @@ public record Bucket(int stage, int ordinal, List<Entry> entries, List<Part> par
         return of(stage, ordinal, entries, shards);
     }
 
-    private static Bucket of(int stage, int ordinal, List<Entry> entries, Shards shards) {
-        List<Part> parts = new ArrayList<>();
+    private static Bucket of(int stage, int ordinal, List<BucketEntry> entries, Shards shards) {
+        List<BucketPart> parts = new ArrayList<>();
         long bytes = 0;
-        for (Entry entry : entries) {
+        for (BucketEntry entry : entries) {
             for (TensorStack stack : shards.stacksOf(entry.weight)) {
                 long step = Math.max(1, entry.weight.experts()) / entry.groups;
                 for (IndexRange places : stack.placesOf(entry.layers)) {
                     TensorBox first = stack.whole().with(places, entry.localExperts);
                     for (BoxRuns boxes : new BoxRuns(stack, first, entry.groups, step).within(stack.whole())) {
-                        parts.add(new Part(boxes, bytes));
+                        parts.add(new BucketPart(boxes, bytes));
                         bytes += boxes.bytes();
                     }
                 }
@@ -88,15 +88,15 @@ public record Bucket(int stage, int ordinal, List<Entry> entries, List<Part> par
         return new Bucket(stage, ordinal, List.copyOf(entries), List.copyOf(parts), bytes);
     }
 
-    private static final class Filler {
+    private static final class BucketFiller {
         private final Shards trainers;
         private final int stage;
         private final long limit;
         private final List<Bucket> closed = new ArrayList<>();
-        private final List<Entry> entries = new ArrayList<>();
+        private final List<BucketEntry> entries = new ArrayList<>();
         private long bytes;
 
-        Filler(Shards trainers, int stage, long limit) {
+        BucketFiller(Shards trainers, int stage, long limit) {
             this.trainers = trainers;
             this.stage = stage;
             this.limit = limit;
@@ -107,7 +107,7 @@ public record Bucket(int stage, int ordinal, List<Entry> entries, List<Part> par
             IndexRange places = trainers.layout().pipeline().sent(stack, stage);
             int groups = weight.isExpert() ? trainers.layout().ep() : 1;
             long local = Math.max(1, weight.experts()) / groups;
-            Entry unit = new Entry(weight, stack.layers().subList(0, 1), IndexRange.only(0), groups);
+            BucketEntry unit = new BucketEntry(weight, stack.layers().subList(0, 1), IndexRange.only(0), groups);
             long size = of(stage, 0, List.of(unit), trainers).bytes();
             long next = places.from() * local;
             while (next < places.to() * local) {
@@ -120,7 +120,7 @@ public record Bucket(int stage, int ordinal, List<Entry> entries, List<Part> par
                 // An entry is whole layers, or some experts of one.
                 int layers = expert == 0 && room >= local ? (int) (room / local) : 1;
                 IndexRange experts = new IndexRange(expert, Math.min(local, expert + room));
-                entries.add(new Entry(weight, stack.layers().subList(layer, layer + layers), experts, groups));
+                entries.add(new BucketEntry(weight, stack.layers().subList(layer, layer + layers), experts, groups));
                 bytes += size * layers * experts.length();
                 next += layers * experts.length();
             }

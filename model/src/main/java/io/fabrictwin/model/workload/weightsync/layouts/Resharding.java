@@ -30,7 +30,7 @@ public final class Resharding {
     private final Shards initiators;
     private final boolean pushes;
     private final long grain;
-    private final Map<Wanted, List<Shards.Piece>> covers = new HashMap<>();
+    private final Map<Wanted, List<Shards.HeldBox>> covers = new HashMap<>();
     private final List<List<ShardTransfer>> direct = new ArrayList<>();
     private final List<List<Visit>> visits = new ArrayList<>();
 
@@ -73,7 +73,7 @@ public final class Resharding {
         }
         for (int worker : roles.workers().ranks().toArray()) {
             for (TensorStack stack : roles.stacks()) {
-                for (Shards.Piece piece : pieces(stack, worker)) {
+                for (Shards.HeldBox piece : pieces(stack, worker)) {
                     int source = Collections.min(
                             roles.nearest(piece.holders(), worker), Comparator.comparingLong(holder -> load[holder]));
                     // What a GPU keeps for itself takes nothing from the others.
@@ -89,14 +89,14 @@ public final class Resharding {
         visits.addAll(timetable.fill());
     }
 
-    private List<Shards.Piece> pieces(TensorStack stack, int worker) {
+    private List<Shards.HeldBox> pieces(TensorStack stack, int worker) {
         return covers.computeIfAbsent(new Wanted(stack.index(), roles.workers().shard(stack, worker)), wanted -> {
-            List<Shards.Piece> pieces = new ArrayList<>();
-            for (Shards.Piece piece : roles.trainers().cover(stack, wanted.shard())) {
+            List<Shards.HeldBox> pieces = new ArrayList<>();
+            for (Shards.HeldBox piece : roles.trainers().cover(stack, wanted.shard())) {
                 long sliceBytes = piece.box().bytes(stack) / piece.box().tensors();
                 piece.box()
                         .cut(Math.max(1, grain / sliceBytes))
-                        .forEach(box -> pieces.add(new Shards.Piece(box, piece.holders())));
+                        .forEach(box -> pieces.add(new Shards.HeldBox(box, piece.holders())));
             }
             return pieces;
         });

@@ -20,13 +20,13 @@ import java.util.stream.IntStream;
  */
 public final class Shards {
     /** A box, and the ranks that each hold all of it, ascending. */
-    public record Piece(TensorBox box, List<Integer> holders) {}
+    public record HeldBox(TensorBox box, List<Integer> holders) {}
 
     private final List<TensorStack> stacks;
     private final Map<String, List<TensorStack>> byPattern;
     private final ParallelLayout layout;
     private final int first;
-    private final List<List<Piece>> distinct = new ArrayList<>();
+    private final List<List<HeldBox>> distinct = new ArrayList<>();
     private final TensorBox[][] shards;
     private final long[][] offsets;
 
@@ -43,10 +43,10 @@ public final class Shards {
 
     private void add(TensorStack stack) {
         int index = stack.index();
-        Map<TensorBox, Piece> pieces = new LinkedHashMap<>();
+        Map<TensorBox, HeldBox> pieces = new LinkedHashMap<>();
         for (int i = 0; i < count(); i++) {
             TensorBox slice = layout.slice(stack, i);
-            pieces.computeIfAbsent(stack.given(slice), box -> new Piece(box, new ArrayList<>()))
+            pieces.computeIfAbsent(stack.given(slice), box -> new HeldBox(box, new ArrayList<>()))
                     .holders()
                     .add(first + i);
             shards[index][i] = stack.needed(slice);
@@ -121,11 +121,11 @@ public final class Shards {
     }
 
     /** Cuts a box along the borders of what these ranks give. */
-    public List<Piece> cover(TensorStack stack, TensorBox wanted) {
-        List<Piece> pieces = new ArrayList<>();
-        for (Piece piece : distinct.get(stack.index())) {
+    public List<HeldBox> cover(TensorStack stack, TensorBox wanted) {
+        List<HeldBox> pieces = new ArrayList<>();
+        for (HeldBox piece : distinct.get(stack.index())) {
             if (piece.box().overlaps(wanted)) {
-                pieces.add(new Piece(piece.box().intersect(wanted), piece.holders()));
+                pieces.add(new HeldBox(piece.box().intersect(wanted), piece.holders()));
             }
         }
         return pieces;

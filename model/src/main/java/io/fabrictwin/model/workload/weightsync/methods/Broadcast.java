@@ -188,7 +188,7 @@ final class Broadcast implements SyncMethod {
         }));
     }
 
-    private void deliver(int turn, Ops ops) {
+    private void deliver(int turn, PhaseOps ops) {
         ByteRange bucket = buckets.gathered(turn, ops.rank(), gathered);
         handover.filter(local -> local.contains(ops.rank())).ifPresent(local -> local.give(ops, turn, bucket));
         if (receivers.length == 0 || ops.rank() != buckets.sender(turn)) {
@@ -208,7 +208,7 @@ final class Broadcast implements SyncMethod {
         }
     }
 
-    private void receive(int turn, Ops ops) {
+    private void receive(int turn, PhaseOps ops) {
         if (turn == 0) {
             ops.overhead((double) groupSetup);
             sync.signal(ops, buckets.sender(0), ready);

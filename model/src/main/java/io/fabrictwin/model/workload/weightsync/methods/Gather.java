@@ -47,15 +47,15 @@ final class Gather {
      * @param slot the bytes that each member gives, which is what the fullest has
      * @param packedAt where that is among a rank's packed slices, and {@code gatheredAt} among all that is gathered
      */
-    private record Section(
-            Team team, List<Bucket.Part> parts, long slot, long packedAt, long gatheredAt, Optional<Call> call) {}
+    private record TeamSection(
+            Team team, List<Bucket.BucketPart> parts, long slot, long packedAt, long gatheredAt, Optional<Call> call) {}
 
     /** @param bucket in the trainer's type */
-    private record Recipe(
-            Bucket bucket, List<Section> sections, long packed, long gathered, Optional<Call> acrossStages) {}
+    private record GatherRecipe(
+            Bucket bucket, List<TeamSection> sections, long packed, long gathered, Optional<Call> acrossStages) {}
 
     /** A member's slices of one part, at this offset in its slot. */
-    private record Contribution(Bucket.Part part, BoxRuns boxes, long offset) {}
+    private record Contribution(Bucket.BucketPart part, BoxRuns boxes, long offset) {}
 
     private final Sync sync;
     private final Buckets buckets;
@@ -63,7 +63,7 @@ final class Gather {
     private final Shards trainers;
     private final int stageRanks;
     private final int wanting;
-    private final List<Recipe> recipes;
+    private final List<GatherRecipe> recipes;
     private final boolean crossesStages;
     private final int packed;
     private final int gathered;
@@ -91,8 +91,9 @@ final class Gather {
         recipes = IntStream.range(0, buckets.count())
                 .mapToObj(turn -> recipe(buckets.get(turn).typedAs(trainers), dense, experts, pipeline))
                 .toList();
-        long mostPacked = recipes.stream().mapToLong(Recipe::packed).max().orElse(0);
-        long mostGathered = recipes.stream().mapToLong(Recipe::gathered).max().orElse(0);
+        long mostPacked = recipes.stream().mapToLong(GatherRecipe::packed).max().orElse(0);
+        long mostGathered =
+                recipes.stream().mapToLong(GatherRecipe::gathered).max().orElse(0);
         packed = plan.buffer(sync.temporary("packed slices", rank -> trainers.contains(rank) ? mostPacked : 0));
         gathered =
                 plan.buffer(sync.temporary("all-gathered slices", rank -> trainers.contains(rank) ? mostGathered : 0));
@@ -106,11 +107,11 @@ final class Gather {
                         : Optional.of(library.communicator(name, RankGroups.strided(trainers.count(), size, 1))));
     }
 
-    private Recipe recipe(Bucket bucket, Team dense, Team experts, Optional<Communicator> pipeline) {
+    private GatherRecipe recipe(Bucket bucket, Team dense, Team experts, Optional<Communicator> pipeline) {
         int first = bucket.stage() * stageRanks;
         Team alone = new Team(1, Optional.empty());
-        Map<Team, List<Bucket.Part>> byTeam = new LinkedHashMap<>();
-        for (Bucket.Part part : bucket.parts()) {
+        Map<Team, List<Bucket.BucketPart>> byTeam = new LinkedHashMap<>();
+        for (Bucket.BucketPart part : bucket.parts()) {
             Team team = part.boxes().stack().weight().isExpert() ? experts : dense;
             boolean allHaveIt = IntStream.range(first, first + team.size)
                     .allMatch(rank -> bytes(contributions(List.of(part), rank))
@@ -118,10 +119,10 @@ final class Gather {
             byTeam.computeIfAbsent(allHaveIt ? alone : team, unused -> new ArrayList<>())
                     .add(part);
         }
-        List<Section> sections = new ArrayList<>();
+        List<TeamSection> sections = new ArrayList<>();
         long packedBytes = 0;
         long gatheredBytes = 0;
-        for (Map.Entry<Team, List<Bucket.Part>> entry : byTeam.entrySet()) {
+        for (Map.Entry<Team, List<Bucket.BucketPart>> entry : byTeam.entrySet()) {
             Team team = entry.getKey();
             long fullest = IntStream.range(first, first + team.size)
                     .mapToLong(rank -> bytes(contributions(entry.getValue(), rank)))
@@ -129,12 +130,12 @@ final class Gather {
                     .orElse(0);
             long slot = Sizes.roundUp(fullest, ALIGNMENT);
             Optional<Call> call = team.communicator.map(all -> all.allGather(slot * team.size, Dtype.FP8));
-            sections.add(new Section(team, entry.getValue(), slot, packedBytes, gatheredBytes, call));
+            sections.add(new TeamSection(team, entry.getValue(), slot, packedBytes, gatheredBytes, call));
             packedBytes += call.isPresent() || crossesStages ? slot : 0;
             gatheredBytes += call.isPresent() ? slot * team.size : 0;
         }
         long across = packedBytes;
-        return new Recipe(
+        return new GatherRecipe(
                 bucket,
                 sections,
                 packedBytes,
@@ -142,10 +143,10 @@ final class Gather {
                 pipeline.map(stages -> stages.pipelinedBroadcast(across, Dtype.FP8, bucket.stage())));
     }
 
-    private List<Contribution> contributions(List<Bucket.Part> parts, int rank) {
+    private List<Contribution> contributions(List<Bucket.BucketPart> parts, int rank) {
         List<Contribution> all = new ArrayList<>();
         long offset = 0;
-        for (Bucket.Part part : parts) {
+        for (Bucket.BucketPart part : parts) {
             for (BoxRuns boxes : part.boxes().within(trainers.shard(part.boxes().stack(), rank))) {
                 all.add(new Contribution(part, boxes, offset));
                 offset += boxes.bytes();
@@ -197,10 +198,10 @@ final class Gather {
      *
      * @param target where the bucket goes, in the type that travels. A rank that wants it must have allocated that
      */
-    void write(Ops ops, int turn, ByteRange target) {
+    void write(PhaseOps ops, int turn, ByteRange target) {
         int rank = ops.rank();
-        Recipe recipe = recipes.get(turn);
-        List<Section> gathering = recipe.sections.stream()
+        GatherRecipe recipe = recipes.get(turn);
+        List<TeamSection> gathering = recipe.sections.stream()
                 .filter(section -> section.call.isPresent()
                         && isAmongTheFirst(Sizes.roundUp(wanting, section.team.size), turn, rank))
                 .toList();
@@ -230,7 +231,7 @@ final class Gather {
         }
     }
 
-    private void pack(Ops ops, Section section) {
+    private void pack(PhaseOps ops, TeamSection section) {
         int rank = ops.rank();
         for (Contribution own : contributions(section.parts, rank)) {
             source.region(own.boxes.stack(), rank)
@@ -239,18 +240,18 @@ final class Gather {
         }
     }
 
-    private void unpack(Ops ops, int turn, ByteRange target) {
-        Recipe recipe = recipes.get(turn);
+    private void unpack(PhaseOps ops, int turn, ByteRange target) {
+        GatherRecipe recipe = recipes.get(turn);
         int rank = ops.rank();
         List<Move> moves = new ArrayList<>();
         unpacking.computeIfAbsent(turn, unused -> fromTeams(recipe, target)).forEach(move -> moves.add(move.on(rank)));
-        for (Section section : recipe.sections) {
+        for (TeamSection section : recipe.sections) {
             if (section.call.isEmpty()) {
                 for (Contribution whole : contributions(section.parts, recipe.bucket.stage() * stageRanks)) {
-                    Region from = crossesStages
+                    StackRegion from = crossesStages
                             ? slot(whole, rank, packed, section.packedAt)
                             : source.region(whole.boxes.stack(), rank);
-                    moves.addAll(from.moves(whole.boxes, Region.of(whole.part, whole.boxes, target.on(rank))));
+                    moves.addAll(from.moves(whole.boxes, StackRegion.of(whole.part, whole.boxes, target.on(rank))));
                 }
             }
         }
@@ -263,16 +264,17 @@ final class Gather {
     }
 
     /** Alike slices of successive members become the legs of one copy. */
-    private List<Move> fromTeams(Recipe recipe, ByteRange target) {
-        Map<Bucket.Part, List<Move>> byPart = new LinkedHashMap<>();
-        Map<Bucket.Part, TensorBox> latest = new HashMap<>();
-        for (Section section : recipe.sections) {
+    private List<Move> fromTeams(GatherRecipe recipe, ByteRange target) {
+        Map<Bucket.BucketPart, List<Move>> byPart = new LinkedHashMap<>();
+        Map<Bucket.BucketPart, TensorBox> latest = new HashMap<>();
+        for (TeamSection section : recipe.sections) {
             for (int member = 0; section.call.isPresent() && member < section.team.size; member++) {
                 for (Contribution given : contributions(section.parts, recipe.bucket.stage() * stageRanks + member)) {
                     TensorBox before = latest.put(given.part, given.boxes.first());
                     if (!given.boxes.first().equals(before)) {
-                        Region from = slot(given, target.rank(), gathered, section.gatheredAt + member * section.slot);
-                        List<Move> next = from.moves(given.boxes, Region.of(given.part, given.boxes, target));
+                        StackRegion from =
+                                slot(given, target.rank(), gathered, section.gatheredAt + member * section.slot);
+                        List<Move> next = from.moves(given.boxes, StackRegion.of(given.part, given.boxes, target));
                         boolean apart = before != null && !before.overlaps(given.boxes.first());
                         append(byPart.computeIfAbsent(given.part, unused -> new ArrayList<>()), next, apart);
                     }
@@ -294,7 +296,7 @@ final class Gather {
         }
     }
 
-    private static Region slot(Contribution slices, int rank, int buffer, long start) {
-        return new Region(slices.boxes.stack(), slices.boxes.first(), rank, buffer, start + slices.offset);
+    private static StackRegion slot(Contribution slices, int rank, int buffer, long start) {
+        return new StackRegion(slices.boxes.stack(), slices.boxes.first(), rank, buffer, start + slices.offset);
     }
 }

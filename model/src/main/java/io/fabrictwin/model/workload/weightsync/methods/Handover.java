@@ -36,7 +36,7 @@ final class Handover {
     }
 
     /** The trainer's part. */
-    void give(Ops ops, int turn, ByteRange gathered) {
+    void give(PhaseOps ops, int turn, ByteRange gathered) {
         ops.await(loaded, turn);
         ops.alloc(flat, gathered.bytes());
         ops.copy(new Move(gathered, buckets.alone(turn, ops.rank(), flat)));
@@ -44,12 +44,12 @@ final class Handover {
         sync.signal(ops, engine(ops.rank()), handles);
     }
 
-    void awaitLast(Ops ops) {
+    void awaitLast(PhaseOps ops) {
         ops.await(loaded, buckets.count());
     }
 
     /** The worker's part. */
-    void take(int turn, Ops ops) {
+    void take(int turn, PhaseOps ops) {
         int rank = ops.rank();
         if (rank == engine(rank)) {
             int end = Math.min(count, rank + sync.roles().engineSize());

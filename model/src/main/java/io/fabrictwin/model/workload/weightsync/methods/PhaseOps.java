@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The ops of one short phase of a rank's lane, written in order. */
-final class Ops {
+final class PhaseOps {
     /** A call of the library, which comes after so many of the phase's ops. */
     record CallSite(int after, Call call, Address input, Address output) {}
 
@@ -17,7 +17,7 @@ final class Ops {
     private final List<CallSite> calls = new ArrayList<>();
     private final List<Consumer<Op>> list = new ArrayList<>();
 
-    Ops(int rank) {
+    PhaseOps(int rank) {
         this.rank = rank;
     }
 

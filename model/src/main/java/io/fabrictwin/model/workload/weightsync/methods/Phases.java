@@ -12,30 +12,30 @@ import java.util.function.Consumer;
 final class Phases implements Script {
     /** Must give the same ops each time. */
     @FunctionalInterface
-    interface Writer {
-        void write(int phase, Ops ops);
+    interface PhaseWriter {
+        void write(int phase, PhaseOps ops);
     }
 
     private record Written(long start, List<Consumer<Op>> ops) {}
 
     private final int rank;
-    private final Writer writer;
+    private final PhaseWriter writer;
     private final long[] starts;
-    private final List<List<Ops.CallSite>> calls = new ArrayList<>();
+    private final List<List<PhaseOps.CallSite>> calls = new ArrayList<>();
     private volatile Written last = new Written(0, List.of());
 
-    Phases(int rank, int count, Writer writer) {
+    Phases(int rank, int count, PhaseWriter writer) {
         this.rank = rank;
         this.writer = writer;
         starts = new long[count + 1];
         for (int phase = 0; phase < count; phase++) {
-            Ops ops = write(phase);
+            PhaseOps ops = write(phase);
             starts[phase + 1] = starts[phase] + ops.list().size();
             calls.add(List.copyOf(ops.calls()));
         }
     }
 
-    static Phases once(int rank, Consumer<Ops> writer) {
+    static Phases once(int rank, Consumer<PhaseOps> writer) {
         return new Phases(rank, 1, (phase, ops) -> writer.accept(ops));
     }
 
@@ -43,7 +43,7 @@ final class Phases implements Script {
     void issue(GpuStream stream) {
         long from = 0;
         for (int phase = 0; phase < calls.size(); phase++) {
-            for (Ops.CallSite site : calls.get(phase)) {
+            for (PhaseOps.CallSite site : calls.get(phase)) {
                 long to = starts[phase] + site.after();
                 stream.ops(new PhaseSpan(this, from, to - from));
                 stream.call(site.call(), site.input(), site.output());
@@ -86,8 +86,8 @@ final class Phases implements Script {
         return phase;
     }
 
-    private Ops write(int phase) {
-        Ops ops = new Ops(rank);
+    private PhaseOps write(int phase) {
+        PhaseOps ops = new PhaseOps(rank);
         writer.write(phase, ops);
         return ops;
     }

@@ -139,7 +139,8 @@ final class Pull implements SyncMethod {
     /** When a worker reads a bucket, on a timetable that has a slot for every sender's every bucket. */
     private int slot(int turn, int worker) {
         int senders = buckets.senders();
-        return buckets.ordinal(turn) * senders + (buckets.senderIndex(turn) + worker - sync.workers().first()) % senders;
+        return buckets.ordinal(turn) * senders
+                + (buckets.senderIndex(turn) + worker - sync.workers().first()) % senders;
     }
 
     /**
@@ -147,7 +148,7 @@ final class Pull implements SyncMethod {
      * the other senders idle. So in each run of as many workers as there are senders, one turns to a sender only when
      * the one before it has left that sender.
      */
-    private void pullInTurn(int[] turns, int step, Ops ops) {
+    private void pullInTurn(int[] turns, int step, PhaseOps ops) {
         int rank = ops.rank();
         int senders = buckets.senders();
         int place = (rank - sync.workers().first()) % senders;
@@ -155,8 +156,9 @@ final class Pull implements SyncMethod {
         int after = rank - place + (place + 1) % senders;
         int slot = slot(turns[step], rank);
         // The follower also hears of the slots in which this worker has nothing to read.
-        IntConsumer vacate = slots -> IntStream.range(0, after != rank && sync.workers().contains(after) ? slots : 0)
-                .forEach(i -> sync.signal(ops, after, vacated));
+        IntConsumer vacate =
+                slots -> IntStream.range(0, after != rank && sync.workers().contains(after) ? slots : 0)
+                        .forEach(i -> sync.signal(ops, after, vacated));
         vacate.accept(step == 0 ? slot : 0);
         if (before != rank && sync.workers().contains(before)) {
             ops.await(vacated, slot);
@@ -175,7 +177,7 @@ final class Pull implements SyncMethod {
         return buckets.gathered(turn, buckets.sender(turn), gathered[publication(turn) % SLOTS]);
     }
 
-    private void gatherAndPublish(List<Integer> turns, int ordinal, Ops ops) {
+    private void gatherAndPublish(List<Integer> turns, int ordinal, PhaseOps ops) {
         int turn = turns.get(ordinal);
         Bucket bucket = buckets.get(turn);
         if (ops.rank() != buckets.sender(turn)) {
@@ -203,7 +205,7 @@ final class Pull implements SyncMethod {
     }
 
     /** Frees what was published once every worker has dropped its reference. */
-    private void reclaim(int publication, Ops ops) {
+    private void reclaim(int publication, PhaseOps ops) {
         if (publication >= 0) {
             int slot = publication % SLOTS;
             ops.await(
@@ -212,7 +214,7 @@ final class Pull implements SyncMethod {
         }
     }
 
-    private void pull(int turn, int step, Ops ops) {
+    private void pull(int turn, int step, PhaseOps ops) {
         Bucket bucket = buckets.get(turn);
         Move move = new Move(source(turn), buckets.alone(turn, ops.rank(), received[step % SLOTS]));
         ops.await(trimmed, step + 1L - SLOTS);
@@ -230,7 +232,7 @@ final class Pull implements SyncMethod {
         }
     }
 
-    private void trim(int turn, int step, Ops ops) {
+    private void trim(int turn, int step, PhaseOps ops) {
         ops.await(pulled, step + 1L);
         sync.load(ops, buckets.get(turn), buckets.alone(turn, ops.rank(), received[step % SLOTS]));
         ops.free(received[step % SLOTS]);

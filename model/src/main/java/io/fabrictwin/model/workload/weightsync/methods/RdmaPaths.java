@@ -60,7 +60,7 @@ final class RdmaPaths {
      *
      * @param turn picks the context of a move too small for stripes
      */
-    void start(Ops ops, List<Move> moves, int turn) {
+    void start(PhaseOps ops, List<Move> moves, int turn) {
         for (int i = 0; i < moves.size(); i++) {
             Move move = moves.get(i);
             if (!isRemote(move)) {
@@ -82,7 +82,7 @@ final class RdmaPaths {
         }
     }
 
-    void finish(Ops ops) {
+    void finish(PhaseOps ops) {
         IntStream.range(firstContext, firstContext + contexts).forEach(context -> ops.add(op -> op.flush(context)));
     }
 }

@@ -200,7 +200,8 @@ final class ShardExchange implements SyncMethod {
      * @param offer says that the trainer's source is ready
      * @param awaitSent returns once nothing reads that source
      */
-    private void addTrainer(List<Lane> lanes, int rank, int job, Consumer<Ops> offer, Consumer<Ops> awaitSent) {
+    private void addTrainer(
+            List<Lane> lanes, int rank, int job, Consumer<PhaseOps> offer, Consumer<PhaseOps> awaitSent) {
         lanes.add(sync.trainingLane(rank, job, ops -> {
             source.prepare(ops);
             offer.accept(ops);
@@ -213,18 +214,18 @@ final class ShardExchange implements SyncMethod {
         }
     }
 
-    private void register(Ops ops, Shards shards) {
+    private void register(PhaseOps ops, Shards shards) {
         ops.overhead(costs.publishing(shards.tensors(ops.rank()), shards.bytes(ops.rank())));
         sync.signal(ops, 0, registered);
     }
 
-    private void makeRoom(Ops ops) {
+    private void makeRoom(PhaseOps ops) {
         if (convertsOnArrival) {
             ops.alloc(landing, sync.workers().bytes(ops.rank()));
         }
     }
 
-    private void serve(Ops ops) {
+    private void serve(PhaseOps ops) {
         int rank = ops.rank();
         if (convertsOnArrival) {
             Shards served = sync.roles().held(Roles.Converter.RECEIVER);

@@ -53,7 +53,7 @@ final class ShardMover {
     }
 
     /** {@code before} comes ahead of every transfer, and {@code after} once all have completed. */
-    List<Lane> lanes(int job, Consumer<Ops> before, Consumer<Ops> after) {
+    List<Lane> lanes(int job, Consumer<PhaseOps> before, Consumer<PhaseOps> after) {
         List<Lane> lanes = new ArrayList<>();
         lanes.add(Sync.lane(
                 "prepare",
@@ -90,7 +90,7 @@ final class ShardMover {
                 .toArray();
     }
 
-    private void prepare(int index, Ops ops) {
+    private void prepare(int index, PhaseOps ops) {
         boolean remote = index >= direct.size();
         double time = 0;
         for (ShardTransfer transfer :
@@ -109,12 +109,12 @@ final class ShardMover {
         return box.tensors() * (common.rowByRow() && strided ? box.rows().length() : 1);
     }
 
-    private void copy(int index, Ops ops) {
+    private void copy(int index, PhaseOps ops) {
         ops.await(common.prepared(), index + 2L);
         moves(direct.get(index)).forEach(ops::copy);
     }
 
-    private void visit(int index, long turn, Ops ops) {
+    private void visit(int index, long turn, PhaseOps ops) {
         Visit visit = visits.get(index);
         ops.await(common.prepared(), direct.size() + index + 2L);
         ops.await(common.turns() + visit.place(), turn);
@@ -133,11 +133,11 @@ final class ShardMover {
         return from(transfer).moves(transfer.box(), to(transfer));
     }
 
-    private Region from(ShardTransfer transfer) {
+    private StackRegion from(ShardTransfer transfer) {
         return common.source().region(transfer.stack(), transfer.source());
     }
 
-    private Region to(ShardTransfer transfer) {
-        return Region.of(sync.workers(), transfer.stack(), transfer.destination(), common.landing());
+    private StackRegion to(ShardTransfer transfer) {
+        return StackRegion.of(sync.workers(), transfer.stack(), transfer.destination(), common.landing());
     }
 }

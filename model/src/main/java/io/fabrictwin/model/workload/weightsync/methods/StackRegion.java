@@ -10,21 +10,21 @@ import java.util.List;
 import java.util.Optional;
 
 /** A box of a stack, packed into a rank's buffer from an offset. */
-record Region(TensorStack stack, TensorBox held, int rank, int buffer, long offset) {
-    static Region of(Shards shards, TensorStack stack, int rank, int buffer) {
-        return new Region(stack, shards.shard(stack, rank), rank, buffer, shards.offset(stack, rank));
+record StackRegion(TensorStack stack, TensorBox held, int rank, int buffer, long offset) {
+    static StackRegion of(Shards shards, TensorStack stack, int rank, int buffer) {
+        return new StackRegion(stack, shards.shard(stack, rank), rank, buffer, shards.offset(stack, rank));
     }
 
     /** Where some of a part lies, if the part's bucket lies at {@code bucket}. */
-    static Region of(Bucket.Part part, BoxRuns some, ByteRange bucket) {
+    static StackRegion of(Bucket.BucketPart part, BoxRuns some, ByteRange bucket) {
         BoxRuns all = part.boxes();
         long index = all.indexOf(some);
         long offset = bucket.offset() + part.offset() + index * all.first().bytes(all.stack());
-        return new Region(all.stack(), all.run(index), bucket.rank(), bucket.buffer(), offset);
+        return new StackRegion(all.stack(), all.run(index), bucket.rank(), bucket.buffer(), offset);
     }
 
     /** Moves runs that both regions hold. A region that holds only the first run has the others packed behind it. */
-    List<Move> moves(BoxRuns boxes, Region target) {
+    List<Move> moves(BoxRuns boxes, StackRegion target) {
         return moves(boxes.first(), target).stream()
                 .map(move -> boxes.runs() == 1 ? move : move.repeated(boxes.runs(), step(boxes), target.step(boxes)))
                 .toList();
@@ -35,7 +35,7 @@ record Region(TensorStack stack, TensorBox held, int rank, int buffer, long offs
     }
 
     /** Moves a box that both regions hold: in one move, unless that would take a second stride. */
-    List<Move> moves(TensorBox box, Region target) {
+    List<Move> moves(TensorBox box, StackRegion target) {
         Optional<Move> move = extent(box).flatMap(from -> target.extent(box).map(to -> new Move(from, to)));
         if (move.isPresent()) {
             return List.of(move.get());

@@ -89,7 +89,7 @@ final class Sync {
         return new Buffer(name, memory, largest, true);
     }
 
-    void signal(Ops ops, int to, int flag) {
+    void signal(PhaseOps ops, int to, int flag) {
         if (cluster.canLoadStore(ops.rank(), to)) {
             ops.add(op -> op.notify(to, flag));
         } else {
@@ -98,12 +98,12 @@ final class Sync {
     }
 
     /** Spends the time of one remote call. */
-    void call(Ops ops) {
+    void call(PhaseOps ops) {
         ops.overhead((double) callLatency);
     }
 
     /** The engine's loader: it copies the worker's own slices out of a bucket of whole tensors. */
-    void load(Ops ops, Bucket bucket, ByteRange at) {
+    void load(PhaseOps ops, Bucket bucket, ByteRange at) {
         ops.overhead(costs.loading(bucket.weights()));
         List<Move> moves = ownSlices(bucket, at, workers());
         if (roles.convertsAt(Roles.Converter.RECEIVER)) {
@@ -117,24 +117,24 @@ final class Sync {
 
     private List<Move> ownSlices(Bucket bucket, ByteRange at, Shards shards) {
         List<Move> moves = new ArrayList<>();
-        for (Bucket.Part part : bucket.parts()) {
-            Region shard = Region.of(shards, part.boxes().stack(), at.rank(), resident.workerWeights());
+        for (Bucket.BucketPart part : bucket.parts()) {
+            StackRegion shard = StackRegion.of(shards, part.boxes().stack(), at.rank(), resident.workerWeights());
             for (BoxRuns own : part.boxes().within(shard.held())) {
-                moves.addAll(Region.of(part, own, at).moves(own, shard));
+                moves.addAll(StackRegion.of(part, own, at).moves(own, shard));
             }
         }
         return moves;
     }
 
     /** Changes the type of some weights: reads the sources of some moves, and writes the targets of others. */
-    void requantize(Ops ops, long weights, List<Move> sources, List<Move> targets) {
+    void requantize(PhaseOps ops, long weights, List<Move> sources, List<Move> targets) {
         ops.overhead(costs.quantizing(weights));
         sources.forEach(move -> ops.add(op -> move.reads(op.read())));
         targets.forEach(move -> ops.add(op -> move.writes(op.write())));
     }
 
     /** Tells rank 0 that this lane no longer needs the trainers to stand still. */
-    void finish(Ops ops) {
+    void finish(PhaseOps ops) {
         signal(ops, 0, finished);
     }
 
@@ -146,12 +146,12 @@ final class Sync {
         }));
     }
 
-    void awaitFinish(Ops ops) {
+    void awaitFinish(PhaseOps ops) {
         ops.await(resume, 1);
     }
 
     /** A trainer's main lane: {@code before}, and then the next optimizer step, which is outside the timed round. */
-    Lane trainingLane(int rank, int job, Consumer<Ops> before) {
+    Lane trainingLane(int rank, int job, Consumer<PhaseOps> before) {
         return Lane.of("training", job, Phases.once(rank, ops -> {
             before.accept(ops);
             ops.add(op -> op.milestone(TRAINER_RESUMES));

@@ -30,15 +30,15 @@ record TrainerSource(Sync sync, Shards shards, int buffer, boolean isCopy, boole
         return new TrainerSource(sync, shards, plan.buffer(copy), true, converts);
     }
 
-    Region region(TensorStack stack, int rank) {
-        return Region.of(shards, stack, rank, buffer);
+    StackRegion region(TensorStack stack, int rank) {
+        return StackRegion.of(shards, stack, rank, buffer);
     }
 
     boolean hasCopy(int rank) {
         return isCopy && shards.bytes(rank) > 0;
     }
 
-    void prepare(Ops ops) {
+    void prepare(PhaseOps ops) {
         int rank = ops.rank();
         if (hasCopy(rank)) {
             ops.alloc(buffer, shards.bytes(rank));
@@ -54,7 +54,7 @@ record TrainerSource(Sync sync, Shards shards, int buffer, boolean isCopy, boole
         }
     }
 
-    void release(Ops ops) {
+    void release(PhaseOps ops) {
         if (hasCopy(ops.rank())) {
             ops.free(buffer);
         }
