@@ -237,4 +237,10 @@ class LibraryProtocolTest {
         assertThat(micros(simulate("h100-ib", 1, 8, "all-reduce", "1GiB", launch)))
                 .isEqualTo(micros(simulate("h100-ib", 1, 8, "all-reduce", "1GiB")));
     }
+
+    @Test
+    void anUnlimitedPortIsNoSlower() {
+        assertThat(micros(simulate("h100-ib", 2, 8, "all-gather", "64MiB", "cluster.nic.port_rate=unlimited")))
+                .isLessThanOrEqualTo(micros(simulate("h100-ib", 2, 8, "all-gather", "64MiB")));
+    }
 }

@@ -84,7 +84,7 @@ final class GraphSearch {
             double speed = speeds[i];
             int fit = node.nodes() == 1
                     ? node.channelsPerGpu(speed)
-                    : Math.min(node.chains(speed), node.nics() * (int) (node.nicRate() / speed));
+                    : (int) Math.min(node.chains(speed), node.nics() * Math.floor(node.nicRate() / speed));
             int channels = Math.min(MOST_CHANNELS, fit);
             if (channels * speed > best.channels() * best.inter() + 1e-6) {
                 best = new Graph(channels, speed, speed);

@@ -56,10 +56,8 @@ public final class NetTransport {
                 Nic nic = plan.cluster().nic();
                 double pipes =
                         nic.pipelineRate() == Rate.UNLIMITED ? nic.portRate() : nic.pipelineRate() * nic.pipelines();
-                share = Math.min(
-                        share,
-                        settings.get(ProxyKeys.LL_RATE)
-                                / (pipes * plan.cluster().nicsPerGpu()));
+                double most = settings.get(ProxyKeys.LL_RATE) / plan.cluster().nicsPerGpu();
+                share = pipes == Rate.UNLIMITED ? share : Math.min(share, most / pipes);
             }
             interval = settings.get(ProxyKeys.INTERVAL);
             data = tuned(net, net.extraLatency() + latency + fences + fetch, share);
