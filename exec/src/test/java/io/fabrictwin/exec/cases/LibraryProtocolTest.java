@@ -243,4 +243,12 @@ class LibraryProtocolTest {
         assertThat(micros(simulate("h100-ib", 2, 8, "all-gather", "64MiB", "cluster.nic.port_rate=unlimited")))
                 .isLessThanOrEqualTo(micros(simulate("h100-ib", 2, 8, "all-gather", "64MiB")));
     }
+
+    @ParameterizedTest
+    @CsvSource({"3, 8", "5, 3"})
+    void aRingOfAnOddCountOfNodesStaysOnItsRails(int nodes, int gpus) {
+        double flat = micros(simulate("h100-ib", nodes, gpus, "all-gather", "64MiB"));
+        assertThat(micros(simulate("h100-ib", nodes, gpus, "all-gather", "64MiB", "cluster.network.topology=rail-only")))
+                .isCloseTo(flat, withinPercentage(3));
+    }
 }

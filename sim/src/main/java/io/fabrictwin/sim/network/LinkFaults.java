@@ -84,8 +84,9 @@ final class LinkFaults {
         if (path.crossesIsolatedRails) {
             return fail(
                     ends,
-                    "their NICs are on different rails, and the fabric is rail-only. Send through the GPU on"
-                            + " the peer's rail (NCCL_PXN_DISABLE=0, NCCL_CROSS_NIC=0), or use the topology rail");
+                    "their NICs are on different rails, and the fabric is rail-only. Use the topology rail, or"
+                            + " keep the traffic on one: NCCL_CROSS_NIC=0 does that for most rings, and NCCL_PXN_DISABLE=0"
+                            + " for an all-to-all");
         }
         long time = sent;
         for (int i = 0; i < path.afflicted.length; i++) {
