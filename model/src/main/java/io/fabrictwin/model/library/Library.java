@@ -32,6 +32,7 @@ public final class Library {
     private final PlanBuilder plan;
     private final boolean repeats;
     private final Map<String, Communicator> communicators = new LinkedHashMap<>();
+    private boolean hasStreams;
 
     /** What one rank's host issues. It is asked on demand and on any thread, so it reads no settings and declares nothing. */
     @Api("issue")
@@ -120,6 +121,11 @@ public final class Library {
 
     /** Gives every rank of a job streams of these names, and says what its host puts on them. No call is declared after. */
     public void streams(int job, List<String> names, Host host) {
+        // A second program would count the same connections' slices from zero again.
+        if (hasStreams) {
+            throw new BadInputException("Library.streams is called twice; give each job a Library of its own");
+        }
+        hasStreams = true;
         communicators.values().forEach(Communicator::close);
         List<ChannelSet> channelSets = communicators.values().stream()
                 .flatMap(communicator -> communicator.resources().channelSets().stream())

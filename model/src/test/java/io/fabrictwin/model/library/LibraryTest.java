@@ -273,4 +273,17 @@ class LibraryTest {
                         .isInstanceOf(BadInputException.class)
                         .hasMessageContaining(mend));
     }
+
+    @Test
+    void twoJobsCannotShareOneLibrarysConnections() {
+        assertThatThrownBy(() -> plan(
+                        (library, builder) -> {
+                            library.streams(builder.job(Job.of(2, 0)), List.of("first"), (rank, streams) -> {});
+                            library.streams(builder.job(Job.of(2, 0)), List.of("second"), (rank, streams) -> {});
+                        },
+                        "cluster.profile=ideal",
+                        "cluster.nodes=2"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("a Library of its own");
+    }
 }
