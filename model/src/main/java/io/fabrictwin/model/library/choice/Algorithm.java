@@ -14,6 +14,9 @@ public enum Algorithm {
     /** Newer RCCL's direct data access, in one node. */
     DDA("DDA");
 
+    /** NVLS has at most so many heads, however large the domain. */
+    public static final int MOST_HEADS = 32;
+
     private final String ncclName;
 
     Algorithm(String ncclName) {

@@ -13,7 +13,6 @@ final class GraphSearch {
     record Graph(int channels, double intra, double inter) {}
 
     private static final int MOST_CHANNELS = 16;
-    static final int MOST_HEADS = 32;
 
     private static final double[] AMPERE_INSIDE = {40, 30, 20, 18, 15, 12, 10, 9, 7, 6, 5, 4, 3};
     private static final double[] AMPERE_ACROSS = {48, 30, 28, 24, 20, 18, 15, 12, 10, 9, 7, 6, 5, 4, 3, 2.4, 1.2, 0.12
@@ -61,7 +60,7 @@ final class GraphSearch {
 
     /** Every head's stream crosses each GPU's links, and a head's own crosses them twice. */
     Graph nvls() {
-        int heads = Math.min(MOST_HEADS, node.nodes() == 1 ? node.gpus() : Math.min(node.gpus(), node.nics()));
+        int heads = Math.min(Algorithm.MOST_HEADS, node.nodes() == 1 ? node.gpus() : Math.min(node.gpus(), node.nics()));
         DoublePredicate fitsNic = speed -> node.nodes() == 1 || speed <= node.nicRate();
         double intra = Arrays.stream(speeds)
                 .filter(speed -> fitsNic.test(speed) && (heads + 1) * speed <= node.linkRate())

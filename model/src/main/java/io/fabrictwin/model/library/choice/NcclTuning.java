@@ -130,7 +130,7 @@ final class NcclTuning implements TuningModel {
     private double switched(CollectiveOp op, long bytes, Algorithm algorithm) {
         Graph nvls = search.nvls();
         int heads = nvls.channels();
-        if (op != CollectiveOp.ALL_REDUCE && node.gpus() > GraphSearch.MOST_HEADS) {
+        if (op != CollectiveOp.ALL_REDUCE && node.gpus() > Algorithm.MOST_HEADS) {
             return 0;
         }
         double passes = op == CollectiveOp.ALL_REDUCE ? 2 : (node.gpus() - 1.0) / node.gpus();

@@ -166,8 +166,8 @@ public final class Tuner {
         if (request.shape().gpusPerNode() < fewest || settings.get(WorkloadKeys.MEMORY) != Memory.GPU) {
             return Optional.of("needs two or more GPUs a node, and buffers on them; use Ring or Tree");
         }
-        if (op != CollectiveOp.ALL_REDUCE && request.shape().gpusPerNode() > GraphSearch.MOST_HEADS) {
-            return Optional.of("serves only all-reduce on more than " + GraphSearch.MOST_HEADS + " GPUs; use Ring");
+        if (op != CollectiveOp.ALL_REDUCE && request.shape().gpusPerNode() > Algorithm.MOST_HEADS) {
+            return Optional.of("serves only all-reduce on more than " + Algorithm.MOST_HEADS + " GPUs; use Ring");
         }
         if (!request.shape().dense()) {
             return Optional.of("needs equally many consecutive GPUs in each node; use Ring or Tree");

@@ -2,6 +2,7 @@ package io.fabrictwin.model.library.schedule;
 
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.library.choice.Algorithm;
 import io.fabrictwin.model.library.choice.CallRequest;
 import io.fabrictwin.model.library.choice.LibraryKeys;
 import io.fabrictwin.model.library.choice.LibraryKind;
@@ -27,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a communicator keeps between calls: its channels and their connections, made when a call first needs them. */
 public final class CommResources {
-    /** NVLS has at most so many heads, however large the domain. */
-    private static final int MOST_HEADS = 32;
-
     private final String prefix;
     private final Settings settings;
     private final CommTopology topology;
@@ -181,7 +179,7 @@ public final class CommResources {
     Nvls nvls(NetTraffic traffic) {
         if (nvls == null) {
             CommShape shape = topology.shape();
-            int heads = Math.min(MOST_HEADS, shape.gpusPerNode());
+            int heads = Math.min(Algorithm.MOST_HEADS, shape.gpusPerNode());
             ChannelSet channels = channelSet(channel -> shape.nodes() == 1 ? 0 : channel % 2);
             Fifos.Owner slotted = slotted();
             nvls = new Nvls(
