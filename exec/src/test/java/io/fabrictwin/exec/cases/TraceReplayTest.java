@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.UnknownFieldSet.Field;
+import com.google.protobuf.UnknownFieldSet;
 import io.fabrictwin.exec.Cli;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** On two ideal nodes, an all-reduce of 5 MB takes 104 us. */
 class TraceReplayTest {
@@ -170,9 +171,10 @@ class TraceReplayTest {
                 .build();
     }
 
-    @Test
-    void chakraKeepsItsStatedDependencies() throws IOException {
-        Path file = folder.resolve("job.0.et");
+    @ParameterizedTest
+    @ValueSource(strings = {"job.0.et", "resnet50.et"})
+    void chakraKeepsItsStatedDependencies(String name) throws IOException {
+        Path file = folder.resolve(name);
         try (OutputStream out = Files.newOutputStream(file)) {
             for (UnknownFieldSet message : List.of(
                     UnknownFieldSet.getDefaultInstance(),

@@ -68,7 +68,7 @@ public record Recording(List<RankTrace> ranks, List<Long> starts, List<String> r
         if (known == null || !known.files.equals(files) || known.ranks != ranks) {
             List<RankTrace> traces = files.stream()
                     .filter(stamp -> chakra || !CHAKRA.matcher(name(stamp.file)).matches())
-                    .flatMap(stamp -> one(stamp.file, ranks).stream())
+                    .flatMap(stamp -> one(stamp.file, ranks, files.size() == 1).stream())
                     .sorted(Comparator.comparingInt(RankTrace::rank))
                     .toList();
             known = new Remembered(files, ranks, of(path, traces));
@@ -93,7 +93,7 @@ public record Recording(List<RankTrace> ranks, List<Long> starts, List<String> r
     }
 
     /** Empty for JSON of another kind, such as the host's execution trace that often lies beside a profiler's. */
-    private static Optional<RankTrace> one(Path file, int chakraRanks) {
+    private static Optional<RankTrace> one(Path file, int chakraRanks, boolean alone) {
         if (!isTrace(file)) {
             throw notATrace(file);
         }
@@ -102,7 +102,9 @@ public record Recording(List<RankTrace> ranks, List<Long> starts, List<String> r
                         name(file).endsWith(".gz") ? new GZIPInputStream(stored, 1 << 16) : stored)) {
             Matcher chakra = CHAKRA.matcher(name(file));
             if (chakra.matches()) {
-                int rank = chakra.group(1).isEmpty() ? 0 : Integer.parseInt(chakra.group(1));
+                int number = chakra.group(1).isEmpty() ? 0 : Integer.parseInt(chakra.group(1));
+                // A lone file's number may be no rank, as in resnet50.et.
+                int rank = alone && number >= chakraRanks ? 0 : number;
                 return Optional.of(ChakraReader.read(in, file, rank, chakraRanks));
             }
             return Optional.of(KinetoEvents.read(in, file))
