@@ -248,7 +248,8 @@ class LibraryProtocolTest {
     @CsvSource({"3, 8", "5, 3"})
     void aRingOfAnOddCountOfNodesStaysOnItsRails(int nodes, int gpus) {
         double flat = micros(simulate("h100-ib", nodes, gpus, "all-gather", "64MiB"));
-        assertThat(micros(simulate("h100-ib", nodes, gpus, "all-gather", "64MiB", "cluster.network.topology=rail-only")))
+        assertThat(micros(
+                        simulate("h100-ib", nodes, gpus, "all-gather", "64MiB", "cluster.network.topology=rail-only")))
                 .isCloseTo(flat, withinPercentage(3));
     }
 }

@@ -60,7 +60,8 @@ final class GraphSearch {
 
     /** Every head's stream crosses each GPU's links, and a head's own crosses them twice. */
     Graph nvls() {
-        int heads = Math.min(Algorithm.MOST_HEADS, node.nodes() == 1 ? node.gpus() : Math.min(node.gpus(), node.nics()));
+        int heads =
+                Math.min(Algorithm.MOST_HEADS, node.nodes() == 1 ? node.gpus() : Math.min(node.gpus(), node.nics()));
         DoublePredicate fitsNic = speed -> node.nodes() == 1 || speed <= node.nicRate();
         double intra = Arrays.stream(speeds)
                 .filter(speed -> fitsNic.test(speed) && (heads + 1) * speed <= node.linkRate())
