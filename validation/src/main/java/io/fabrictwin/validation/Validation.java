@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.Version;
@@ -41,6 +43,10 @@ public record Validation(
         try {
             var tree = JSON.readTree(TextFiles.read(file, Limits.DATA_BYTES));
             Version.requireReadable(file.toString(), tree.path("format_version").asLong(1));
+            // The first release held out only single rows, and did not say so.
+            if (tree.path("calibration") instanceof ObjectNode calibration) {
+                calibration.putIfAbsent("logs_held_out", IntNode.valueOf(0));
+            }
             return Optional.ofNullable(JSON.treeToValue(tree, Validation.class));
         } catch (JacksonException e) {
             throw new BadInputException(file + ": this file is damaged; run validate or calibrate again", e);

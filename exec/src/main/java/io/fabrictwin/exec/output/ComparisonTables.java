@@ -8,17 +8,19 @@ import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.validation.compare.ComparedPoint;
 import io.fabrictwin.validation.compare.Comparison;
-import io.fabrictwin.validation.compare.ErrorSummary;
 import io.fabrictwin.validation.compare.Interval;
 import io.fabrictwin.validation.fit.CalibrationSummary;
+import io.fabrictwin.validation.fit.JointFit;
 import io.fabrictwin.validation.inventory.ImportedProfile;
 import io.fabrictwin.validation.measured.Measurement;
 import io.fabrictwin.validation.measured.Measurements;
 import io.fabrictwin.validation.refit.Refitted;
+import io.fabrictwin.validation.refit.Scorecard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -135,11 +137,7 @@ public final class ComparisonTables {
         }
         lines.add("Before the fit, " + summary.before().describe() + ".");
         lines.add("After the fit, " + summary.after().describe() + ".");
-        ErrorSummary holdOut = summary.holdOut();
-        lines.add(
-                holdOut == null
-                        ? "There are too few points for a hold-out error."
-                        : "Hold-out, each left out in turn, " + holdOut.describe() + ".");
+        lines.add(summary.describeHoldOut());
         List<String> outliers = summary.outliers().stream()
                 .map(outlier -> "Left out as an outlier: " + outlier)
                 .toList();
@@ -170,6 +168,39 @@ public final class ComparisonTables {
             lines.add("");
         }
         return lines;
+    }
+
+    public static List<String> shared(List<JointFit.Value> values) {
+        List<List<String>> table = new ArrayList<>();
+        table.add(List.of("profile", "key", "start", "fitted", "rows that it moves"));
+        values.forEach(value -> table.add(List.of(
+                value.parameter().file(),
+                value.parameter().key(),
+                value.parameter().start().text(),
+                value.text(),
+                String.valueOf(value.rows().size()))));
+        return Stream.concat(aligned(table, 2, 4).stream(), Stream.of("")).toList();
+    }
+
+    /** Median errors in percent. */
+    public static List<String> scorecard(Scorecard card) {
+        Function<OptionalDouble, String> percent =
+                error -> error.isPresent() ? Numbers.fixed(error.getAsDouble(), 1) + "%" : "";
+        List<List<String>> table = new ArrayList<>();
+        table.add(List.of(
+                card.title(), "points", "from 256 MiB", "alpha-beta", "below", "alpha-beta", "in their interval"));
+        card.lines()
+                .forEach(line -> table.add(List.of(
+                        line.name(),
+                        String.valueOf(line.points()),
+                        percent.apply(line.twin().large()),
+                        percent.apply(line.baseline().large()),
+                        percent.apply(line.twin().small()),
+                        percent.apply(line.baseline().small()),
+                        line.covered().isPresent()
+                                ? String.valueOf(line.covered().getAsInt())
+                                : "")));
+        return Stream.concat(aligned(table, 1, 6).stream(), Stream.of("")).toList();
     }
 
     private static List<String> fitted(List<CalibrationSummary.Fitted> fitted) {

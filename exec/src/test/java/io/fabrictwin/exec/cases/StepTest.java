@@ -211,22 +211,19 @@ class StepTest {
     }
 
     @Test
-    void calibrateFitsTheEfficiencyToMeasuredSteps() throws IOException {
+    void calibrateFitsTheEfficiencyToOneMeasuredStep() throws IOException {
         Study study = study("ideal", 2, "model: dense.json");
         double time = row(study.with("workload.compute_efficiency=0.3")).get(Columns.TIME_US);
         Path file = Files.writeString(
                 folder.resolve("one.yaml"),
                 "{cluster: {profile: ideal, nodes: 2}, workload: {kind: step, model: dense.json}}");
-        Path measured =
-                Files.writeString(folder.resolve("measured.csv"), "time_us\n" + time + "\n" + 1.001 * time + "\n");
+        Path measured = Files.writeString(folder.resolve("measured.csv"), "time_us\n" + time + "\n");
         Path profile = folder.resolve("ours.yaml");
         Cli.run(
                         "calibrate",
                         file,
                         "--measured",
                         measured,
-                        "--fit",
-                        "gpu.compute_efficiency",
                         "--save",
                         profile,
                         "--no-report",

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
@@ -82,6 +83,18 @@ public final class PipelineBinding implements Wiring {
         return connection.role() != Context.Role.PLAIN && (backend == Backend.GENERIC_IB || backend == Backend.IB_CAST)
                 ? 1
                 : 0;
+    }
+
+    /** A note for the plan, if the driver picks some pipeline. */
+    public Optional<String> assumption() {
+        boolean byDriver = connections.stream()
+                .anyMatch(connection -> (connection.role() != Context.Role.GIN || map.isEmpty())
+                        && (!readsPolicy(connection) || policy == UdmaPolicy.DRIVER_DEFAULT));
+        return byDriver && cluster.nic().pipelines() > 1
+                ? Optional.of(
+                        "The driver gives queue pairs their pipelines in turn, so the times rest on an assumed order of"
+                                + " creation: each connection's sending queue pairs, then its receiving ones, then one for the flush.")
+                : Optional.empty();
     }
 
     /** Only IB-CAST in AINIC mode binds. */

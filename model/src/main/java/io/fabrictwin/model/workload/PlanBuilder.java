@@ -203,17 +203,15 @@ public final class PlanBuilder {
                 .map(job -> byExecutor ? job.withLaunch(settings.get(SoftwareCosts.EXECUTOR_ROUND)) : job)
                 .toList();
         List<IntFunction<List<Lane>>> own = List.copyOf(lanes);
+        PipelineBinding binding = new PipelineBinding(settings, cluster, connections);
+        binding.assumption().ifPresent(notes::add);
         return new Plan(
                 cluster,
                 launched,
                 List.copyOf(buffers),
                 List.copyOf(flags),
                 List.copyOf(contexts),
-                new DerivedWiring(
-                        cluster,
-                        List.copyOf(contexts),
-                        List.copyOf(sources),
-                        new PipelineBinding(settings, cluster, connections)),
+                new DerivedWiring(cluster, List.copyOf(contexts), List.copyOf(sources), binding),
                 rank -> own.stream()
                         .flatMap(source -> source.apply(rank).stream())
                         .toList(),

@@ -71,6 +71,7 @@ public final class Conclusion {
                                 + " go beyond what the profile was fitted to")
                 + ".");
         Trust trust = new Trust(results);
+        trust.decisiveAssumptions().ifPresent(sentence -> sentences.add(0, sentence));
         trust.seeds().ifPresent(sentences::add);
         trust.shortCuts().ifPresent(sentences::add);
         List<Reading> checked = results.from(Source.CHECKED);

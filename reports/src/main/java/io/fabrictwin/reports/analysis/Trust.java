@@ -6,6 +6,7 @@ import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.compare.ErrorSummary;
 import io.fabrictwin.validation.compare.Interval;
+import io.fabrictwin.validation.predict.DecisiveAssumptions;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -70,7 +71,8 @@ final class Trust {
                     .toList();
             return sources.isEmpty()
                     ? "No parameter was fitted."
-                    : "The profile was fitted to " + Words.list(sources, "and", 3) + ".";
+                    : "The profile was fitted to "
+                            + Words.list(sources.stream().map(Words::quoted).toList(), "and", 3) + ".";
         }
         List<Series> others = series.apply(simulated).stream()
                 .filter(each -> !fitted.contains(each))
@@ -142,5 +144,17 @@ final class Trust {
                         + Words.count(simulated.size(), "point") + " ("
                         + Words.list(used.stream().distinct().toList(), "or", 3)
                         + "). The column “fidelity” says where.");
+    }
+
+    /** The assumed values that could reverse the leading comparison, if the simulator found any. */
+    Optional<String> decisiveAssumptions() {
+        return results.from(Source.SIMULATED).stream()
+                .flatMap(reading -> reading
+                        .row()
+                        .find(DecisiveAssumptions.REVERSED_BY)
+                        .map(values -> "The lead of " + results.label(reading)
+                                + " rests on assumed values. It loses with any one of: " + values + ".")
+                        .stream())
+                .findFirst();
     }
 }

@@ -13,8 +13,10 @@ import io.fabrictwin.validation.predict.Evidence;
 import io.fabrictwin.validation.predict.Predictions;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -41,22 +43,41 @@ public final class Comparer {
         for (int i = 0; i < points.size(); i++) {
             resultOf.put(points.get(i), results.get(i));
         }
-        Map<String, Set<String>> fittedByProfile = new HashMap<>();
+        Set<MeasuredPoint> fitted = fitted(pairing);
         Map<Point, PointResult> simulated = new LinkedHashMap<>();
         List<ComparedPoint> compared = new ArrayList<>();
         for (MeasuredPoint row : pairing.rows()) {
             PointResult result = Objects.requireNonNull(resultOf.get(row.point()));
-            Profile profile = row.point().profile();
-            boolean fitted = fittedByProfile
-                    .computeIfAbsent(profile.name(), name -> Evidence.fingerprintsOf(profile))
-                    .contains(row.measurement().fingerprint());
-            compared.add(compare(row, row.ownRow(result.outcome().rows()), fitted ? Role.FITTED : Role.PREDICTED));
+            compared.add(compare(
+                    row, row.ownRow(result.outcome().rows()), fitted.contains(row) ? Role.FITTED : Role.PREDICTED));
             simulated.putIfAbsent(row.point(), new PointResult(row.keys(), result.label(), result.outcome()));
         }
         Ranking ranking = Rankings.of(pairing.rows(), compared);
         return new Result(
                 new Comparison(compared, ranking, tolerancePercent, pairing.notes(), pairing.warnings()),
                 List.copyOf(simulated.values()));
+    }
+
+    /** The rows that a fit used, and those between them in the same log, which are no test either. */
+    private static Set<MeasuredPoint> fitted(Pairing pairing) {
+        Map<String, Set<String>> fingerprints = new HashMap<>();
+        Set<MeasuredPoint> fitted = new HashSet<>();
+        for (List<MeasuredPoint> sweep : pairing.sweeps()) {
+            Profile profile = sweep.get(0).point().profile();
+            Set<String> known = fingerprints.computeIfAbsent(profile.name(), name -> Evidence.fingerprintsOf(profile));
+            List<MeasuredPoint> used = sweep.stream()
+                    .filter(row -> known.contains(row.measurement().fingerprint()))
+                    .toList();
+            LongSummaryStatistics sizes =
+                    used.stream().mapToLong(MeasuredPoint::bytes).summaryStatistics();
+            fitted.addAll(used);
+            sweep.stream()
+                    .filter(row -> row.measurement().isFromBenchmark()
+                            && row.bytes() > sizes.getMin()
+                            && row.bytes() < sizes.getMax())
+                    .forEach(fitted::add);
+        }
+        return fitted;
     }
 
     private static ComparedPoint compare(MeasuredPoint measured, Row simulated, Role role) {

@@ -27,11 +27,21 @@ public record Calibration(
         ErrorSummary before,
         ErrorSummary after,
         @Nullable ErrorSummary holdOut,
+        int logsHeldOut,
         List<String> outliers) {
     /** @param profile the file that it was saved in */
     public CalibrationSummary summary(Path profile) {
         return new CalibrationSummary(
-                profile.toString(), base, evidence.sources(), fitted, undetermined, before, after, holdOut, outliers);
+                profile.toString(),
+                base,
+                evidence.sources(),
+                fitted,
+                undetermined,
+                before,
+                after,
+                holdOut,
+                logsHeldOut,
+                outliers);
     }
 
     /** The measured rows on the saved profile. The fitted values win even where the study sets them. */

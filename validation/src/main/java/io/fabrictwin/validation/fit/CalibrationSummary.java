@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param before the errors of the base profile
  * @param after the errors of the saved profile, on the points that it was fitted to
  * @param holdOut the errors on points left out of a fit in turn; absent when there are too few points
+ * @param logsHeldOut how many logs were left out whole; 0 where single rows of one log were
  * @param outliers the points that the fit gave little weight
  */
 public record CalibrationSummary(
@@ -24,7 +25,19 @@ public record CalibrationSummary(
         ErrorSummary before,
         ErrorSummary after,
         @Nullable ErrorSummary holdOut,
+        int logsHeldOut,
         List<String> outliers) {
+    /** A sentence on what was held out, and how well it was predicted. */
+    public String describeHoldOut() {
+        if (holdOut == null) {
+            return "There are too few points for a hold-out error.";
+        }
+        return logsHeldOut > 0
+                ? "Hold-out, each of " + logsHeldOut + " logs left out in turn, " + holdOut.describe() + "."
+                : "Hold-out, each row left out in turn, " + holdOut.describe()
+                        + ". One log at one scale is no test of another.";
+    }
+
     /** {@code low} and {@code high} bound the 95% confidence interval. */
     public record Fitted(String key, String start, String value, String low, String high) {}
 

@@ -3,23 +3,34 @@ package io.fabrictwin.validation.fit;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.engine.Engine;
+import io.fabrictwin.model.result.Column;
+import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.workload.collective.CollectiveKeys;
+import io.fabrictwin.validation.measured.Measurement;
 import io.fabrictwin.validation.pairing.Batch;
 import io.fabrictwin.validation.pairing.MeasuredPoint;
 import io.fabrictwin.validation.pairing.Pairing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Fits a profile's parameters to measured rows: bounded, robust least squares on log time. */
 public final class Calibrator {
     private static final int MOST_ROWS = 5_000;
+    private static final String COMPUTE_EFFICIENCY = "cluster.gpu.compute_efficiency";
 
     /** The last descent is plain least squares out to this many deviations. */
     private static final double KNEE_DEVIATIONS = 4;
+    /** Beyond this a residual is the model's miss, and not noise. */
+    private static final double WIDEST_KNEE = 0.1;
 
     private final Engine engine;
     private final Batch batch;
@@ -32,44 +43,99 @@ public final class Calibrator {
         this.progress = progress;
     }
 
-    /** @param keys the parameters to fit; with none, those that the rows determine */
-    public Calibration fit(Pairing measured, List<String> keys) {
+    /** @param named the parameters to fit; with none, those that the rows determine */
+    public Calibration fit(Pairing measured, List<String> named) {
+        boolean oneStep = isOneStep(measured);
+        List<String> keys = oneStep && named.isEmpty()
+                ? List.of(COMPUTE_EFFICIENCY)
+                : named.stream()
+                        .map(key ->
+                                key.strip().equalsIgnoreCase("workload.compute_efficiency") ? COMPUTE_EFFICIENCY : key)
+                        .toList();
         requireOneProfile(measured);
         List<String> warnings = new ArrayList<>();
         Pairing usable = usable(measured, warnings);
-        Candidates candidates = new Candidates(usable);
-        Trials trials =
-                new Trials(usable, keys.isEmpty() ? candidates.all() : candidates.named(keys), engine, batch, progress);
-        if (!keys.isEmpty() && trials.parameters.size() >= usable.rows().size()) {
-            throw new BadInputException("--fit: " + trials.parameters.size() + " parameters need more than "
-                    + usable.rows().size()
-                    + " measured rows, or nothing is left to judge the fit by; fit fewer, or give more rows");
+        Map<MeasuredPoint, MeasuredPoint> reinterpreted =
+                new OtherAlgorithms(rows -> asTheyStand(usable.withRows(rows)), warnings).find(usable);
+        UnaryOperator<Pairing> asRun = pairing -> pairing.withRows(pairing.rows().stream()
+                .map(row -> reinterpreted.getOrDefault(row, row))
+                .toList());
+        Pairing all = asRun.apply(usable);
+        Candidates candidates = new Candidates(all);
+        List<Parameter> parameters = keys.isEmpty() ? candidates.all() : candidates.named(keys);
+        Trials trials = new Trials(Thinning.of(all), parameters, engine, batch, progress);
+        if (oneStep && parameters.size() == 1) {
+            warnings.add("one step sets " + parameters.get(0).key()
+                    + ", and nothing is left to judge the fit by, so predictions get no interval");
+        } else if (!keys.isEmpty() && parameters.size() >= trials.rows.size()) {
+            throw new BadInputException(
+                    "--fit: " + parameters.size() + " parameters need more than " + trials.rows.size()
+                            + " measured rows, or nothing is left to judge the fit by; fit fewer, or give more rows");
         }
-        Descent descent = new Descent(trials);
-        trials.begin("Finding the parameters that matter");
-        Search.Found found = new Search(trials, descent, !keys.isEmpty()).run();
-
-        double[] robust = trials.residuals(found.costs());
-        Set<Integer> outliers = Residuals.outliers(robust, found.free().size());
-        double knee = Math.max(
-                Loss.ROBUST.knee(),
-                KNEE_DEVIATIONS * Residuals.deviation(robust, found.free().size()));
-        double[] costs = descent.from(found.costs(), found.free(), new Loss(knee, outliers));
-
-        trials.begin("Working out the intervals and the hold-out error");
-        Findings findings = new Findings(trials, costs, found, outliers);
+        Findings findings = search(trials, !keys.isEmpty(), warnings);
+        Trials everyRow =
+                trials.rows.size() == all.rows().size() ? trials : new Trials(all, parameters, engine, batch, progress);
+        everyRow.begin("Simulating every row with the fitted values");
+        double[] after = everyRow.residuals(findings.costs());
         List<CalibrationSummary.Fitted> fitted = findings.fitted();
-        warnings.addAll(review(usable, fitted));
+        warnings.addAll(review(all, fitted));
         return new Calibration(
-                measured.withWarnings(warnings),
-                usable.points().get(0).profile().name(),
-                findings.evidence(usable),
+                asRun.apply(measured).withWarnings(warnings),
+                all.points().get(0).profile().name(),
+                findings.evidence(all, after),
                 fitted,
                 findings.undetermined(!keys.isEmpty()),
-                Residuals.summary(trials.residuals(trials.start())),
-                Residuals.summary(trials.residuals(costs)),
+                Residuals.summary(everyRow.residuals(everyRow.start())),
+                Residuals.summary(after),
                 findings.holdOut().orElse(null),
+                findings.logsHeldOut(),
                 findings.outliers());
+    }
+
+    private static Findings search(Trials trials, boolean chosenByUser, List<String> warnings) {
+        Descent descent = new Descent(trials);
+        trials.begin("Finding the parameters that matter");
+        Search.Found found = new Search(trials, descent, chosenByUser).run();
+        double[] robust = trials.residuals(found.costs());
+        Set<Integer> outliers = Residuals.outliers(robust, found.free().size());
+        double knee = KNEE_DEVIATIONS * Residuals.deviation(robust, found.free().size());
+        Loss loss = new Loss(Math.min(WIDEST_KNEE, Math.max(Loss.ROBUST_KNEE, knee)), trials.loss.weight())
+                .without(outliers);
+        double[] costs = descent.from(found.costs(), found.free(), loss);
+
+        trials.begin("Working out the intervals and the hold-out error");
+        // Arms and tables' series differ by design, so only logs are held out whole.
+        Function<MeasuredPoint, Object> log = row -> List.of(
+                row.measurement().source(),
+                row.facts().find(Columns.RANKS),
+                row.measurement().row().find(Measurement.KIND),
+                row.keys().find(Column.text(CollectiveKeys.OP.name())));
+        HoldOut holdOut = trials.rows.stream().map(log).distinct().count() > 1
+                ? HoldOut.of(trials, costs, found.free(), loss, log)
+                : null;
+        Optional<String> objection = Objections.unphysical(trials, costs)
+                .or(() -> holdOut == null || chosenByUser ? Optional.empty() : Objections.harmful(trials, holdOut));
+        if (objection.isPresent()) {
+            warnings.add(objection.get() + ". So the profile keeps its starting values");
+            return Findings.rejected(trials, holdOut);
+        }
+        return new Findings(trials, costs, found, outliers, holdOut);
+    }
+
+    public JointFit jointFit(Pairing pairing, List<JointFit.Shared> parameters) {
+        return new JointFit(pairing, parameters, engine, batch, progress);
+    }
+
+    /** Log of simulated ÷ measured for each row, with nothing fitted. */
+    public double[] asTheyStand(Pairing pairing) {
+        return new Trials(pairing, List.of(), engine, batch, progress).residuals(new double[0]);
+    }
+
+    /** A training or inference step has one great unknown, which a single measurement can set. */
+    private static boolean isOneStep(Pairing pairing) {
+        return pairing.rows().size() == 1
+                && pairing.points().get(0).keysUsed().stream()
+                        .anyMatch(key -> key.name().equals(COMPUTE_EFFICIENCY));
     }
 
     private static void requireOneProfile(Pairing pairing) {
@@ -96,14 +162,13 @@ public final class Calibrator {
                         row.measurement().status() == Status.OK && row.timeUs().isPresent())
                 .toList();
 
-        double[] residuals =
-                new Trials(pairing.withRows(timed), List.of(), engine, batch, progress).residuals(new double[0]);
+        double[] residuals = asTheyStand(pairing.withRows(timed));
         List<MeasuredPoint> usable = IntStream.range(0, timed.size())
                 .filter(row -> Double.isFinite(residuals[row]))
                 .mapToObj(timed::get)
                 .toList();
         int lost = pairing.rows().size() - usable.size();
-        if (usable.size() < 2) {
+        if (usable.size() < (isOneStep(pairing) ? 1 : 2)) {
             throw new BadInputException(String.join(", ", pairing.sources())
                     + ": a fit needs at least 2 rows that are ok and have a time, both measured and simulated, and there "
                     + (usable.isEmpty() ? "are none" : "is one") + "; give more");
@@ -117,7 +182,7 @@ public final class Calibrator {
 
     private static List<String> review(Pairing pairing, List<CalibrationSummary.Fitted> fitted) {
         if (fitted.isEmpty()) {
-            return List.of("the measurements determine no parameter, so the profile keeps every value of its base");
+            return List.of("no parameter is fitted, so the profile keeps every value of its base");
         }
         Settings settings = pairing.points().get(0).settings();
         return fitted.stream()

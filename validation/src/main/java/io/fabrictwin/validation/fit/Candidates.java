@@ -2,10 +2,14 @@ package io.fabrictwin.validation.fit;
 
 import io.fabrictwin.model.config.Basis;
 import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Spelling;
+import io.fabrictwin.model.hardware.Gpu;
+import io.fabrictwin.model.hardware.Interconnect;
+import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.model.study.Point;
@@ -17,7 +21,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 
 /** Finds the parameters that a calibration may move. */
 final class Candidates {
@@ -28,6 +34,14 @@ final class Candidates {
 
     /** A cost is too small to matter at this share of the quickest measurement. */
     private static final double GRAIN = 0.01;
+    /** A collective's log cannot tell the NIC's and the GPU's parts from the library's, so of those only the links are tried. */
+    private static final Pattern OF_COLLECTIVES =
+            Pattern.compile("cluster\\.(collectives\\..*|interconnect\\.rate|nic\\.(port_rate|latency)|network\\..*)");
+
+    private static final Set<Key<?>> LINKS =
+            Set.of(Nic.PORT_RATE, Nic.PCIE_RATE, Gpu.PCIE_RATE, Gpu.MEMORY_RATE, Interconnect.RATE);
+    /** A payload rate that was fitted or assumed is at least four fifths of its link's own. */
+    private static final double HEADROOM = 1.25;
 
     private final List<MeasuredPoint> rows;
     private final List<Settings> settings;
@@ -53,9 +67,11 @@ final class Candidates {
     }
 
     List<Parameter> all() {
+        boolean collectives = !executor && rows.stream().allMatch(MeasuredPoint::isCollective);
         return used.values().stream()
-                .filter(key -> obstacle(key).isEmpty())
-                .map(this::parameter)
+                .filter(key -> obstacle(key).isEmpty()
+                        && (!collectives || OF_COLLECTIVES.matcher(key.name()).matches()))
+                .map(key -> parameter(key, false))
                 .toList();
     }
 
@@ -72,7 +88,7 @@ final class Candidates {
             obstacle(key).ifPresent(obstacle -> {
                 throw origin.error(obstacle);
             });
-            parameters.put(key.name(), parameter(key));
+            parameters.put(key.name(), parameter(key, true));
         }
         return List.copyOf(parameters.values());
     }
@@ -100,20 +116,61 @@ final class Candidates {
                 : Optional.of((Number) settings.get(key));
     }
 
-    private Parameter parameter(Key<?> key) {
+    private Parameter parameter(Key<?> key, boolean named) {
         Parameter.Scale scale = Parameter.Scale.of(key).orElseThrow();
-        double quickest =
-                switch (scale) {
+        double start = scale.cost(valueOf(key, settings.get(0)).orElseThrow());
+        return new Parameter(
+                key.name(), scale, start, start, floor(key, start, named), "", grain(scale), held(key, scale));
+    }
+
+    /** A parameter of one profile's file, which every point that inherits it shares. */
+    Optional<Parameter> shared(String owner, String name, Node start) {
+        Key<?> key = used.get(name);
+        if (key == null) {
+            return Optional.empty();
+        }
+        Parameter.Scale scale =
+                Parameter.Scale.of(key).orElseThrow(() -> start.origin().error(name + " cannot be fitted"));
+        double from = scale.cost((Number) key.parse(start));
+        return settings.stream()
+                .filter(each -> each.setting(name)
+                        .filter(own -> own.value().origin().source().equals(owner))
+                        .isPresent())
+                .findFirst()
+                .map(each -> new Parameter(
+                        name,
+                        scale,
+                        from,
+                        scale.cost((Number) each.get(key)),
+                        LINKS.contains(key) ? from / HEADROOM : 0,
+                        owner,
+                        grain(scale),
+                        ""));
+    }
+
+    private double grain(Parameter.Scale scale) {
+        return GRAIN
+                * switch (scale) {
                     case TIME -> least(row -> micros(row) * Time.US);
                     case RATE -> least(row -> micros(row) * 1e-6 / (row.bytes() > 0 ? row.bytes() : Size.GIB));
                     case EFFICIENCY, FACTOR -> 0;
                 };
-        return new Parameter(
-                key.name(),
-                scale,
-                scale.cost(valueOf(key, settings.get(0)).orElseThrow()),
-                quickest * GRAIN,
-                held(key, scale));
+    }
+
+    /** No link is fitted above the rate that its profile states. With --fit, one that the study gives is only a start. */
+    private double floor(Key<?> key, double start, boolean named) {
+        Optional<Setting> setting = settings.get(0).setting(key.name());
+        if (!LINKS.contains(key)
+                || setting.isEmpty()
+                || (named && !setting.get().inherited())) {
+            return 0;
+        }
+        if (setting.get().basis() == Basis.DATASHEET
+                || setting.get().basis() == Basis.STATED
+                || setting.get().source().equals(ProfileFile.GIVEN)) {
+            return start;
+        }
+        return named || key.equals(Nic.PORT_RATE) ? 0 : start / HEADROOM;
     }
 
     private double least(ToDoubleFunction<MeasuredPoint> figure) {
@@ -131,6 +188,10 @@ final class Candidates {
         }
         if (setting.filter(own -> own.basis() == Basis.DATASHEET).isPresent()) {
             return "it is from a datasheet";
+        }
+        if (LINKS.contains(key)
+                && setting.filter(own -> own.basis() == Basis.STATED).isPresent()) {
+            return "the profile states it";
         }
         if (scale == Parameter.Scale.FACTOR) {
             return "it is part of the cluster's design";

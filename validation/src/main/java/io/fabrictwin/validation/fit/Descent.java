@@ -2,17 +2,19 @@ package io.fabrictwin.validation.fit;
 
 import io.fabrictwin.model.units.Numbers;
 import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Lowers the loss from given costs: it solves a {@link LinearModel}, checks the step by simulation, and repeats. */
 final class Descent {
     private static final int MOST_STEPS = 12;
-    private static final int MOST_HALVINGS = 4;
+    private static final int MOST_HALVINGS = 3;
 
     /** A step that gains less than this share of one row's loss moves the costs by a fraction of their errors. */
-    private static final double WORTHWHILE = 0.02;
+    private static final double WORTHWHILE = 0.1;
+
+    /** Nor is a step worth its simulations for less than this share of the whole loss. */
+    private static final double LEAST_GAIN = 0.01;
 
     private static final double NEGLIGIBLE = 1e-9;
 
@@ -20,12 +22,6 @@ final class Descent {
 
     Descent(Trials trials) {
         this.trials = trials;
-    }
-
-    Map<Integer, double[]> sensitivities(double[] costs, Collection<Integer> parameters) {
-        Map<Integer, double[]> all = new LinkedHashMap<>();
-        parameters.forEach(index -> all.put(index, trials.sensitivity(costs, index)));
-        return all;
     }
 
     double[] from(double[] start, Collection<Integer> free, Loss loss) {
@@ -36,17 +32,21 @@ final class Descent {
             if (!Double.isFinite(now)) {
                 break;
             }
-            double enough = WORTHWHILE * now / residuals.length + NEGLIGIBLE;
+            double enough = Math.max(WORTHWHILE / residuals.length, LEAST_GAIN) * now + NEGLIGIBLE;
             report(free.size(), residuals);
-            LinearModel model = new LinearModel(trials.parameters, costs, residuals, sensitivities(costs, free));
-            double[] next = model.minimise(loss);
-            if (now - loss.of(model.residualsAt(next)) < enough) {
+            LinearModel model = trials.linearised(costs, free);
+            double pull = model.pull(loss);
+            double before = now + model.penalty(costs, pull);
+            ToDoubleFunction<double[]> gainAt =
+                    trial -> before - loss.of(trials.residuals(trial)) - model.penalty(trial, pull);
+            double[] next = model.minimise(loss, pull);
+            if (before - loss.of(model.residualsAt(next)) - model.penalty(next, pull) < enough) {
                 break;
             }
-            for (int i = 0; i < MOST_HALVINGS && loss.of(trials.residuals(next)) >= now; i++) {
+            for (int i = 0; i < MOST_HALVINGS && gainAt.applyAsDouble(next) <= 0; i++) {
                 next = halfway(costs, next);
             }
-            double gain = now - loss.of(trials.residuals(next));
+            double gain = gainAt.applyAsDouble(next);
             costs = gain > 0 ? next : costs;
             if (gain < enough) {
                 break;

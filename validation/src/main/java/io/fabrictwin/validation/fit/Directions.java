@@ -11,6 +11,8 @@ final class Directions {
     /** A parameter that moves the times less than this is hidden: other resources bind every row. */
     static final double FLAT = 1e-3;
 
+    /** A row says something of a parameter that makes up this share of its time. */
+    static final double NOTABLE = 0.05;
     /** Two parameters whose effects are this alike cannot be told apart. */
     static final double SAME = 0.95;
 

@@ -1,20 +1,18 @@
 package io.fabrictwin.validation.fit;
 
-import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.validation.compare.ErrorSummary;
-import io.fabrictwin.validation.pairing.MeasuredPoint;
 import io.fabrictwin.validation.pairing.Pairing;
 import io.fabrictwin.validation.predict.Evidence;
-import io.fabrictwin.validation.predict.Span;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a finished fit into words and records. */
 final class Findings {
@@ -30,8 +28,11 @@ final class Findings {
     private final Set<Integer> outliers;
     private final Uncertainty uncertainty;
     private final List<Integer> moved;
+    private final @Nullable HoldOut logsHeldOut;
+    private boolean rejected;
 
-    Findings(Trials trials, double[] costs, Search.Found found, Set<Integer> outliers) {
+    Findings(Trials trials, double[] costs, Search.Found found, Set<Integer> outliers, @Nullable HoldOut logsHeldOut) {
+        this.logsHeldOut = logsHeldOut;
         this.trials = trials;
         this.costs = costs;
         this.found = found;
@@ -40,6 +41,18 @@ final class Findings {
         moved = Stream.concat(found.free().stream(), found.bounded().stream())
                 .sorted()
                 .toList();
+    }
+
+    /** The findings of a fit that was thrown away. */
+    static Findings rejected(Trials trials, @Nullable HoldOut logsHeldOut) {
+        Search.Found nothing = new Search.Found(trials.start(), List.of(), List.of(), Map.of());
+        Findings findings = new Findings(trials, nothing.costs(), nothing, Set.of(), logsHeldOut);
+        findings.rejected = true;
+        return findings;
+    }
+
+    double[] costs() {
+        return costs;
     }
 
     List<CalibrationSummary.Fitted> fitted() {
@@ -99,6 +112,9 @@ final class Findings {
     }
 
     private String reason(int index, boolean chosenByUser) {
+        if (rejected) {
+            return "the fit was rejected";
+        }
         double[] own = trials.sensitivity(costs, index);
         String held = trials.parameters.get(index).held();
         Integer rival = found.rivals().get(index);
@@ -122,7 +138,12 @@ final class Findings {
     }
 
     Optional<ErrorSummary> holdOut() {
-        return uncertainty.holdOut();
+        return logsHeldOut == null ? uncertainty.holdOut() : Optional.of(Residuals.summary(logsHeldOut.residuals()));
+    }
+
+    /** 0 where there was only one, and single rows were held out instead. */
+    int logsHeldOut() {
+        return logsHeldOut == null ? 0 : logsHeldOut.groups().size();
     }
 
     List<String> outliers() {
@@ -133,29 +154,20 @@ final class Findings {
                 .toList();
     }
 
-    Evidence evidence(Pairing pairing) {
-        List<MeasuredPoint> rows = pairing.rows();
+    /** @param residuals of all of the pairing's rows, of which the fit may have simulated only some */
+    Evidence evidence(Pairing pairing, double[] residuals) {
         double[] fit = trials.residuals(costs);
         double[] slow = trials.residuals(
                 IntStream.range(0, costs.length).mapToDouble(this::slower).toArray());
-        return new Evidence(
-                pairing.sources(),
-                pairing.points().stream().map(Evidence::workloadOf).distinct().toList(),
-                Span.of(rows.stream().mapToLong(MeasuredPoint::bytes)),
-                Span.of(rows.stream().mapToLong(row -> row.facts().get(Columns.RANKS))),
-                Span.of(rows.stream()
-                        .mapToLong(row -> row.point().plan().cluster().nodes())),
+        return Evidence.of(
+                pairing,
                 uncertainty.degreesOfFreedom(),
-                uncertainty.scatter(),
+                ScatterBands.of(pairing.rows(), residuals, found.free().size()),
                 IntStream.range(0, fit.length)
                         .mapToDouble(row -> Math.abs(slow[row] - fit[row]))
                         .filter(Double::isFinite)
                         .max()
                         .orElse(0),
-                moved.stream().map(this::estimate).toList(),
-                rows.stream()
-                        .map(row -> row.measurement().fingerprint())
-                        .distinct()
-                        .collect(Collectors.joining(" ")));
+                moved.stream().map(this::estimate).toList());
     }
 }

@@ -20,10 +20,15 @@ final class LinearModel {
     /** A faint pull towards the present costs, which holds still whatever the rows do not determine. */
     private static final double TETHER = 1e-3;
 
+    /** Strong enough to beat the tether, so that a cost which no row needs goes back to its start. */
+    private static final double LEAST_PULL = 1e-5;
+    /** Within this share of its usual distance, a cost's penalty is a square. */
+    private static final double SLACK = 0.3;
+
     private static final double LEAST_SHARE = 1e-3;
     private static final int REWEIGHTINGS = 25;
     private static final int ITERATIONS = 30;
-    private static final double SETTLED = 1e-5;
+    private static final double SETTLED = 1e-4;
 
     private final List<Parameter> parameters;
     private final double[] costs;
@@ -40,17 +45,36 @@ final class LinearModel {
         this.sensitivities = sensitivities.values().toArray(double[][]::new);
     }
 
-    /** The costs, within their bounds, at which the loss is least. */
-    double[] minimise(Loss loss) {
+    /**
+     * What it costs a parameter to stray its usual distance from its start: as much as a row that is off by the usual
+     * amount. So exact rows are followed wherever they lead, and rough ones only where many agree.
+     */
+    double pull(Loss loss) {
+        return Math.max(
+                LEAST_PULL, loss.of(residualsAt(minimise(loss, 0))) / Math.max(1, residuals.length - free.length));
+    }
+
+    /** The price of having moved from the starts. It grows with the distance and not its square, so few costs move. */
+    double penalty(double[] trial, double pull) {
+        return pull
+                * Arrays.stream(free)
+                        .mapToDouble(
+                                index -> Math.hypot(SLACK, parameters.get(index).stray(trial[index])) - SLACK)
+                        .sum();
+    }
+
+    /** The costs, within their bounds, at which the loss and the penalty are least together. */
+    double[] minimise(Loss loss, double pull) {
         RealVector steps = new ArrayRealVector(free.length);
         for (int pass = 0; pass < REWEIGHTINGS && free.length > 0; pass++) {
             double[] weights = loss.weights(residualsAt(costsAt(steps)));
+            double[] springs = springs(costsAt(steps), pull);
             RealVector next = new LevenbergMarquardtOptimizer()
                     .withInitialStepBoundFactor(1)
                     .optimize(new LeastSquaresBuilder()
                             .start(steps)
-                            .target(new double[residuals.length + free.length])
-                            .model(at -> weighted(at, weights))
+                            .target(new double[residuals.length + 2 * free.length])
+                            .model(at -> weighted(at, weights, springs))
                             .parameterValidator(this::bounded)
                             .checker((iteration, before, after) -> iteration >= ITERATIONS)
                             .maxIterations(Integer.MAX_VALUE)
@@ -64,6 +88,14 @@ final class LinearModel {
             }
         }
         return costsAt(steps);
+    }
+
+    /** The weights under which squares of the strays have the penalty's minimum. */
+    private double[] springs(double[] trial, double pull) {
+        return Arrays.stream(free)
+                .mapToDouble(index -> Math.sqrt(
+                        pull / 2 / Math.hypot(SLACK, parameters.get(index).stray(trial[index]))))
+                .toArray();
     }
 
     double[] residualsAt(double[] trial) {
@@ -104,25 +136,28 @@ final class LinearModel {
                 .toArray());
     }
 
-    private Pair<RealVector, RealMatrix> weighted(RealVector steps, double[] weights) {
+    private Pair<RealVector, RealMatrix> weighted(RealVector steps, double[] weights, double[] springs) {
         int rows = residuals.length;
         double[] trial = costsAt(steps);
         double[] shares = shares(trial);
-        RealVector values = new ArrayRealVector(rows + free.length);
-        RealMatrix jacobian = new Array2DRowRealMatrix(rows + free.length, free.length);
+        RealVector values = new ArrayRealVector(rows + 2 * free.length);
+        RealMatrix jacobian = new Array2DRowRealMatrix(rows + 2 * free.length, free.length);
         for (int row = 0; row < rows; row++) {
             values.setEntry(row, Math.sqrt(weights[row]) * (residuals[row] + Math.log(shares[row])));
         }
         for (int j = 0; j < free.length; j++) {
-            RealVector column = new ArrayRealVector(rows + free.length);
+            RealVector column = new ArrayRealVector(rows + 2 * free.length);
             double growth = Math.exp(steps.getEntry(j));
             for (int row = 0; row < rows; row++) {
                 column.setEntry(row, Math.sqrt(weights[row]) * sensitivities[j][row] * growth / shares[row]);
             }
             values.setEntry(rows + j, TETHER * steps.getEntry(j));
             column.setEntry(rows + j, TETHER);
+            Parameter parameter = parameters.get(free[j]);
+            values.setEntry(rows + free.length + j, springs[j] * parameter.stray(trial[free[j]]));
+            column.setEntry(rows + free.length + j, springs[j] * parameter.firmness());
             // A cost that is pressed against its bound sits out, or the steps of the others would count on it.
-            if (!parameters.get(free[j]).isAtLeast(trial[free[j]]) || column.dotProduct(values) < 0) {
+            if (!parameter.isAtLeast(trial[free[j]]) || column.dotProduct(values) < 0) {
                 jacobian.setColumnVector(j, column);
             }
         }

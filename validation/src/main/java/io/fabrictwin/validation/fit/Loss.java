@@ -1,6 +1,10 @@
 package io.fabrictwin.validation.fit;
 
+import io.fabrictwin.validation.pairing.MeasuredPoint;
+import io.fabrictwin.validation.predict.ModelError;
+import java.util.List;
 import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -8,15 +12,30 @@ import java.util.stream.IntStream;
  * steer it.
  *
  * @param knee the residual at which the one gives way to the other
- * @param ignored rows that count for nothing
+ * @param weight how much each row counts
  */
-record Loss(double knee, Set<Integer> ignored) {
-    static final Loss ROBUST = new Loss(0.03, Set.of());
+record Loss(double knee, IntToDoubleFunction weight) {
+    static final double ROBUST_KNEE = 0.03;
+
+    /** Large collectives repeat, and are modelled, several times more closely than small ones. */
+    private static final double LARGE_WEIGHT = 3;
+
+    static Loss robust(List<MeasuredPoint> rows) {
+        double[] weights = rows.stream()
+                .mapToDouble(row -> row.isCollective() && row.bytes() >= ModelError.LARGE ? LARGE_WEIGHT : 1)
+                .toArray();
+        return new Loss(ROBUST_KNEE, row -> weights[row]);
+    }
+
+    Loss without(Set<Integer> rows) {
+        return new Loss(knee, row -> rows.contains(row) ? 0 : weight.applyAsDouble(row));
+    }
 
     double of(double[] residuals) {
         double sum = 0;
         for (int row = 0; row < residuals.length; row++) {
-            sum += ignored.contains(row) ? 0 : 2 * knee * (Math.hypot(knee, residuals[row]) - knee);
+            double share = weight.applyAsDouble(row);
+            sum += share == 0 ? 0 : share * 2 * knee * (Math.hypot(knee, residuals[row]) - knee);
         }
         return Double.isNaN(sum) ? Double.POSITIVE_INFINITY : sum;
     }
@@ -24,7 +43,7 @@ record Loss(double knee, Set<Integer> ignored) {
     /** The weights under which least squares has the same minimum. */
     double[] weights(double[] residuals) {
         return IntStream.range(0, residuals.length)
-                .mapToDouble(row -> ignored.contains(row) ? 0 : knee / Math.hypot(knee, residuals[row]))
+                .mapToDouble(row -> weight.applyAsDouble(row) * knee / Math.hypot(knee, residuals[row]))
                 .toArray();
     }
 }

@@ -1,6 +1,7 @@
 package io.fabrictwin.validation.fit;
 
 import io.fabrictwin.model.config.Key;
+import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.config.ValueType;
 import io.fabrictwin.model.units.Numbers;
@@ -14,10 +15,14 @@ import org.jspecify.annotations.Nullable;
  * linear in the costs for as long as the same resources bind it.
  *
  * @param start the cost before the fit
+ * @param given the cost that the points have as they stand, which is the start unless a recipe names another
+ * @param floor the cost of a link at the rate that it cannot pass; 0 for anything else
+ * @param owner the file whose value it replaces; empty for every point's
  * @param grain a cost too small to matter, which gives a cost of 0 a scale
  * @param held why it is fitted only if the measurements demand it; empty for one that is fitted wherever it can be
  */
-record Parameter(String key, Scale scale, double start, double grain, String held) {
+record Parameter(
+        String key, Scale scale, double start, double given, double floor, String owner, double grain, String held) {
     /** How far a fit may raise a cost. */
     private static final double REACH = 1e5;
 
@@ -76,7 +81,27 @@ record Parameter(String key, Scale scale, double start, double grain, String hel
     }
 
     double least() {
-        return Math.min(start, scale.least);
+        return Math.min(start, Math.max(floor, scale.least));
+    }
+
+    /** How many of its usual distances a cost lies from the start. A start of nothing says nothing. */
+    double stray(double cost) {
+        return step(start, cost) * firmness();
+    }
+
+    /** Times often differ twofold between clusters, and rates by a quarter. */
+    double firmness() {
+        if (start == 0) {
+            return 0;
+        }
+        return 1 / Math.log(scale == Scale.TIME ? 2 : 1.25);
+    }
+
+    boolean appliesTo(Settings settings) {
+        return owner.isEmpty()
+                || settings.setting(key)
+                        .filter(setting -> setting.value().origin().source().equals(owner))
+                        .isPresent();
     }
 
     double most() {

@@ -28,6 +28,9 @@ import java.util.stream.Stream;
 
 /** The file that a calibration is saved in: a profile that extends the one that it started from. */
 public final class ProfileFile {
+    /** The source of a value that the study or an argument gave. */
+    static final String GIVEN = "given to calibrate";
+
     /** The size of a job belongs to its study. */
     private static final Set<String> OF_THE_JOB =
             Set.of(Catalog.PROFILE.name(), Cluster.NODES.name(), Cluster.GPUS_PER_NODE.name());
@@ -69,8 +72,7 @@ public final class ProfileFile {
         yaml.append("description: " + EvidenceYaml.quoted(calibration.base() + ", calibrated on " + sources) + "\n");
         yaml.append("extends: " + EvidenceYaml.quoted(base()) + "\n");
         Map<String, String> values = new TreeMap<>();
-        given().forEach(setting ->
-                values.put(setting.key(), value(flow(setting.value()), Basis.ASSUMED, "given to calibrate")));
+        given().forEach(setting -> values.put(setting.key(), value(flow(setting.value()), Basis.ASSUMED, GIVEN)));
         calibration.fitted().forEach(each -> values.put(each.key(), value(each.value(), Basis.FITTED, sources)));
         values.forEach((key, value) -> yaml.append(key + ": " + value + "\n"));
         return yaml + EvidenceYaml.write(List.of(calibration.evidence()));

@@ -13,6 +13,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Decides which parameters the rows determine, and brings them near their best costs.
@@ -40,8 +41,6 @@ final class Search {
 
     /** Gains this close to the best count as equal. */
     private static final double TIE = 0.85;
-
-    private static final Loss LOSS = Loss.ROBUST;
 
     private final Trials trials;
     private final Descent descent;
@@ -77,7 +76,7 @@ final class Search {
     Found run() {
         for (int round = 0; round <= 2 * costs.length; round++) {
             if (freeDetermined()) {
-                costs = descent.from(costs, free, LOSS);
+                costs = descent.from(costs, free, trials.loss);
             } else if (!tryOthers()) {
                 break;
             }
@@ -101,9 +100,8 @@ final class Search {
 
     /** Frees the most novel parameter until none is novel enough. Returns whether there was any. */
     private boolean freeDetermined() {
-        Map<Integer, double[]> others = descent.sensitivities(costs, indices(i -> !free.contains(i) && !isHeld(i)));
-        Directions directions =
-                new Directions(descent.sensitivities(costs, free).values());
+        Map<Integer, double[]> others = trials.sensitivities(costs, indices(i -> !free.contains(i) && !isHeld(i)));
+        Directions directions = new Directions(trials.sensitivities(costs, free).values());
         int before = free.size();
         while (!others.isEmpty() && free.size() < mostFree) {
             Map.Entry<Integer, double[]> best = Collections.max(
@@ -120,11 +118,11 @@ final class Search {
 
     /** Returns whether a parameter that was hidden, weak or held made the fit clearly better. */
     private boolean tryOthers() {
-        double now = LOSS.of(trials.residuals(costs));
+        double now = trials.loss.of(trials.residuals(costs));
         if (!isClearGain(now, 0, false)) {
             return false;
         }
-        Map<Integer, double[]> moving = descent.sensitivities(costs, free);
+        Map<Integer, double[]> moving = trials.sensitivities(costs, free);
         List<Attempt> attempts = indices(i -> free.contains(i)
                         ? Directions.isFlat(trials.sensitivity(costs, i))
                         : free.size() < Math.min(mostFree + 1, trials.rows.size() - 1))
@@ -146,8 +144,8 @@ final class Search {
         for (Attempt attempt : ranked) {
             Set<Integer> more = new LinkedHashSet<>(free);
             more.add(attempt.parameter);
-            double[] found = descent.from(Trials.with(costs, attempt.parameter, attempt.from), more, LOSS);
-            if (isClearGain(now, LOSS.of(trials.residuals(found)), isHeld(attempt.parameter))) {
+            double[] found = descent.from(Trials.with(costs, attempt.parameter, attempt.from), more, trials.loss);
+            if (isClearGain(now, trials.loss.of(trials.residuals(found)), isHeld(attempt.parameter))) {
                 costs = found;
                 free.add(attempt.parameter);
                 attempts.stream()
@@ -176,11 +174,11 @@ final class Search {
         more.put(index, sensitivity);
         double[] residuals = trials.residuals(costs);
         LinearModel model = new LinearModel(trials.parameters, costs, residuals, more);
-        double[] best = model.minimise(LOSS);
+        double[] best = model.minimise(trials.loss, 0);
         // Making a hidden cost smaller changes nothing, whatever its secant says.
         double gain = from != costs[index] && best[index] <= costs[index]
                 ? 0
-                : LOSS.of(residuals) - LOSS.of(model.residualsAt(best));
+                : trials.loss.of(residuals) - trials.loss.of(model.residualsAt(best));
         return Optional.of(new Attempt(
                 index,
                 from,
@@ -192,20 +190,38 @@ final class Search {
     /** Doubles a hidden cost until it binds. */
     private OptionalDouble binding(int index) {
         Parameter parameter = trials.parameters.get(index);
+        double[] residuals = trials.residuals(costs);
+        List<Integer> probes = tooFast(index, residuals);
         double cost = Math.max(costs[index], lastHidden.getOrDefault(index, 0.0));
-        for (int i = 0; i < MOST_DOUBLINGS && cost < parameter.most(); i++) {
+        for (int i = 0; i < MOST_DOUBLINGS && !probes.isEmpty() && cost < parameter.most(); i++) {
             lastHidden.put(index, cost);
             cost = parameter.moved(cost, Math.log(2));
-            if (largestChange(index, cost) > BINDS) {
+            double[] slowed = Trials.with(costs, index, cost);
+            double[] after = trials.residuals(
+                    probes.stream().map(row -> new Trials.Ask(row, slowed)).toList());
+            if (IntStream.range(0, after.length).anyMatch(at -> after[at] - residuals[probes.get(at)] > BINDS)) {
                 return OptionalDouble.of(cost);
             }
         }
         return OptionalDouble.empty();
     }
 
+    /** A slower cost helps only rows that the twin has too fast: the worst among the smaller sizes, and among the larger. */
+    private List<Integer> tooFast(int index, double[] residuals) {
+        List<Integer> rows = IntStream.range(0, residuals.length)
+                .filter(row ->
+                        residuals[row] < -LEAST_NOISE && trials.readBy(row).contains(index))
+                .boxed()
+                .sorted(Comparator.comparingLong(row -> trials.rows.get(row).bytes()))
+                .toList();
+        return Stream.of(rows.subList(0, rows.size() / 2), rows.subList(rows.size() / 2, rows.size()))
+                .flatMap(half -> half.stream().min(Comparator.comparingDouble(row -> residuals[row])).stream())
+                .toList();
+    }
+
     private double largestChange(int index, double cost) {
         double[] before = trials.residuals(costs);
-        double[] after = trials.residuals(costs, index, cost);
+        double[] after = trials.residuals(Trials.with(costs, index, cost));
         return IntStream.range(0, before.length)
                 .mapToDouble(row -> Math.abs(after[row] - before[row]))
                 .max()
@@ -223,7 +239,7 @@ final class Search {
 
     /** The free parameter that the rows determine least, if that is too little. */
     private Optional<Integer> weakest(Set<Integer> needed) {
-        Map<Integer, double[]> moving = descent.sensitivities(costs, free);
+        Map<Integer, double[]> moving = trials.sensitivities(costs, free);
         double noise = Math.max(LEAST_NOISE, Residuals.deviation(trials.residuals(costs), free.size()));
         Optional<Integer> weakest = Optional.empty();
         double least = Double.MAX_VALUE;
@@ -244,8 +260,8 @@ final class Search {
     private boolean release(int index) {
         Parameter parameter = trials.parameters.get(index);
         List<Integer> rest = free.stream().filter(other -> other != index).toList();
-        double[] without = descent.from(Trials.with(costs, index, parameter.start()), rest, LOSS);
-        if (!isClearGain(LOSS.of(trials.residuals(without)), LOSS.of(trials.residuals(costs)), false)) {
+        double[] without = descent.from(Trials.with(costs, index, parameter.start()), rest, trials.loss);
+        if (!isClearGain(trials.loss.of(trials.residuals(without)), trials.loss.of(trials.residuals(costs)), false)) {
             costs = without;
         } else if (Directions.isFlat(trials.sensitivity(costs, index)) || parameter.isAtLeast(costs[index])) {
             costs = Trials.with(costs, index, edge(index));

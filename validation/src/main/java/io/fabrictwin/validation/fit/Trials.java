@@ -2,55 +2,60 @@ package io.fabrictwin.validation.fit;
 
 import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Setting;
+import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.engine.Engine;
 import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.result.Telemetry;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.validation.pairing.Batch;
 import io.fabrictwin.validation.pairing.MeasuredPoint;
 import io.fabrictwin.validation.pairing.Pairing;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Simulates the measured points under trial costs. Costs go by the parameters' order, and times by the rows'. */
+/**
+ * Simulates the measured points under trial costs. Costs go by the parameters' order, and times by the rows'.
+ *
+ * <p>A point is simulated again only when a cost that it reads has changed.
+ */
 final class Trials {
-    /** Large enough to see through a clock of picoseconds, and small enough to stay under the same bottleneck. */
-    private static final double NUDGE = 0.02;
-
     private static final int DIGITS = 10;
-    private static final int REMEMBERED = 400;
+    private static final int REMEMBERED = 100_000;
 
     final List<Parameter> parameters;
     final List<MeasuredPoint> rows;
+    final Loss loss;
 
     private final double[] measured;
-    private final List<Point> points;
-    private final int[] pointOfRow;
+    /** For each row, the parameters that its point reads. */
+    private final List<List<Integer>> read;
+
     private final Engine engine;
     private final Batch batch;
-    private final Map<List<Double>, Trial> remembered = new LinkedHashMap<>();
     private final Consumer<String> progress;
+    private final Slopes slopes;
+    private final Map<Trial, List<Row>> remembered = new HashMap<>();
     private String stage = "Simulating the measured points";
     private long simulations;
 
-    /** What one point gave, and which keys it read on the way. */
-    private record Simulated(List<Row> jobs, Set<String> keysRead) {}
+    /** One row under some costs. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Ask(int row, double[] costs) {}
 
-    private record Trial(List<Simulated> points) {}
+    /** @param costs of the parameters that the point reads */
+    private record Trial(Point point, List<Integer> parameters, List<Double> costs) {}
 
     Trials(Pairing pairing, List<Parameter> parameters, Engine engine, Batch batch, Consumer<String> progress) {
         this.progress = progress;
@@ -58,13 +63,20 @@ final class Trials {
         this.engine = engine;
         this.batch = batch;
         rows = pairing.rows();
-        points = pairing.points();
-        Map<Point, Integer> index = new HashMap<>();
-        points.forEach(point -> index.put(point, index.size()));
-        pointOfRow = rows.stream()
-                .mapToInt(row -> Objects.requireNonNull(index.get(row.point())))
-                .toArray();
+        loss = Loss.robust(rows);
         measured = rows.stream().mapToDouble(row -> row.timeUs().orElseThrow()).toArray();
+        read = rows.stream().map(row -> parametersOf(row.point())).toList();
+        slopes = new Slopes(this);
+    }
+
+    private List<Integer> parametersOf(Point point) {
+        Set<String> used = point.keysUsed().stream().map(Key::name).collect(Collectors.toSet());
+        Settings settings = point.settings();
+        return IntStream.range(0, parameters.size())
+                .filter(index -> used.contains(parameters.get(index).key())
+                        && parameters.get(index).appliesTo(settings))
+                .boxed()
+                .toList();
     }
 
     /** Says what the next simulations are for. */
@@ -76,6 +88,14 @@ final class Trials {
         return parameters.stream().mapToDouble(Parameter::start).toArray();
     }
 
+    double[] given() {
+        return parameters.stream().mapToDouble(Parameter::given).toArray();
+    }
+
+    List<Integer> readBy(int row) {
+        return read.get(row);
+    }
+
     static double[] with(double[] costs, int parameter, double cost) {
         double[] changed = costs.clone();
         changed[parameter] = cost;
@@ -84,39 +104,42 @@ final class Trials {
 
     /** Log of simulated ÷ measured; not finite where the simulation gave no time. */
     double[] residuals(double[] costs) {
-        return residuals(trial(costs, null, ""));
-    }
-
-    /** The residuals with one cost changed. Only the points that read it are simulated again. */
-    double[] residuals(double[] costs, int parameter, double cost) {
-        return residuals(trial(
-                with(costs, parameter, cost),
-                trial(costs, null, ""),
-                parameters.get(parameter).key()));
-    }
-
-    /** The residual of each of some rows under costs of its own. */
-    double[] residuals(List<Integer> some, List<double[]> costs) {
-        List<Simulated> results = simulate(IntStream.range(0, some.size())
-                .mapToObj(i -> rows.get(some.get(i)).point().with(settings(costs.get(i))))
+        return residuals(IntStream.range(0, rows.size())
+                .mapToObj(row -> new Ask(row, costs))
                 .toList());
-        return IntStream.range(0, some.size())
-                .mapToDouble(i -> residual(some.get(i), results.get(i)))
+    }
+
+    double[] residuals(List<Ask> asks) {
+        if (remembered.size() > REMEMBERED) {
+            remembered.clear();
+        }
+        List<Trial> trials = asks.stream().map(this::trial).toList();
+        simulate(trials.stream()
+                .distinct()
+                .filter(trial -> !remembered.containsKey(trial))
+                .toList());
+        return IntStream.range(0, asks.size())
+                .mapToDouble(i -> {
+                    int row = asks.get(i).row;
+                    Row job = rows.get(row).ownRow(Objects.requireNonNull(remembered.get(trials.get(i))));
+                    return Math.log(job.find(Columns.TIME_US).orElse(Double.NaN) / measured[row]);
+                })
                 .toArray();
     }
 
     /** By what share each row's time grows when the cost grows by its own size. */
     double[] sensitivity(double[] costs, int index) {
-        Parameter parameter = parameters.get(index);
-        double cost = costs[index];
-        double nudge = Math.max(NUDGE * cost, 10 * NUDGE * parameter.grain());
-        return secant(costs, index, cost + nudge <= parameter.most() ? cost + nudge : cost - nudge);
+        return Objects.requireNonNull(sensitivities(costs, List.of(index)).get(index));
+    }
+
+    Map<Integer, double[]> sensitivities(double[] costs, Collection<Integer> some) {
+        return slopes.at(costs, some);
     }
 
     /** As {@link #sensitivity}, over the whole way to another cost. */
     double[] secant(double[] costs, int index, double cost) {
         double[] before = residuals(costs);
-        double[] after = residuals(costs, index, cost);
+        double[] after = residuals(with(costs, index, cost));
         double step = (cost - costs[index]) / parameters.get(index).size(costs[index]);
         return IntStream.range(0, before.length)
                 .mapToDouble(row -> Math.expm1(after[row] - before[row]) / step)
@@ -124,71 +147,53 @@ final class Trials {
                 .toArray();
     }
 
-    private double[] residuals(Trial trial) {
-        return IntStream.range(0, rows.size())
-                .mapToDouble(row -> residual(row, trial.points.get(pointOfRow[row])))
-                .toArray();
+    /** The rows' times as linear in these parameters, near these costs. */
+    LinearModel linearised(double[] costs, Collection<Integer> free) {
+        return new LinearModel(parameters, costs, residuals(costs), sensitivities(costs, free));
     }
 
-    private double residual(int row, Simulated result) {
-        return Math.log(rows.get(row).ownRow(result.jobs).find(Columns.TIME_US).orElse(Double.NaN) / measured[row]);
+    private Trial trial(Ask ask) {
+        List<Integer> own = read.get(ask.row);
+        return new Trial(
+                rows.get(ask.row).point(),
+                own,
+                own.stream().map(index -> ask.costs[index]).toList());
     }
 
-    /** @param near a trial that differs only in the key {@code changed} */
-    private Trial trial(double[] costs, @Nullable Trial near, String changed) {
-        List<Double> name = Arrays.stream(costs).boxed().toList();
-        Trial trial = remembered.remove(name);
-        if (trial == null) {
-            List<Setting> settings = settings(costs);
-            IntPredicate stale =
-                    point -> near == null || near.points.get(point).keysRead.contains(changed);
-            Iterator<Simulated> fresh = simulate(IntStream.range(0, points.size())
-                            .filter(stale)
-                            .mapToObj(point -> points.get(point).with(settings))
-                            .toList())
-                    .iterator();
-            List<Simulated> all = new ArrayList<>();
-            for (int point = 0; point < points.size(); point++) {
-                all.add(near == null || stale.test(point) ? fresh.next() : near.points.get(point));
+    private Point point(Trial trial) {
+        List<Setting> settings = new ArrayList<>();
+        for (int i = 0; i < trial.parameters.size(); i++) {
+            Parameter parameter = parameters.get(trial.parameters.get(i));
+            if (trial.costs.get(i) != parameter.given()) {
+                settings.add(Setting.stated(parameter.key(), parameter.text(trial.costs.get(i), DIGITS), "the fit"));
             }
-            trial = new Trial(all);
         }
-        remembered.put(name, trial);
-        if (remembered.size() > REMEMBERED) {
-            remembered.remove(remembered.keySet().iterator().next());
-        }
-        return trial;
+        return settings.isEmpty() ? trial.point : trial.point.with(settings);
     }
 
-    private List<Setting> settings(double[] costs) {
-        return IntStream.range(0, costs.length)
-                .filter(i -> costs[i] != parameters.get(i).start())
-                .mapToObj(i -> Setting.stated(
-                        parameters.get(i).key(), parameters.get(i).text(costs[i], DIGITS), "the fit"))
-                .toList();
-    }
-
-    private List<Simulated> simulate(List<Point> trial) {
+    private void simulate(List<Trial> trials) {
+        if (trials.isEmpty()) {
+            return;
+        }
         progress.accept(stage + (simulations == 0 ? "" : "; " + Numbers.grouped(simulations) + " simulations so far"));
-        simulations += trial.size();
-        List<PointResult> results = batch.run(trial, point -> point.evaluate(engine));
-        Set<String> fitted = parameters.stream().map(Parameter::key).collect(Collectors.toSet());
-        return IntStream.range(0, trial.size())
-                .mapToObj(i -> new Simulated(
-                        results.get(i).outcome().rows().stream()
-                                .map(Trials::timeOnly)
-                                .toList(),
-                        trial.get(i).keysUsed().stream()
-                                .map(Key::name)
-                                .filter(fitted::contains)
-                                .collect(Collectors.toUnmodifiableSet())))
-                .toList();
+        simulations += trials.size();
+        List<PointResult> results = batch.run(trials.stream().map(this::point).toList(), this::timesOf);
+        for (int i = 0; i < trials.size(); i++) {
+            remembered.put(trials.get(i), results.get(i).outcome().rows());
+        }
     }
 
-    private static Row timeOnly(Row row) {
-        Row job = Row.EMPTY.with(Columns.JOB, row.find(Columns.JOB).orElse(""));
-        return row.find(Columns.TIME_US)
-                .map(time -> job.with(Columns.TIME_US, time))
-                .orElse(job);
+    /** A batch may hold thousands of results, so each keeps only its times. */
+    private PointResult timesOf(Point point) {
+        List<Row> times = point.evaluate(engine).outcome().rows().stream()
+                .map(row -> {
+                    Row job = Row.EMPTY.with(Columns.JOB, row.find(Columns.JOB).orElse(""));
+                    return row.find(Columns.TIME_US)
+                            .map(time -> job.with(Columns.TIME_US, time))
+                            .orElse(job);
+                })
+                .toList();
+        return new PointResult(
+                Row.EMPTY, point.label(), new Outcome(times, List.of(), List.of(), Telemetry.NONE, List.of()));
     }
 }

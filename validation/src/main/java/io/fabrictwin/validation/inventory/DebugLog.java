@@ -4,7 +4,7 @@ import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Interconnect;
 import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.units.Numbers;
-import io.fabrictwin.validation.measured.LibraryVersion;
+import io.fabrictwin.validation.measured.LoggedVersion;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -57,7 +57,7 @@ final class DebugLog {
     }
 
     private void accept(String line) {
-        LibraryVersion.in(line).ifPresent(version -> inventory.state(LibraryVersion.KEY, version.release(), source));
+        LoggedVersion.in(line).ifPresent(version -> inventory.state(LoggedVersion.KEY, version.release(), source));
         on(RANK, line, rank -> {
             ranksOfHost.computeIfAbsent(rank.group(2), host -> new HashSet<>()).add(rank.group(1));
             GpuModel.named(rank.group(3))

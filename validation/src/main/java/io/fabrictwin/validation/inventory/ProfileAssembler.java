@@ -187,9 +187,14 @@ final class ProfileAssembler {
         }
         int perGpu = inherited.find(Gpu.ARCHITECTURE).equals(Optional.of(Gpu.Architecture.AMPERE)) ? 12 : 18;
         int before = inherited.get(Interconnect.KIND) == Interconnect.Kind.MESH ? perGpu / 3 : perGpu;
-        inventory
-                .find(Interconnect.LINKS)
-                .filter(links -> links != before)
+        Optional<Integer> stated = inventory.find(Interconnect.LINKS);
+        if (kind.isEmpty()
+                && before < perGpu
+                && inventory.find(Cluster.GPUS_PER_NODE).orElse(0) > 4) {
+            put(Interconnect.KIND.name(), "nvswitch", Basis.ASSUMED, "a board of more than four GPUs has a switch");
+            stated = Optional.of(perGpu);
+        }
+        stated.filter(links -> links != before)
                 .ifPresent(links -> put(
                         Interconnect.RATE.name(),
                         Numbers.plain(inherited.get(Interconnect.RATE) * links / before / 1e9, 4) + "GB/s",

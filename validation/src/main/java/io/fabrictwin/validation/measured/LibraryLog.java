@@ -24,7 +24,7 @@ final class LibraryLog {
         if (variable.find()) {
             setVariable(variable.group(1), variable.group(2));
         }
-        LibraryVersion.in(message).ifPresent(this::setVersion);
+        LoggedVersion.in(message).ifPresent(this::setVersion);
         Matcher choice = CHOICE.matcher(message);
         if (choice.find()) {
             boolean named = choice.group(4) != null;
@@ -38,8 +38,8 @@ final class LibraryLog {
         settings = settings.with(CollectiveRows.ifModelled("env." + name, value));
     }
 
-    void setVersion(LibraryVersion version) {
-        settings = settings.with(CollectiveRows.ifModelled(LibraryVersion.KEY, version.release()));
+    void setVersion(LoggedVersion version) {
+        settings = settings.with(CollectiveRows.ifModelled(LoggedVersion.KEY, version.release()));
     }
 
     /** As cells of study keys. */

@@ -159,7 +159,7 @@ final class MeasuredTable {
         if (version == null) {
             return Row.EMPTY;
         }
-        Row release = CollectiveRows.ifModelled(LibraryVersion.KEY, version.replaceFirst("\\.\\d+$", ""));
+        Row release = CollectiveRows.ifModelled(LoggedVersion.KEY, version.replaceFirst("\\.\\d+$", ""));
         String channels = cells.getOrDefault("channels", "");
         return release.with(LoggedChoice.cells(
                 cells.getOrDefault("algorithm", ""),

@@ -36,7 +36,7 @@ final class NcclTestsJson {
         }
         if (run.path("nccl_version").isInt()) {
             sweep.library.setVersion(
-                    LibraryVersion.ofCode(run.path("nccl_version").asInt()));
+                    LoggedVersion.ofCode(run.path("nccl_version").asInt()));
         }
         placeRanks(run.path("config"), sweep, sink);
         for (JsonNode result : run.path("results")) {

@@ -41,7 +41,7 @@ final class NcclTestsLog implements LogReader {
     public void accept(String whole, Origin origin) {
         Optional<NcclDebugLine> debug = NcclDebugLine.find(whole);
         // A version after a footer begins the next run.
-        if (sweep.hasFooter && LibraryVersion.in(whole).isPresent()) {
+        if (sweep.hasFooter && LoggedVersion.in(whole).isPresent()) {
             close();
         }
         if (!sweep.hasFooter) {

@@ -4,6 +4,7 @@ import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.workload.collective.Collective;
 import io.fabrictwin.validation.measured.Measurement;
 import java.util.List;
 import java.util.Optional;
@@ -32,9 +33,23 @@ public record MeasuredPoint(Measurement measurement, Point point, Row keys, Stri
                 .or(() -> row.find(Columns.GB_PER_S).filter(rate -> bytes() > 0).map(rate -> bytes() / rate / 1e3));
     }
 
+    public boolean isCollective() {
+        return facts().find(Collective.ALGORITHM).isPresent()
+                && facts().find(Collective.CHANNELS).isPresent();
+    }
+
     /** The cells of its job that are known without simulating. */
     public Row facts() {
         return ownRow(point.plan().jobs().stream().map(Job::facts).toList());
+    }
+
+    /** What the rows of one sweep of sizes share: a log, or an arm of a table, at one scale. */
+    public List<Object> sweep() {
+        return List.of(measurement.source(), keys.with(Columns.BYTES, 0L));
+    }
+
+    public MeasuredPoint with(Point other) {
+        return new MeasuredPoint(measurement, other, keys, series);
     }
 
     /** Of a point's rows, one for each job, the one that was measured. */

@@ -4,6 +4,8 @@ import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.validation.measured.Measurements;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +30,13 @@ public record Pairing(String name, List<MeasuredPoint> rows, List<String> notes,
         return rows.stream().map(MeasuredPoint::point).distinct().toList();
     }
 
+    /** The rows of each sweep of sizes. */
+    public Collection<List<MeasuredPoint>> sweeps() {
+        return rows.stream()
+                .collect(Collectors.groupingBy(MeasuredPoint::sweep, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
     /** The names of the measured files. */
     public List<String> sources() {
         return rows.stream().map(row -> row.measurement().fileName()).distinct().toList();
@@ -38,8 +47,7 @@ public record Pairing(String name, List<MeasuredPoint> rows, List<String> notes,
         Map<Point, Point> changed =
                 points().stream().collect(Collectors.toMap(point -> point, point -> point.with(overrides)));
         return withRows(rows.stream()
-                .map(row -> new MeasuredPoint(
-                        row.measurement(), Objects.requireNonNull(changed.get(row.point())), row.keys(), row.series()))
+                .map(row -> row.with(Objects.requireNonNull(changed.get(row.point()))))
                 .toList());
     }
 

@@ -38,6 +38,8 @@ public final class EvidenceYaml {
         return new Evidence(
                 get(entry, "sources", TEXTS),
                 get(entry, "workloads", TEXTS),
+                optional(entry, "ops"),
+                optional(entry, "arms"),
                 span(entry, "bytes"),
                 span(entry, "ranks"),
                 span(entry, "nodes"),
@@ -53,6 +55,10 @@ public final class EvidenceYaml {
                                 get(each.value(), "slower", Types.TEXT)))
                         .toList(),
                 child(entry, "rows").text());
+    }
+
+    private static List<String> optional(Node entry, String name) {
+        return entry.child(name).isPresent() ? get(entry, name, TEXTS) : List.of();
     }
 
     private static Span span(Node entry, String name) {
@@ -82,6 +88,12 @@ public final class EvidenceYaml {
         for (Evidence fit : fits) {
             yaml.append("  - sources: ").append(list(fit.sources().stream().map(EvidenceYaml::quoted)));
             yaml.append("    workloads: ").append(list(fit.workloads().stream().map(EvidenceYaml::quoted)));
+            if (!fit.ops().isEmpty()) {
+                yaml.append("    ops: ").append(list(fit.ops().stream()));
+            }
+            if (!fit.arms().isEmpty()) {
+                yaml.append("    arms: ").append(list(fit.arms().stream().map(EvidenceYaml::quoted)));
+            }
             yaml.append("    bytes: ").append(list(fit.bytes()));
             yaml.append("    ranks: ").append(list(fit.ranks()));
             yaml.append("    nodes: ").append(list(fit.nodes()));
@@ -90,7 +102,7 @@ public final class EvidenceYaml {
                     .append(list(fit.scatter().entrySet().stream()
                             .map(band -> "{up_to: " + band.getKey() + ", spread: " + percent(band.getValue()) + "}")));
             yaml.append("    shift: " + percent(fit.shift()) + "\n");
-            yaml.append("    parameters:\n");
+            yaml.append("    parameters:" + (fit.parameters().isEmpty() ? " {}\n" : "\n"));
             fit.parameters()
                     .forEach(each -> yaml.append("      " + each.key() + ": {value: " + each.value() + ", low: "
                             + each.low() + ", high: " + each.high() + ", slower: " + each.slower() + "}\n"));

@@ -9,9 +9,13 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.PointResult;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.study.Point;
+import io.fabrictwin.model.study.Profile;
+import io.fabrictwin.model.study.Profiles;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,8 +24,9 @@ import java.util.stream.Stream;
  * Evaluates a point, and says how far its times can be trusted.
  *
  * <p>An interval joins the scatter of the measurements about the fit, at that size, with the effect of the fitted
- * parameters' errors. That effect takes one more simulation, with all of them a standard error slower at once, which can
- * only overstate it. The interval does not cover a mechanism that the measurements never exercised.
+ * parameters' errors, which takes one more simulation with all of them a standard error slower at once. Beyond the
+ * measurements it adds the {@link ModelError}. That is known only for collectives, so another workload on hardware that
+ * was not measured gets no interval.
  */
 public final class Predictions {
     /** A larger point is not simulated twice, and takes the most that the errors moved any fitted point. */
@@ -32,32 +37,47 @@ public final class Predictions {
     /** As {@link Point#evaluate}. On a calibrated profile, rows gain their interval and any mark of extrapolation. */
     public static PointResult evaluate(Point point, Engine engine) {
         PointResult result = point.evaluate(engine);
-        List<List<Evidence>> files =
-                point.profile().calibrations().stream().map(EvidenceYaml::read).toList();
         List<Row> rows = result.outcome().rows();
-        if (files.isEmpty()
+        if (point.profile().calibrations().isEmpty()
                 || rows.stream().allMatch(row -> row.find(Columns.TIME_US).isEmpty())) {
             return result;
         }
         String workload = Evidence.workloadOf(point);
-        List<Evidence> fits = fitsTo(workload, files);
-        if (fits.isEmpty()) {
-            // Nothing says how far off another workload is, and an interval would claim to.
-            return withRows(
-                    result,
-                    rows.stream()
-                            .map(row -> row.with(Columns.EXTRAPOLATED, "workload not measured"))
-                            .toList());
+        for (Profile profile = point.profile(); profile != null; profile = profile.base()) {
+            List<Evidence> fits = profile.ownCalibrations().stream()
+                    .flatMap(section -> EvidenceYaml.read(section).stream())
+                    .filter(fit -> fit.workloads().contains(workload))
+                    .toList();
+            if (!fits.isEmpty()) {
+                return withRows(result, bounded(point, rows, profile, fits, engine));
+            }
         }
-        int nodes = point.plan().cluster().nodes();
-        boolean repeats = point.plan().ranks() <= MOST_RANKS_TO_REPEAT;
-        List<Setting> errors = files.stream()
-                .flatMap(List::stream)
-                .flatMap(fit -> slower(point, fit))
-                .toList();
+        // Nothing says how far off another workload is, and an interval would claim to.
+        return withRows(result, marked(rows, "workload not measured"));
+    }
+
+    private static List<Row> marked(List<Row> rows, String mark) {
+        return rows.stream().map(row -> row.with(Columns.EXTRAPOLATED, mark)).toList();
+    }
+
+    private static List<Row> bounded(
+            Point point, List<Row> rows, Profile measured, List<Evidence> fits, Engine engine) {
+        Optional<String> departure = Departures.of(point, measured, fits);
+        Optional<String> op = Evidence.opOf(point);
+        if (departure.isPresent() && op.isEmpty()) {
+            return marked(rows, departure.get());
+        }
+        if (fits.stream().noneMatch(Evidence::hasRowsToSpare)) {
+            return marked(rows, "fitted to one measurement");
+        }
+        // A built-in profile describes a make of cluster, and the user's is another of that make.
+        boolean elsewhere = op.isPresent() && (departure.isPresent() || Profiles.isBuiltIn(measured.name()));
+        boolean repeats = !elsewhere && point.plan().ranks() <= MOST_RANKS_TO_REPEAT;
+        List<Setting> errors = fits.stream().flatMap(fit -> slower(point, fit)).toList();
         List<Row> slower = repeats && !errors.isEmpty()
-                ? engine.evaluate(point.with(errors).plan()).rows()
+                ? point.with(errors).evaluate(engine).outcome().rows()
                 : rows;
+        int nodes = point.plan().cluster().nodes();
         List<Row> bounded = new ArrayList<>();
         for (int job = 0; job < rows.size(); job++) {
             Row row = rows.get(job);
@@ -66,34 +86,36 @@ public final class Predictions {
                 bounded.add(row);
                 continue;
             }
-            Evidence fit = fits.stream()
-                    .min(Comparator.comparingInt(
-                            each -> each.extrapolations(row, nodes).size()))
-                    .orElseThrow();
+            Evidence fit = Collections.min(fits, Comparator.comparingInt(each -> each.extrapolations(row, nodes)
+                    .size()));
+            Optional<String> otherOp = op.filter(
+                            name -> !fit.ops().isEmpty() && !fit.ops().contains(name))
+                    .map(name -> name + " not measured");
+            long bytes = row.find(Columns.BYTES).orElse(0L);
             double shift =
                     repeats ? Math.log(slower.get(job).find(Columns.TIME_US).orElse(time) / time) : fit.shift();
-            double factor = Math.exp(fit.halfWidth(row.find(Columns.BYTES).orElse(0L), shift));
-            bounded.add(row.with(Columns.TIME_US_LOW, time / factor)
-                    .with(Columns.TIME_US_HIGH, time * factor)
-                    .with(Columns.EXTRAPOLATED, String.join("; ", fit.extrapolations(row, nodes))));
+            ModelError.Spread spread = fit.spread(
+                    ModelError.builtIn(),
+                    ModelError.Regime.of(point, bytes),
+                    row,
+                    nodes,
+                    shift,
+                    elsewhere || otherOp.isPresent() || (op.isPresent() && fit.saysNothingOf(bytes, nodes)));
+            String marks = Stream.of(departure.stream(), otherOp.stream(), fit.extrapolations(row, nodes).stream())
+                    .flatMap(each -> each)
+                    .collect(Collectors.joining("; "));
+            boolean fitted = marks.isEmpty() && fit.arms().contains(point.arm());
+            bounded.add(row.with(Columns.TIME_US_LOW, time * Math.exp(-spread.faster()))
+                    .with(Columns.TIME_US_HIGH, time * Math.exp(spread.slower()))
+                    .with(Columns.EXTRAPOLATED, marks)
+                    .with(Columns.FITTED_TO, fitted ? String.join(", ", fit.sources()) : ""));
         }
-        return withRows(result, bounded);
+        return bounded;
     }
 
     private static PointResult withRows(PointResult result, List<Row> rows) {
         return new PointResult(
                 result.coordinates(), result.label(), result.outcome().withRows(rows));
-    }
-
-    /** The fits to this workload in the topmost file that has any, the latest first. */
-    private static List<Evidence> fitsTo(String workload, List<List<Evidence>> files) {
-        List<Evidence> fits = new ArrayList<>();
-        for (int file = files.size() - 1; file >= 0 && fits.isEmpty(); file--) {
-            files.get(file).stream()
-                    .filter(fit -> fit.workloads().contains(workload))
-                    .forEach(fit -> fits.add(0, fit));
-        }
-        return fits;
     }
 
     /** The fit's parameters that the point reads and that nothing has overridden since, each a standard error slower. */

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** The text of a built-in profile's parts, edited line by line so that their comments and order stay. */
 final class Parts {
-    static final List<String> NAMES = List.of("hardware", "nic", "gin", "collectives", "kernels", "weight-sync");
+    static final List<String> NAMES = List.of("hardware", "nic", "gin", "collectives", "kernels", "weight-sync", "moe");
 
     private final String profile;
     private final Map<String, String> original = new LinkedHashMap<>();

@@ -59,8 +59,13 @@ class CalibratorTest {
                     Study start = startingFrom(
                             "nic: {pipeline_rate: %sGB/s, port_rate: %sGB/s, pcie_rate: unlimited}\ngpu.pcie_rate: unlimited\ngin.round_cost: %dus"
                                     .formatted(pipeline, port, port > 45 ? 20 : 80));
-                    Calibration calibration =
-                            Lab.CALIBRATOR.fit(Lab.pair(start, Lab.measure(TRUTH, 0.01, seed++)), keys);
+                    if (port < 45) {
+                        // A profile's rate is a ceiling. One that is given with --fit is a start.
+                        start = start.with(PORT + "=" + port + "GB/s");
+                    }
+                    Calibration calibration = Lab.CALIBRATOR.fit(
+                            Lab.pair(start, Lab.measure(TRUTH, 0.01, seed++)),
+                            port < 45 ? List.of(PIPELINE, PORT, ROUND) : keys);
                     assertRate(calibration, PIPELINE, 28e9);
                     assertRate(calibration, PORT, 45e9);
                     assertThat(calibration.holdOut().medianPercent()).isLessThan(2);
@@ -182,5 +187,54 @@ class CalibratorTest {
                 .hasMessageContaining("cannot replace it");
         assertThatThrownBy(() -> Lab.save(calibration, Files.writeString(folder.resolve("notes.yaml"), "mine")))
                 .hasMessageContaining("so it stays");
+    }
+
+    private static String log(Study truth, int nodes) {
+        return Lab.measure(truth.with("cluster.nodes=" + nodes), 0.01, nodes)
+                .replace("\n", ",log" + nodes + "," + nodes + "\n")
+                .replaceFirst(",log.*", ",source,cluster.nodes");
+    }
+
+    @Test
+    void noLinkIsFittedAboveItsStatedRate() throws IOException {
+        Study start = startingFrom("nic.port_rate: 200Gb/s");
+        for (List<String> keys : List.of(List.<String>of(), List.of(PORT, ROUND))) {
+            Calibration calibration = Lab.CALIBRATOR.fit(Lab.pair(start, Lab.measure(TRUTH, 0.01, 6), "new"), keys);
+            assertThat(calibration.fitted()).isEmpty();
+            assertThat(calibration.pairing().warnings())
+                    .anyMatch(warning -> warning.contains(PORT)
+                            && warning.contains("above the 25GB/s")
+                            && warning.contains("keeps its starting values"));
+        }
+    }
+
+    @Test
+    void anotherAlgorithmIsTriedBeforeTheHardwareIsBent() {
+        // The library takes a ring here, though on two nodes a tree sends far less through the NICs.
+        Study study = Lab.study("""
+                cluster: {profile: a100-slingshot, nodes: 2}
+                workload: {kind: collective, op: all-reduce}
+                sweep: {workload.bytes: [256M, 512M, 1G]}
+                """);
+        Calibration calibration =
+                Lab.CALIBRATOR.fit(Lab.pair(study, Lab.measure(study.with("env.NCCL_ALGO=Tree"), 0.005, 7)), List.of());
+        assertThat(calibration.pairing().warnings()).anyMatch(warning -> warning.contains("fitted as Tree"));
+        assertThat(calibration.fitted()).noneMatch(each -> each.key().endsWith("network_efficiency"));
+        assertThat(calibration.after().medianPercent()).isLessThan(2);
+    }
+
+    @Test
+    void logsAreHeldOutWholeAndAFitThatHarmsOneIsRejected() {
+        Study study = Lab.study(Lab.GIN);
+        String slow = log(study.with(PIPELINE + "=20GB/s"), 2);
+        Calibration alike =
+                Lab.CALIBRATOR.fit(Lab.pair(study, slow + log(study.with(PIPELINE + "=20GB/s"), 3), "old"), List.of());
+        assertThat(alike.logsHeldOut()).isEqualTo(2);
+        assertThat(alike.holdOut().medianPercent()).isLessThan(2);
+        assertRate(alike, PIPELINE, 20e9);
+
+        Calibration unlike = Lab.CALIBRATOR.fit(Lab.pair(study, slow + slow + log(study, 3), "old"), List.of());
+        assertThat(unlike.fitted()).isEmpty();
+        assertThat(unlike.pairing().warnings()).anyMatch(warning -> warning.contains("a fit to the other logs"));
     }
 }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -109,5 +110,67 @@ class PredictionsTest {
         assertThatThrownBy(() -> predict(profile))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageMatching(".*yaml:\\d+: .*'shift'.*");
+    }
+
+    @Test
+    void hardwareThatWasNotMeasuredIsMarkedAndLosesItsNarrowInterval() throws IOException {
+        Path builtIn = Path.of("mi355x-pollara");
+        String[] measured = {"cluster.gpus_per_node=8", "workload.bytes=16M"};
+        assertThat(predict(builtIn, measured).cells())
+                .containsKey("time_us_low")
+                .doesNotContainKey("extrapolated");
+        assertThat(predict(builtIn, measured[0], measured[1], "cluster.nic.port_rate=50GB/s")
+                        .cells())
+                .doesNotContainKey("extrapolated");
+        assertThat(predict(
+                                builtIn,
+                                measured[0],
+                                measured[1],
+                                "cluster.nic.port_rate=800Gb/s",
+                                "cluster.nic.pipelines=4")
+                        .cells())
+                .containsEntry("extrapolated", "nic.pipelines, nic.port_rate changed")
+                .doesNotContainKey("time_us_low");
+        assertThat(predict(Files.writeString(folder.resolve("ours.yaml"), "extends: mi355x-pollara"), measured)
+                        .cells())
+                .containsEntry("extrapolated", "cluster not measured")
+                .doesNotContainKey("time_us_low");
+    }
+
+    @Test
+    void aCollectivesIntervalWidensWithItsDistanceFromTheMeasurements() throws IOException {
+        Study study = Lab.study("""
+                cluster: {profile: h100-ib, nodes: 2, gpus_per_node: 1}
+                workload: {kind: collective, op: all-reduce}
+                sweep: {workload.bytes: [256M, 384M, 512M, 768M, 1G]}
+                """);
+        Path profile = Lab.save(
+                Lab.CALIBRATOR.fit(
+                        Lab.pair(study, Lab.measure(study, 0.005, 1)), List.of("collectives.network_efficiency")),
+                folder.resolve("ours.yaml"));
+        Function<String, Row> at = set -> Predictions.evaluate(
+                        study.with("cluster.profile=" + profile, set).points().get(0), Lab.SIMULATOR)
+                .rows()
+                .get(0);
+        ToDoubleFunction<String> width =
+                set -> at.apply(set).get(Columns.TIME_US_HIGH) / at.apply(set).get(Columns.TIME_US_LOW);
+        double measured = width.applyAsDouble("cluster.nodes=2");
+        assertThat(measured).isLessThan(1.1);
+        assertThat(width.applyAsDouble("cluster.nodes=8"))
+                .isStrictlyBetween(measured, width.applyAsDouble("cluster.nodes=64"));
+        assertThat(width.applyAsDouble("cluster.nic.port_rate=800Gb/s")).isGreaterThan(1.15);
+        assertThat(width.applyAsDouble("workload.bytes=1M")).isGreaterThan(1.5);
+        assertThat(at.apply("workload.op=all-to-all").get(Columns.EXTRAPOLATED)).isEqualTo("all-to-all not measured");
+    }
+
+    @Test
+    void theOrderInWhichTheDriverIsAssumedToCreateQueuePairsIsNamed() {
+        Function<String, List<String>> notes = policy -> Lab.study(Lab.GIN, "env.RCCL_IB_UDMA_POLICY=" + policy)
+                .points()
+                .get(0)
+                .plan()
+                .notes();
+        assertThat(notes.apply("DriverDefault")).anyMatch(note -> note.contains("assumed order of creation"));
+        assertThat(notes.apply("ChannelAffinity")).noneMatch(note -> note.contains("assumed order of creation"));
     }
 }

@@ -6,6 +6,7 @@ import io.fabrictwin.exec.cli.OutOption;
 import io.fabrictwin.exec.cli.StudyOptions;
 import io.fabrictwin.exec.cli.SweepOptions;
 import io.fabrictwin.exec.output.DoorbellCostSweep;
+import io.fabrictwin.exec.output.HeadlineAssumptions;
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.Proofs;
 import io.fabrictwin.exec.output.Publisher;
@@ -60,7 +61,11 @@ public final class SimulateCommand implements Callable<Integer> {
 
         Study study = input.load();
         OutputFolder folder = out.results(study.name(), "simulate");
-        return sweeps.simulate(study, folder, console, run -> publish(study, run, folder));
+        return sweeps.simulate(
+                study,
+                folder,
+                console,
+                run -> publish(study, HeadlineAssumptions.added(study, run, sweeps.simulator()), folder));
     }
 
     private int publish(Study study, Run run, OutputFolder folder) {

@@ -11,23 +11,23 @@ import java.util.regex.Pattern;
  * @param library {@code nccl} or {@code rccl}; empty where the log gives only a number
  * @param release as in 2.27
  */
-public record LibraryVersion(String library, String release) {
+public record LoggedVersion(String library, String release) {
     public static final String KEY = "cluster.collectives.version";
 
     private static final Pattern BANNER = Pattern.compile("\\b([NR]CCL) version ?:? (\\d\\.\\d{1,2})\\.\\d");
     private static final Pattern CODE = Pattern.compile("\\bnccl-library=(\\d{5})\\b");
 
-    public static Optional<LibraryVersion> in(String line) {
+    public static Optional<LoggedVersion> in(String line) {
         Matcher banner = BANNER.matcher(line);
         if (banner.find()) {
-            return Optional.of(new LibraryVersion(banner.group(1).toLowerCase(Locale.ROOT), banner.group(2)));
+            return Optional.of(new LoggedVersion(banner.group(1).toLowerCase(Locale.ROOT), banner.group(2)));
         }
         Matcher code = CODE.matcher(line);
         return code.find() ? Optional.of(ofCode(Integer.parseInt(code.group(1)))) : Optional.empty();
     }
 
     /** From what ncclGetVersion returns, as in 22707. */
-    static LibraryVersion ofCode(int code) {
-        return new LibraryVersion("", code / 10_000 + "." + code / 100 % 100);
+    static LoggedVersion ofCode(int code) {
+        return new LoggedVersion("", code / 10_000 + "." + code / 100 % 100);
     }
 }
