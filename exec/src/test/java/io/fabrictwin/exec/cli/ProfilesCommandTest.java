@@ -27,9 +27,9 @@ class ProfilesCommandTest {
 
     @Test
     void onlyProfilesWithLogsClaimAFit() {
-        assertThat(Profiles.load("mi300x-roce").settings()).noneMatch(setting -> setting.basis() == Basis.FITTED);
-        assertThat(Cli.run("profiles", "MI300X-RoCE").exited(0).out())
-                .contains("nothing is fitted")
+        assertThat(Profiles.load("ascend-roce").settings()).noneMatch(setting -> setting.basis() == Basis.FITTED);
+        assertThat(Cli.run("profiles", "Ascend-RoCE").exited(0).out())
+                .contains("ascend-roce:")
                 .doesNotContain("h100-ib:");
         assertThat(Cli.run("profiles", "h100-ib").exited(0).out())
                 .containsPattern("cluster.interconnect.rate +\\S+ +fitted +\\S");

@@ -41,9 +41,12 @@ public final class Profiles {
             "h100-streams",
             "ascend-roce",
             "loopback",
-            "ideal");
+            "ideal",
+            // These have no hardware, and only lend their costs to others.
+            "nccl-costs",
+            "rccl-costs");
     private static final List<String> PARTS =
-            List.of("hardware", "nic", "gin", "collectives", "kernels", "weight-sync");
+            List.of("hardware", "nic", "gin", "collectives", "kernels", "weight-sync", "moe");
     private static final String FOLDER = "/io/fabrictwin/model/profiles/";
     private static final int LONGEST_CHAIN = 50;
     private static final Map<String, Profile> BUILT_IN = new ConcurrentHashMap<>();

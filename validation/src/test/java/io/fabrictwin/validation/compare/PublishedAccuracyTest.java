@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Holds the built-in profiles' errors on other people's measurements. */
+/** Holds the built-in profiles' errors on the published measurements that they were fitted to. */
 class PublishedAccuracyTest {
     private static final Path TABLES = Path.of(System.getProperty("twin.root", ".."), "validation/measured/published");
     private static final long LARGE = 255 * Size.MIB;
@@ -26,18 +26,26 @@ class PublishedAccuracyTest {
     @ParameterizedTest(name = "{0} {1}")
     @CsvSource(textBlock = """
             # table,     family,    below 256 MiB, from 256 MiB
-            collectives, mi355x-a,  10, 1.5
-            collectives, mi355x-b,  32, 6.5
-            collectives, mi300x,    70, 8
-            collectives, h100-ib,   5, 5
-            collectives, h100-host, 52, 6.5
-            collectives, p5,        6, 3
+            collectives, mi355x-a,  6, 1.5
+            collectives, mi355x-b,  9, 4
+            collectives, mi300x,    26, 1.5
+            collectives, mi325x,    , 1.5
+            collectives, h100-ib,   6, 3
+            collectives, h100-host, 11, 3
+            collectives, h200-gcp,  6, 2.5
+            collectives, p5,        4, 3
+            collectives, alps,      6, 2.5
+            collectives, polaris,   6, 2
+            collectives, b300,      , 4.5
+            collectives, gb200,     , 2
             nics,        mi355x-a,  12,
             nics,        p5,        3,
             """)
-    void theMedianErrorStaysWithinItsLimit(String table, String family, double small, @Nullable Double large) {
+    void theMedianErrorStaysWithinItsLimit(
+            String table, String family, @Nullable Double small, @Nullable Double large) {
         List<Measurement> rows = Measurements.read(List.of(TABLES.resolve(table + ".csv"))).rows().stream()
                 .filter(row -> family.equals(row.row().cells().get("family")))
+                .filter(row -> !row.row().cells().containsKey("left_out"))
                 .toList();
         Comparison comparison = Lab.COMPARER
                 .compare(

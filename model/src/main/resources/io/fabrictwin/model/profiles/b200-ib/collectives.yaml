@@ -1,13 +1,7 @@
-cluster:
-  interconnect:
-    rate: {value: 720GB/s, assumed: "NCCL expects 40.1 GB/s of each of 18 NVLinks; the datasheet's 900 GB/s includes headers"}
-  collectives:
-    ll128:
-      channel_rate: {value: 36.7GB/s, assumed: "twice Hopper's, as in NCCL's tuning constants"}
-    simple:
-      channel_rate: {value: 45GB/s, assumed: "NCCL lays its rings out for 45 GB/s a channel"}
-    nvls:
-      channel_rate: {value: 30GB/s, assumed: "NCCL fills the switch with 24 channels"}
-      tree_channel_rate: {value: 25GB/s, assumed: "lower than in one domain, as on Hopper"}
-    p2p:
-      channel_rate: {value: 30GB/s, assumed: "enough for 32 channels to fill the NVLinks"}
+cluster.collectives.ll128.channel_rate: {value: 36.7GB/s, assumed: "twice Hopper's, as in NCCL's tuning constants"}
+cluster.interconnect.rate: {value: 665.7GB/s, fitted: "published collectives of b300, gb200"}
+cluster.collectives.simple.channel_rate: {value: 44.99GB/s, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.nvls.efficiency: {value: 0.6832, fitted: "published collectives of b300, gb200"}
+cluster.collectives.nvls.channel_rate: {value: 30GB/s, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.nvls.tree_channel_rate: {value: 25GB/s, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.p2p.channel_rate: {value: 26.81GB/s, fitted: "published collectives of gb200"}

@@ -1,4 +1,5 @@
 description: 8 NVIDIA H100 a node on NVSwitch, each with one 400 Gb/s InfiniBand NIC.
+extends: nccl-costs
 cluster:
   gpus_per_node: {value: 8, datasheet: NVIDIA HGX H100}
   gpu:

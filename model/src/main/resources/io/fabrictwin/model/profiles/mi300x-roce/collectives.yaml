@@ -1,27 +1,14 @@
-cluster:
-  collectives:
-    library: {value: rccl, datasheet: RCCL 2.27}
-    channels:
-      multi_node: {value: [8, 8, 24, 32, 40, 48, 56, 64], assumed: as on mi355x-pollara}
-    launch_cost: {value: 10.2us, assumed: as on mi355x-pollara}
-    network_latency: {value: 659ns, assumed: as on mi355x-pollara}
-    last_pass: {value: 0.35, tuned: "on MI355X logs, as in mi355x-pollara"}
-    ll:
-      channel_rate: {value: 4.26GB/s, assumed: as on mi355x-pollara}
-      step_cost: {value: 1.13us, assumed: as on mi355x-pollara}
-      hop_cost: {value: 0.4us, assumed: as on mi355x-pollara}
-    ll128:
-      channel_rate: {value: 7GB/s, assumed: as on mi355x-pollara}
-      step_cost: {value: 1.2us, assumed: as on mi355x-pollara}
-      hop_cost: {value: 0.4us, assumed: as on mi355x-pollara}
-    simple:
-      channel_rate: {value: 6.41GB/s, assumed: as on mi355x-pollara}
-      step_cost: {value: 1.14us, assumed: as on mi355x-pollara}
-      flush_latency: {value: 10us, tuned: "on MI355X logs, as in mi355x-pollara"}
-    p2p:
-      local_channels: {value: 8, datasheet: "RCCL's source: 4 for each xGMI link, doubled in one node"}
-      network_channels: {value: 2, datasheet: RCCL's source}
-      channel_rate: {value: 6.54GB/s, assumed: as on mi355x-pollara}
-      network_channel_rate: {value: 6.3GB/s, assumed: as on mi355x-pollara}
-      network_efficiency: {value: 0.9, assumed: as on mi355x-pollara}
-      peer_cost: {value: 2.47us, assumed: as on mi355x-pollara}
+cluster.interconnect.rate: {value: 45.33GB/s, fitted: "published collectives of mi300x, mi325x"}
+calibration:
+  - sources: ["nccl-mi300x_aac10-all_reduce-2x8.txt", "nccl-mi300x_aac8-all_reduce-1x8.txt"]
+    workloads: ["collective"]
+    ops: [all-reduce]
+    bytes: [1024, 8589934592]
+    ranks: [8, 16]
+    nodes: [1, 2]
+    degrees_of_freedom: 12
+    scatter: [{up_to: 67108864, spread: 24.8%}, {up_to: 8589934592, spread: 5.42%}]
+    shift: 0%
+    parameters: {}
+    rows: >-
+      2ddff825 6b3f4688 b6abdcfb 8eb6fa6a 6e4c35d9 151126ae f6222823 646200c3 b3941ec5 6287e52e 1f499ca3 1e10ca87

@@ -1,4 +1,5 @@
-description: 8 AMD MI300X a node in a full xGMI mesh, each with one 400 Gb/s RoCE v2 NIC. From datasheets; nothing is fitted.
+description: 8 AMD MI300X a node in a full xGMI mesh, each with one 400 Gb/s RoCE v2 NIC.
+extends: rccl-costs
 cluster:
   gpus_per_node: {value: 8, datasheet: AMD MI300X platform}
   gpu:
@@ -10,7 +11,6 @@ cluster:
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}
   interconnect:
     kind: {value: xgmi, datasheet: AMD MI300X platform}
-    rate: {value: 48GB/s, assumed: "three quarters of the datasheet's 64 GB/s, the share that an MI355X link reaches"}
     latency: {value: 0.5us, assumed: as on mi355x-pollara}
   nic:
     port_rate: {value: 400Gb/s, datasheet: 400G Ethernet}

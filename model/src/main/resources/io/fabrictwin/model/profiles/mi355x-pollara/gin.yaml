@@ -8,6 +8,7 @@ cluster:
 calibration:
   - sources: ["gin-udma.csv"]
     workloads: ["gin-put"]
+    arms: ["default-old", "ib-cast-old"]
     bytes: [4194304, 67108864]
     ranks: [16, 16]
     nodes: [2, 2]

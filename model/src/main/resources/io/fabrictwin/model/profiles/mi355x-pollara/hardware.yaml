@@ -1,4 +1,5 @@
 description: 8 AMD MI355X a node in a full xGMI mesh, each with one Pollara 400 NIC on RoCE v2.
+extends: rccl-costs
 cluster:
   gpus_per_node: {value: 8, datasheet: AMD MI355X platform}
   host:
@@ -12,7 +13,6 @@ cluster:
     pcie_rate: {value: 56GB/s, assumed: "PCIe Gen5 x16 is 63 GB/s, less packet headers"}
   interconnect:
     kind: {value: xgmi, datasheet: AMD CDNA 4 white paper}
-    rate: {value: 57.735GB/s, fitted: "one-node all-reduce from 32 MiB, family A (prasad-nair-amd/alibaba)"}
     latency: {value: 0.5us, assumed: "not published; AITER's barrier, one trip and its fences, takes 1.1 to 1.7 us"}
   nic:
     family: {value: ionic, datasheet: AMD Pollara 400}

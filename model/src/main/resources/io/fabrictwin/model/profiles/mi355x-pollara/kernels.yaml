@@ -11,6 +11,7 @@ cluster:
 calibration:
   - sources: ["custom-collectives.csv"]
     workloads: ["custom-collective"]
+    arms: ["no-guard", "end-sync"]
     bytes: [28672, 28672]
     ranks: [8, 8]
     nodes: [1, 1]

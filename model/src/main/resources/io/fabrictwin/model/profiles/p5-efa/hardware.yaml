@@ -1,4 +1,5 @@
 description: AWS p5.48xlarge. 8 NVIDIA H100 a node on NVSwitch, each with four 100 Gb/s EFA devices.
+extends: nccl-costs
 cluster:
   gpus_per_node: {value: 8, datasheet: AWS EC2 P5 instance specifications}
   nics_per_gpu: {value: 4, datasheet: "AWS EC2 P5: 32 EFA devices for 8 GPUs"}

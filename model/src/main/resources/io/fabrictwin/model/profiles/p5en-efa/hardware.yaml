@@ -1,5 +1,6 @@
 # AWS p5en.48xlarge: 8 H200 on NVSwitch, with two 200 Gb/s EFA devices for each GPU.
 # Nothing here is fitted: we know of no published timings of GPU-direct puts on this instance.
+extends: p5-efa
 cluster:
   gpus_per_node: {value: 8, datasheet: "AWS EC2 P5en instance specifications"}
   nics_per_gpu: {value: 2, datasheet: "AWS EC2 P5en: 16 EFA devices for 8 GPUs"}
@@ -14,12 +15,12 @@ cluster:
     doorbell_cost: {value: 500ns, assumed: "no doorbell cost is published; one MMIO store and a system fence"}
   interconnect:
     kind: {value: nvswitch, datasheet: "AWS EC2 P5en instance specifications"}
-    rate: {value: 450GB/s, datasheet: "NVIDIA H200 datasheet: 900 GB/s of NVLink, both ways together"}
     latency: {value: 700ns, assumed: "not published; near NCCL's tuning constant for an NVLink hop"}
     in_switch_reduction: {value: true, datasheet: "third-generation NVSwitch"}
   nic:
     family: {value: efa, datasheet: "AWS EC2 P5en instance specifications"}
     port_rate: {value: 200Gb/s, datasheet: "AWS EC2 P5en: 3,200 Gb/s over 16 EFA devices"}
+    pipeline_rate: {value: unlimited, assumed: "not published; the port binds"}
     mtu: {value: 8KiB, assumed: "SRD in jumbo frames"}
     header_bytes: {value: 128, assumed: "SRD's framing is not published"}
     wqe_cost: {value: 250ns, assumed: "the message rate is not published"}
