@@ -17,7 +17,9 @@ TWIN_ENTRY(gpu_devices, request, reply) {
 TWIN_ENTRY(gpu_specialises, request, reply) {
   const twin::Program program(request);
   bool any = false, all = true;
-  for (const StreamCode& stream : streams_of(program, false)) {
+  std::vector<StreamCode> streams = streams_of(program, false);
+  number_marks(streams);
+  for (const StreamCode& stream : streams) {
     for (const KernelCode& kernel : stream) {
       if (!kernel.signals()) continue;
       any = true;

@@ -37,11 +37,11 @@ struct BarrierArguments {
   Shares gather;
   Barrier closing;
   int32_t gather_step;
-  // Or kNone.
-  int32_t mark;
   int32_t rank;
-  // Only for a wait that gives up.
-  LaneArguments lane;
+  // The first block's, or null.
+  uint64_t* mark;
+  // Only for a wait that lasts.
+  const LaneArguments* lane;
 };
 
 // A block is at least a warp, which on a GPU has a thread for every rank.
@@ -51,13 +51,6 @@ __device__ void on_ranks(Work work) {
   for (int first = 0; first < kRanks; first += kWarp) {
     if (first + static_cast<int>(threadIdx.x) < kRanks) work(first + threadIdx.x);
   }
-}
-
-// Apart from the rest, which is short enough that fetching its code is a good share of the kernel's time.
-TWIN_OUT_OF_LINE __device__ inline bool wait_long(const LaneArguments& lane, const Barrier& barrier, uint64_t* flag) {
-  const bool passed = spin(lane.rank, [&] { return poll(flag) >= barrier.value; });
-  if (!passed) give_up(lane, lane.of_block()[barrier.wait_index], poll(flag));
-  return passed;
 }
 
 // Returns whether the block goes on.
@@ -70,12 +63,14 @@ __device__ bool meet(const BarrierArguments& code, const Barrier& barrier) {
     store_relaxed(code.flags[rank] + (barrier.notified_word + first), barrier.value);
   });
   on_ranks<kRanks>([&](int rank) {
+    if (!passed) return;
     uint64_t* flag = code.flags[code.rank] + (barrier.awaited_word + first + rank);
 #pragma unroll 1
     for (unsigned polls = 1; poll(flag) < barrier.value; polls++) {
       relax();
-      if (polls < kPollsBetweenChecks) continue;
-      passed &= wait_long(code.lane, barrier, flag);
+      if (__builtin_expect(polls < kPollsBetweenChecks, 1)) continue;
+      passed = spin(code.lane->rank, [&] { return poll(flag) >= barrier.value; });
+      if (!passed) give_up(*code.lane, code.lane->of_block()[barrier.wait_index], poll(flag));
       break;
     }
     acquire_polled();
@@ -128,7 +123,7 @@ TWIN_KERNEL void run_barriers(TWIN_IN_PLACE const BarrierArguments code) {
     __syncthreads();
     if (!meet<kRanks>(code, code.closing)) return;
   }
-  if (code.mark != kNone) mark(code.lane.rank, code.mark);
+  if (code.mark) mark(code.mark + blockIdx.x);
 }
 
 using BarrierKernel = void (*)(BarrierArguments);

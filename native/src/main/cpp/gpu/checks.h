@@ -13,9 +13,11 @@ __device__ inline void fill(const LaneArguments& lane, const Instruction& op) {
     uint8_t* target = address<uint8_t>(lane, place);
     const uint8_t* pattern = pattern_at(lane.rank.patterns, op, place.bits - op.target.first.bits);
     const uint64_t packed = is_packed(target) && is_packed(pattern) ? run / kPackBytes * kPackBytes : 0;
-#pragma unroll 2
+    uint32_t phase = threadIdx.x * kPackBytes % uint32_t{kPeriod};
+#pragma unroll 1
     for (uint64_t at = threadIdx.x * kPackBytes; at < packed; at += blockDim.x * kPackBytes) {
-      *reinterpret_cast<Pack*>(target + at) = *reinterpret_cast<const Pack*>(pattern + at % kPeriod);
+      *reinterpret_cast<Pack*>(target + at) = *reinterpret_cast<const Pack*>(pattern + phase);
+      phase = (phase + blockDim.x * kPackBytes) % uint32_t{kPeriod};
     }
 #pragma unroll 1
     for (uint64_t at = packed + threadIdx.x; at < run; at += blockDim.x) target[at] = pattern[at % kPeriod];

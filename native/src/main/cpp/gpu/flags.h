@@ -54,9 +54,8 @@ __device__ inline bool pause(const LaneArguments& lane, const Instruction& op) {
   return __syncthreads_and(passed);
 }
 
-// A slot keeps the time of the last lane to pass.
-__device__ inline void mark(const RankContext& rank, int slot) {
-  if (threadIdx.x == 0) raise_to(rank.marks + slot, now_ns());
+__device__ inline void mark(uint64_t* word) {
+  if (threadIdx.x == 0) *word = now_ns();
 }
 
 struct GateArguments {

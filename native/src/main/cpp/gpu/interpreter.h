@@ -32,7 +32,7 @@ __device__ bool execute(const LaneArguments& lane, const Instruction& op) {
     case Instruction::kCompute:
       return pause(lane, op);
     case Instruction::kMark:
-      mark(lane.rank, op.index);
+      mark(lane.rank.marks + op.index);
       return true;
     case Instruction::kFence:
       if (threadIdx.x == 0) full_fence();
@@ -64,10 +64,9 @@ __device__ bool execute(const LaneArguments& lane, const Instruction& op) {
 template <class Format, bool kFused>
 TWIN_KERNEL void interpret(TWIN_IN_PLACE const LaneArguments lane) {
   __shared__ Instruction batch[kBatch];
-  // After a hang, the kernels still to come must not release the lanes that wait.
-  const bool aborted = threadIdx.x == 0 && load_relaxed(&lane.rank.state->aborted);
-#pragma unroll 1
-  for (unsigned i = threadIdx.x; i < lane.rank.regions; i += blockDim.x) arena_table()[i] = lane.rank.arenas[i];
+  // These loads and the first batch's are all in flight at once.
+  const uint64_t aborted = lane.rank.state->aborted;
+  char* const arena = lane.rank.arenas[threadIdx.x < lane.rank.regions ? threadIdx.x : 0];
   uint64_t next_beat = 0;
   for (int first = 0; first < lane.length; first += kBatch) {
     const int count = lane.length - first < kBatch ? lane.length - first : kBatch;
@@ -78,8 +77,13 @@ TWIN_KERNEL void interpret(TWIN_IN_PLACE const LaneArguments lane) {
         next_beat = now_ns() + kMailboxPeriodNs;
       }
     }
-    copy_units<Pack, 1>(reinterpret_cast<Pack*>(batch), reinterpret_cast<const Pack*>(lane.of_block() + first),
+    copy_units<Pack, 2>(reinterpret_cast<Pack*>(batch), reinterpret_cast<const Pack*>(lane.of_block() + first),
                         count * sizeof(Instruction) / kPackBytes, threadIdx.x, blockDim.x);
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; first == 0 && i < lane.rank.regions; i += blockDim.x) {
+      arena_table()[i] = i == threadIdx.x ? arena : lane.rank.arenas[i];
+    }
+    // After a hang, the kernels still to come must not release the lanes that wait.
     if (!__syncthreads_and(!aborted)) return;
 #pragma unroll 1
     for (int i = 0; i < count; i++) {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "gpu/barrier_kernel.h"
 
@@ -83,6 +84,21 @@ inline std::vector<StreamCode> streams_of(const Program& program, bool audits) {
   return streams;
 }
 
+// Gives every mark a word of its own, since an atomic on a shared one would add to the time. Returns each word's slot.
+inline std::vector<int32_t> number_marks(std::vector<StreamCode>& streams) {
+  std::vector<int32_t> slots;
+  for (StreamCode& stream : streams) {
+    for (KernelCode& kernel : stream) {
+      for (Code& block : kernel.blocks) {
+        for (Instruction& op : block) {
+          if (op.kind == Instruction::kMark) slots.push_back(std::exchange(op.index, slots.size()));
+        }
+      }
+    }
+  }
+  return slots;
+}
+
 // Shares fills or checks of unbroken ranges among blocks, in pieces of whole periods so that each keeps its phase.
 inline StreamCode spread(const Code& code, size_t blocks, bool audits) {
   constexpr uint64_t kLeastPeriods = 16;
@@ -117,8 +133,10 @@ class BarrierMatch {
     const bool gathers = shares(Instruction::kCopy, code_.gather);
     code_.gather_step = gathers ? first(next_ - 1).target.step : 0;
     barrier(code_.closing);
-    const bool marks = all(next_, [&](auto, auto& op) { return op.kind == Instruction::kMark && op.index == first(next_).index; });
-    code_.mark = marks ? first(next_++).index : kNone;
+    const bool marks = all(next_, [&](int block, auto& op) {
+      return op.kind == Instruction::kMark && op.index == first(next_).index + block;
+    });
+    mark_ = marks ? first(next_++).index : kNone;
     // With no barrier between, a gather could read what other threads of the block have yet to sum.
     if (next_ == length_ && (meets_between || !sums || !gathers)) kernel_ = barrier_kernel_for(kernel.dtype(), ranks_);
   }
@@ -126,7 +144,9 @@ class BarrierMatch {
   // Null if the lanes do not match.
   BarrierKernel kernel() const { return kernel_; }
   int ranks() const { return ranks_; }
-  // All but its addresses and its lane.
+  // The word that the first lane marks as it ends, or kNone.
+  int mark() const { return mark_; }
+  // All but its addresses.
   const BarrierArguments& code() const { return code_; }
 
  private:
@@ -196,6 +216,7 @@ class BarrierMatch {
   // The index, in every lane, of the next instruction to recognise.
   size_t next_ = 0;
   int ranks_;
+  int mark_ = kNone;
   BarrierArguments code_{};
   BarrierKernel kernel_ = nullptr;
 };

@@ -14,10 +14,7 @@ namespace twin::gpu {
 class Graphs final : public RankKernels {
  public:
   Graphs(const Program& program, const KernelSetup& setup)
-      : program_(program),
-        setup_(setup),
-        mailbox_(allocate_pinned<Mailbox>()),
-        state_bytes_(sizeof(PassState) + program.head.marks * sizeof(uint64_t) + program.lanes.size() * sizeof(StuckLane)) {
+      : program_(program), setup_(setup), mailbox_(allocate_pinned<Mailbox>()) {
     TWIN_CHECK(GPU(GetDevice)(&device_));
     if (!clock_is_known(device_)) throw std::runtime_error("GPU " + std::to_string(device_) + " has an unknown clock rate");
     if (setup.arenas.size() > kMaxDomain * kArenas) {
@@ -26,17 +23,6 @@ class Graphs final : public RankKernels {
     DeviceProperties properties;
     TWIN_CHECK(GPU(GetDeviceProperties)(&properties, device_));
     units_ = properties.multiProcessorCount;
-    context_.arenas = keep(setup.arenas);
-    context_.first_region = setup.first_rank * kArenas;
-    context_.regions = setup.arenas.size();
-    context_.patterns = keep(program.patterns);
-    context_.state = reinterpret_cast<PassState*>(keep(std::vector<char>(state_bytes_)));
-    context_.marks = reinterpret_cast<uint64_t*>(context_.state + 1);
-    context_.stuck = reinterpret_cast<StuckLane*>(context_.marks + program.head.marks);
-    context_.checks = keep(std::vector<CheckTotals>(1));
-    context_.queues = keep(setup.queues);
-    context_.mailbox = mailbox_.get();
-
     std::array<std::vector<StreamCode>, kPasses> code;
     code[kPrepare] = {spread(program.prepare, units_, true)};
     code[kAudit] = streams_of(program, true);
@@ -45,6 +31,21 @@ class Graphs final : public RankKernels {
     code[kVerify] = {spread(program.verify, units_, false)};
     code[kRestore] = {spread(program.restore, units_, true)};
     code[kRelease] = {program.release.empty() ? StreamCode{} : StreamCode{{{kNone}, {program.release}}}};
+    number_marks(code[kAudit]);
+    mark_slots_ = number_marks(code[kTimed]);
+    state_bytes_ = sizeof(PassState) + mark_slots_.size() * sizeof(uint64_t) + program.lanes.size() * sizeof(StuckLane);
+
+    context_.arenas = keep(setup.arenas);
+    context_.first_region = setup.first_rank * kArenas;
+    context_.regions = setup.arenas.size();
+    context_.patterns = keep(program.patterns);
+    context_.state = reinterpret_cast<PassState*>(keep(std::vector<char>(state_bytes_)));
+    context_.marks = reinterpret_cast<uint64_t*>(context_.state + 1);
+    context_.stuck = reinterpret_cast<StuckLane*>(context_.marks + mark_slots_.size());
+    context_.checks = keep(std::vector<CheckTotals>(1));
+    context_.queues = keep(setup.queues);
+    context_.mailbox = mailbox_.get();
+
     for (Pass pass : {kAudit, kTimed}) {
       for (const StreamCode& stream : code[pass]) {
         for (const KernelCode& kernel : stream) fit(kernel, pass);
@@ -106,7 +107,14 @@ class Graphs final : public RankKernels {
   }
 
   uint64_t started_at() override { return download(context_.state, 1)[0].started_at; }
-  std::vector<uint64_t> marks() override { return download(context_.marks, program_.head.marks); }
+
+  std::vector<uint64_t> marks() override {
+    const std::vector<uint64_t> words = download(context_.marks, mark_slots_.size());
+    std::vector<uint64_t> latest(program_.head.marks);
+    for (size_t i = 0; i < words.size(); i++) latest[mark_slots_[i]] = std::max(latest[mark_slots_[i]], words[i]);
+    return latest;
+  }
+
   std::vector<KernelQueue> queues() override { return download(context_.queues, setup_.queues.size()); }
 
   void report(RankReport& report) override {
@@ -181,26 +189,31 @@ class Graphs final : public RankKernels {
         instructions.resize(instructions.size() + length - block.size());
       }
     }
-    LaneArguments lane{context_, keep(instructions), keep(lanes), 0};
+    std::vector<LaneArguments> arguments;
+    LaneArguments next{context_, keep(instructions), keep(lanes), 0};
+    for (const KernelCode& kernel : kernels) {
+      next.length = kernel.length();
+      arguments.push_back(next);
+      next.instructions += kernel.blocks.size() * next.length;
+      next.lanes += kernel.blocks.size();
+    }
+    const LaneArguments* on_gpu = keep(arguments);
     GPU(Stream_t) stream = streams_[index].get();
     graphs_[pass].push_back(capture(stream, [&] {
       if (is_run(pass)) gpu::launch(gate, 1, 1, stream, GateArguments{context_, streams.size()});
-      for (const KernelCode& kernel : kernels) {
-        lane.length = kernel.length();
-        enqueue(kernel, pass, lane, stream);
-        lane.instructions += kernel.blocks.size() * lane.length;
-        lane.lanes += kernel.blocks.size();
-      }
+      for (size_t i = 0; i < kernels.size(); i++) enqueue(kernels[i], pass, arguments[i], on_gpu + i, stream);
     }));
   }
 
-  void enqueue(const KernelCode& kernel, Pass pass, const LaneArguments& lane, GPU(Stream_t) stream) const {
+  void enqueue(const KernelCode& kernel, Pass pass, const LaneArguments& lane, const LaneArguments* on_gpu,
+               GPU(Stream_t) stream) const {
     const auto match = specialised(kernel, pass);
     const int threads = std::min<uint64_t>(is_run(pass) ? threads_ : kMaxThreads,
                                            (kernel.useful_threads(!match) + kWarp - 1) / kWarp * kWarp);
     if (!match) return gpu::launch(interpreter_of(kernel), kernel.blocks.size(), threads, stream, lane);
     BarrierArguments code = match->code();
-    code.lane = lane;
+    code.lane = on_gpu;
+    code.mark = match->mark() == kNone ? nullptr : context_.marks + match->mark();
     for (int rank = 0; rank < match->ranks(); rank++) {
       code.data[rank] = arena(rank, kGpu);
       code.flags[rank] = reinterpret_cast<uint64_t*>(arena(rank, kSignals));
@@ -211,7 +224,8 @@ class Graphs final : public RankKernels {
   const Program& program_;
   const KernelSetup setup_;
   const Pinned<Mailbox> mailbox_;
-  const size_t state_bytes_;
+  size_t state_bytes_ = 0;
+  std::vector<int32_t> mark_slots_;
   int device_ = 0;
   int units_ = 0;
   int threads_ = kMaxThreads;

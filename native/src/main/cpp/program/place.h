@@ -45,12 +45,12 @@ struct Range {
 
   // `packed` is a position among the range's bytes, as if its rows had no gaps.
   TWIN_ANYWHERE Place at(uint64_t packed, int leg = 0) const {
-    return first + leg * step + (row == 0 ? packed : packed / row * stride + packed % row);
+    return first + leg * step + (__builtin_expect(row == 0, 1) ? packed : packed / row * stride + packed % row);
   }
 
   // How many bytes follow without a gap, up to `most`.
   TWIN_ANYWHERE uint64_t run(uint64_t packed, uint64_t most) const {
-    return row == 0 || row - packed % row > most ? most : row - packed % row;
+    return __builtin_expect(row == 0, 1) || row - packed % row > most ? most : row - packed % row;
   }
 };
 
