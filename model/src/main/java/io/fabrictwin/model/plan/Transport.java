@@ -51,14 +51,14 @@ public record Transport(
                 1);
     }
 
-    public Transport withProxy(long cost, int threads) {
+    public Transport withProxy(long cost, long descriptorCost, int threads) {
         return new Transport(
                 backend,
                 posting,
                 rules,
                 cost,
                 doorbellCost,
-                enqueueCost,
+                descriptorCost,
                 extraLatency,
                 ringDepth,
                 efficiency,

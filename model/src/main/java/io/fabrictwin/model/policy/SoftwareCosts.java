@@ -14,6 +14,10 @@ public final class SoftwareCosts {
             "The same for a GIN descriptor, whose proxy may also have to keep signals in order. By default `post_cost`.");
     public static final Key<Long> PROXY_ENQUEUE =
             time("cluster.proxy.enqueue_cost", "Time that a GPU block spends queuing a descriptor.");
+    public static final Key<Long> GIN_DESCRIPTOR = Key.of(
+            "cluster.proxy.descriptor_cost",
+            Types.TIME,
+            "Time that a GPU block spends on a GIN descriptor and the fence before it. By default enqueue_cost.");
     public static final Key<Long> PROXY_LATENCY =
             time("cluster.proxy.latency", "What passing through the proxy adds to a transfer's latency.");
     public static final Key<Integer> PROXY_RING_DEPTH = Key.of(
@@ -51,6 +55,7 @@ public final class SoftwareCosts {
             PROXY_POST,
             PROXY_GIN_POST,
             PROXY_ENQUEUE,
+            GIN_DESCRIPTOR,
             PROXY_LATENCY,
             PROXY_RING_DEPTH,
             GPU_POST,

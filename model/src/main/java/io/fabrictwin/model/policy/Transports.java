@@ -13,6 +13,7 @@ import io.fabrictwin.model.protocol.PostingRules;
 import io.fabrictwin.model.units.Rate;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Turns a study's policies and a profile's costs into the {@link Transport} of each kind of traffic. */
@@ -90,7 +91,17 @@ public final class Transports {
                 ? transport
                 : transport.withProxy(
                         settings.find(SoftwareCosts.PROXY_GIN_POST).orElse(transport.postCost()),
+                        descriptorCost(settings).orElse(transport.enqueueCost()),
                         settings.get(PROXY_THREADS));
+    }
+
+    /** A study's own enqueue_cost wins over a profile's descriptor_cost. */
+    private static Optional<Long> descriptorCost(Settings settings) {
+        Predicate<Key<?>> stated = key ->
+                settings.setting(key.name()).filter(own -> !own.inherited()).isPresent();
+        return stated.test(SoftwareCosts.PROXY_ENQUEUE) && !stated.test(SoftwareCosts.GIN_DESCRIPTOR)
+                ? Optional.empty()
+                : settings.find(SoftwareCosts.GIN_DESCRIPTOR);
     }
 
     /** A NET channel's sends: one write with immediate data each, through the proxy, received in order. */

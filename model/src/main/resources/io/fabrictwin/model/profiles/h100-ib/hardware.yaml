@@ -28,5 +28,6 @@ cluster:
   proxy:
     post_cost: {value: 200ns, assumed: "not published; one ibv_post_send"}
     enqueue_cost: {value: 300ns, assumed: "not published; one descriptor written across PCIe"}
+    descriptor_cost: {value: 1.25us, fitted: "a block of an H100 that fences and writes 128 bytes to pinned memory (native/gpu-benchmark)"}
     latency: {value: 0.65us, assumed: "half of what the proxy adds to a GIN round trip (arXiv 2511.15076)"}
     ring_depth: {value: 256, datasheet: NCCL's GIN proxy on IB}

@@ -27,5 +27,6 @@ cluster:
   proxy:
     post_cost: {value: 500ns, assumed: "not published; one libfabric call"}
     enqueue_cost: {value: 300ns, assumed: "not published; one descriptor written across PCIe"}
+    descriptor_cost: {value: 1.25us, fitted: "a block of an H100 that fences and writes 128 bytes to pinned memory (native/gpu-benchmark)"}
     latency: {value: 0.65us, assumed: "half of what a proxy adds to a round trip on InfiniBand (arXiv 2511.15076)"}
     ring_depth: {value: 256, assumed: as on InfiniBand}

@@ -11,8 +11,8 @@ cluster:
     flops: {value: 989TFLOP/s, datasheet: "NVIDIA H200 SXM, dense bf16"}
     compute_units: {value: 132, datasheet: NVIDIA H200 SXM}
     pcie_rate: {value: 55GB/s, assumed: "PCIe Gen5 x16, less its packets' headers"}
-    post_cost: {value: 300ns, assumed: "not published; one WQE written across PCIe, and a fence"}
-    doorbell_cost: {value: 500ns, assumed: "no doorbell cost is published; one MMIO store and a system fence"}
+    post_cost: {value: 1.42us, assumed: "as measured on an H100 for a WQE and its fence in host memory; EFA's queue is in its BAR"}
+    doorbell_cost: {value: 1.31us, assumed: "as measured on an H100 for a doorbell and its fence in host memory; EFA's is in its BAR"}
   interconnect:
     kind: {value: nvswitch, datasheet: "AWS EC2 P5en instance specifications"}
     latency: {value: 700ns, assumed: "not published; near NCCL's tuning constant for an NVLink hop"}
@@ -33,5 +33,6 @@ cluster:
   proxy:
     post_cost: {value: 500ns, assumed: "not published; one libfabric call"}
     enqueue_cost: {value: 300ns, assumed: "not published; one descriptor written across PCIe"}
+    descriptor_cost: {value: 1.25us, fitted: "a block of an H100 that fences and writes 128 bytes to pinned memory (native/gpu-benchmark)"}
     latency: {value: 650ns, assumed: "half of what a proxy adds to a round trip on InfiniBand (arXiv 2511.15076)"}
     ring_depth: {value: 256, assumed: "as on InfiniBand"}
