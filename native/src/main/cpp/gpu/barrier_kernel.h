@@ -2,6 +2,8 @@
 // barrier. It decodes nothing and finds its operands in its argument, which saves about a microsecond.
 #pragma once
 
+#include <optional>
+
 #include "gpu/accesses.h"
 #include "gpu/flags.h"
 
@@ -86,11 +88,11 @@ __device__ void on_packs(const BarrierArguments& code, const Shares& shares, Wor
   const int end = first + shares.packs + (block < shares.longer);
 #pragma unroll 1
   for (int index = first + threadIdx.x; index < end; index += blockDim.x) {
+    // One offset for all ranks: with an address for each, eight ranks spill registers.
+    const int offset = shares.source + index * static_cast<int>(kPackBytes);
     Pack held[kRanks];
 #pragma unroll
-    for (int rank = 0; rank < kRanks; rank++) {
-      assign(held[rank], reinterpret_cast<const Pack*>(code.data[rank] + shares.source)[index]);
-    }
+    for (int rank = 0; rank < kRanks; rank++) assign(held[rank], *reinterpret_cast<const Pack*>(code.data[rank] + offset));
     work(index, held);
   }
 }
@@ -138,7 +140,7 @@ BarrierKernel barrier_kernel_for(int ranks) {
 }
 
 // Null where there is none.
-inline BarrierKernel barrier_kernel_for(Dtype dtype, int ranks) {
+inline BarrierKernel barrier_kernel_for(std::optional<Dtype> dtype, int ranks) {
   return dtype == Dtype::kBf16   ? barrier_kernel_for<Bf16>(ranks)
          : dtype == Dtype::kFp16 ? barrier_kernel_for<Fp16>(ranks)
          : dtype == Dtype::kFp32 ? barrier_kernel_for<Fp32>(ranks)

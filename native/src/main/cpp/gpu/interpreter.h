@@ -1,6 +1,9 @@
 // The kernel that runs any plan: each block executes one lane, from one join to the next.
 #pragma once
 
+#include <optional>
+#include <type_traits>
+
 #include "gpu/checks.h"
 #include "gpu/flags.h"
 #include "gpu/posting.h"
@@ -10,6 +13,23 @@ namespace twin::gpu {
 
 // Instructions fetched at once. A whole small collective fits, so a block pays for one trip to memory.
 constexpr int kBatch = 16;
+
+// Stands for the formats of a kernel whose sums have several.
+struct AnyFormat;
+
+template <class Format, bool kFused>
+__device__ void reduce(const LaneArguments& lane, const Instruction& op) {
+  if constexpr (std::is_same_v<Format, AnyFormat>) {
+    op.dtype == Dtype::kBf16   ? reduce<Bf16, kFused>(lane, op)
+    : op.dtype == Dtype::kFp16 ? reduce<Fp16, kFused>(lane, op)
+    : op.dtype == Dtype::kFp32 ? reduce<Fp32, kFused>(lane, op)
+                               : reduce<E4m3, false>(lane, op);
+  } else if constexpr (kFused) {
+    op.epilogue == Epilogue::kNone ? sum<Format>(lane, op) : reduce_and_normalise<Format>(lane, op);
+  } else {
+    sum<Format>(lane, op);
+  }
+}
 
 // Returns whether the block goes on.
 template <class Format, bool kFused>
@@ -47,20 +67,14 @@ __device__ bool execute(const LaneArguments& lane, const Instruction& op) {
       copy(lane, op);
       break;
     case Instruction::kSum:
-      if constexpr (kFused) {
-        if (op.epilogue != Epilogue::kNone) {
-          reduce_and_normalise<Format>(lane, op);
-          break;
-        }
-      }
-      sum<Format>(lane, op);
+      reduce<Format, kFused>(lane, op);
       break;
   }
   __syncthreads();
   return true;
 }
 
-// All sums of one kernel have one format, which keeps the others' registers out of it.
+// A kernel that is built for one format has less code to fetch.
 template <class Format, bool kFused>
 TWIN_KERNEL void interpret(TWIN_IN_PLACE const LaneArguments lane) {
   __shared__ Instruction batch[kBatch];
@@ -94,17 +108,12 @@ TWIN_KERNEL void interpret(TWIN_IN_PLACE const LaneArguments lane) {
 
 using Interpreter = void (*)(LaneArguments);
 
-inline Interpreter interpreter_for(Dtype dtype, bool fused) {
-  switch (dtype) {
-    case Dtype::kFp16:
-      return fused ? interpret<Fp16, true> : interpret<Fp16, false>;
-    case Dtype::kFp32:
-      return fused ? interpret<Fp32, true> : interpret<Fp32, false>;
-    case Dtype::kFp8:
-      return interpret<E4m3, false>;
-    default:
-      return fused ? interpret<Bf16, true> : interpret<Bf16, false>;
-  }
+// `dtype` is empty where the sums have several.
+inline Interpreter interpreter_for(std::optional<Dtype> dtype, bool fused) {
+  if (dtype == Dtype::kBf16) return fused ? interpret<Bf16, true> : interpret<Bf16, false>;
+  if (dtype == Dtype::kFp16) return fused ? interpret<Fp16, true> : interpret<Fp16, false>;
+  if (dtype == Dtype::kFp32) return fused ? interpret<Fp32, true> : interpret<Fp32, false>;
+  return interpret<AnyFormat, true>;
 }
 
 }  // namespace twin::gpu

@@ -32,11 +32,10 @@ struct KernelCode {
     return find([](auto& op) { return op.kind == Instruction::kNotify || op.kind == Instruction::kWait; });
   }
 
-  Dtype dtype() const {
+  // That of its sums; empty if they differ.
+  std::optional<Dtype> dtype() const {
     const Instruction* sum = find([](auto& op) { return op.kind == Instruction::kSum; });
-    if (sum && find([&](auto& op) { return op.kind == Instruction::kSum && op.dtype != sum->dtype; })) {
-      throw std::runtime_error("one kernel sums elements of two types; put a join between the sums, or use --lanes host");
-    }
+    if (sum && find([&](auto& op) { return op.kind == Instruction::kSum && op.dtype != sum->dtype; })) return std::nullopt;
     return sum ? sum->dtype : Dtype::kBf16;
   }
 

@@ -28,6 +28,21 @@ public final class SmallPlans {
                 .plan();
     }
 
+    /** Four ranks, whose activations and gradients are summed in different types. */
+    public static Plan step(String... settings) {
+        Path model = Path.of(System.getProperty("twin.root"), "examples/models/tiny-llama.json");
+        return Study.parse("""
+                cluster: {profile: mi355x-pollara}
+                env: {NCCL_MAX_NCHANNELS: 2}
+                workload: {kind: step, layout: {tp: 2, dp: 2}, micro_batch: 1, global_batch: 2, sequence: 16}
+                """, Path.of("test.yaml"))
+                .with("workload.model=" + model)
+                .with(settings)
+                .points()
+                .get(0)
+                .plan();
+    }
+
     public static Plan program(String lanes, String... settings) {
         return Study.parse("""
                 cluster: {profile: ideal, gpus_per_node: 2}

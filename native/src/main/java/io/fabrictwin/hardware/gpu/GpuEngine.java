@@ -14,7 +14,6 @@ import io.fabrictwin.hardware.program.RunTarget.Kernel;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.engine.Engine;
-import io.fabrictwin.model.hardware.Memory;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
@@ -75,10 +74,10 @@ public final class GpuEngine implements Engine {
     }
 
     private static Survey survey(Plan plan, Kernel kernel, LeadingRounds rounds) {
-        if (plan.buffers().stream().anyMatch(buffer -> buffer.memory() == Memory.HOST)) {
+        Survey survey = new Survey(plan, RunTarget.node(kernel), rounds);
+        if (survey.parts().stream().anyMatch(part -> part.layout().hostBytes() > 0)) {
             throw new BadInputException("workload.memory: kernels work on GPU memory; set it to gpu");
         }
-        Survey survey = new Survey(plan, RunTarget.node(kernel), rounds);
         int last = survey.parts().get(survey.parts().size() - 1).rank();
         if (last >= MOST_RANKS || !plan.cluster().canLoadStore(0, last)) {
             throw new BadInputException("the plan uses rank " + last + ", and one process runs up to " + MOST_RANKS

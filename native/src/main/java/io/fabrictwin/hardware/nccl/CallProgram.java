@@ -3,7 +3,6 @@ package io.fabrictwin.hardware.nccl;
 import io.fabrictwin.hardware.nic.Footprint;
 import io.fabrictwin.hardware.program.Budget;
 import io.fabrictwin.model.BadInputException;
-import io.fabrictwin.model.hardware.Memory;
 import io.fabrictwin.model.plan.LibraryCall;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.plan.RankGroups;
@@ -44,9 +43,6 @@ public final class CallProgram {
                 || IntStream.range(0, plan.ranks())
                         .anyMatch(rank -> !plan.lanesByRank().apply(rank).isEmpty())) {
             throw notCalls("this is not one workload made of library calls, as collective is");
-        }
-        if (plan.buffers().stream().anyMatch(buffer -> buffer.memory() == Memory.HOST)) {
-            throw new BadInputException("workload.memory: the library works on GPU memory; set it to gpu");
         }
         this.plan = plan;
         program = plan.programs().get(0);

@@ -2,6 +2,8 @@ package io.fabrictwin.hardware.nccl;
 
 import io.fabrictwin.hardware.program.Structs.HostStep;
 import io.fabrictwin.hardware.program.Structs.StepKind;
+import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.hardware.Memory;
 import io.fabrictwin.model.ops.Dtype;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
@@ -161,6 +163,9 @@ final class HostSteps {
     private long placeOf(Address address) {
         if (address.isNone()) {
             return 0;
+        }
+        if (plan.buffers().get(address.buffer()).memory() == Memory.HOST) {
+            throw new BadInputException("workload.memory: the library works on GPU memory; set it to gpu");
         }
         return address.offset()
                 + bufferStarts.computeIfAbsent(address.buffer(), buffer -> {

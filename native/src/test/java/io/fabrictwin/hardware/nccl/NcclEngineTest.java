@@ -136,6 +136,18 @@ class NcclEngineTest {
                 .hasMessageContaining("invalid usage (STANDIN_DIR is not set)");
     }
 
+    /** On this profile the model has slots in host memory, which are none of the calls' business. */
+    @Test
+    void aStepsStreamsAndCommunicatorsAllRun() {
+        Plan step = SmallPlans.step("cluster.gpus_per_node=1", "cluster.nodes=4");
+
+        Outcome outcome = run(step, Map.of());
+
+        assertThat(outcome.findings()).isEmpty();
+        assertThat(outcome.rows().get(0).get(Repeats.CHECKED_BYTES)).isPositive();
+        assertThat(outcome.telemetry().counters()).isNotEmpty();
+    }
+
     @Test
     void refusesAPlanThatIsNotMadeOfCalls() {
         assertThatThrownBy(() -> new CallProgram(SmallPlans.example("gin-udma.yaml")))

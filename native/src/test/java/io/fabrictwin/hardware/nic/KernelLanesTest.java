@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.hardware.EmulatedGpu;
 import io.fabrictwin.hardware.Needs;
+import io.fabrictwin.hardware.SmallPlans;
 import io.fabrictwin.hardware.bootstrap.RankGroup;
 import io.fabrictwin.hardware.bridge.BackEnd;
 import io.fabrictwin.hardware.host.IbVariables;
@@ -77,6 +78,14 @@ class KernelLanesTest {
                 .containsEntry("kernel", "interpreter")
                 .containsEntry("posted_by", "proxy")
                 .containsEntry("wrong_elements", "0");
+    }
+
+    @Test
+    void oneKernelSumsInSeveralTypes() {
+        Outcome outcome = onShm(Cases.PATIENT).evaluate(SmallPlans.step(KERNELS.strip()));
+
+        assertThat(outcome.findings()).isEmpty();
+        assertThat(outcome.rows().get(0).get(Repeats.CHECKED_BYTES)).isPositive();
     }
 
     @Test

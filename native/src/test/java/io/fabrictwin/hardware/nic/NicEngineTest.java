@@ -31,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real processes over libfabric's software providers. A process keeps to one provider, so each has its group. */
 class NicEngineTest {
@@ -66,6 +67,18 @@ class NicEngineTest {
                 .containsEntry("doorbell_mode", "emulated")
                 .containsEntry("posted_by", "executor")
                 .containsEntry("posted_from", "host");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"per-expert", "per-rank", "per-node", "all-to-all"})
+    void everyMoeProtocolDeliversItsTokens(String protocol) {
+        Plan plan = Cases.plan("moe.yaml cluster.nodes=2 cluster.gpus_per_node=2 workload.op=layer workload.tokens=6"
+                + " workload.experts=8 workload.top_k=2 workload.hidden_size=256 policy.moe_protocol=" + protocol);
+
+        Outcome outcome = engine(NicTransport.SHM, Cases.PATIENT).evaluate(plan);
+
+        assertThat(outcome.findings()).isEmpty();
+        assertThat(outcome.rows().get(0).get(Repeats.CHECKED_BYTES)).isPositive();
     }
 
     @ParameterizedTest
