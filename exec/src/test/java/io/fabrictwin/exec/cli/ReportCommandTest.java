@@ -37,7 +37,7 @@ class ReportCommandTest {
         Cli.run("simulate", Cli.example("efa-doorbell.yaml"), "--out", folder.resolve("sim"))
                 .exited(1);
 
-        assertThat(report("sim").exited(1).out()).contains("The doorbell cost is assumed. From 50 ns to 5 µs");
+        assertThat(report("sim").exited(1).out()).contains("The doorbell cost is assumed. From 131 ns to 13.1 µs");
         assertThat(folder.resolve("report/charts/sensitivity.svg")).content().contains("4 doorbells");
     }
 
