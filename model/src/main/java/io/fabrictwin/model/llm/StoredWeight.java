@@ -2,7 +2,7 @@ package io.fabrictwin.model.llm;
 
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.llm.tensors.Encoding;
-import io.fabrictwin.model.llm.tensors.IndexRange;
+import io.fabrictwin.model.units.Sizes;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -138,9 +138,9 @@ record StoredWeight(String name, List<Long> shape, int stacked, Encoding encodin
 
     /** The length of the blocks, {@code count} of which cover a dimension; 0 if none does. */
     private static long block(long length, long count, long usual) {
-        long even = IndexRange.ceilDiv(length, count);
+        long even = Sizes.ceilDiv(length, count);
         return LongStream.of(usual, Long.highestOneBit(2 * even - 1), even)
-                .filter(block -> IndexRange.ceilDiv(length, block) == count)
+                .filter(block -> Sizes.ceilDiv(length, block) == count)
                 .findFirst()
                 .orElse(0);
     }

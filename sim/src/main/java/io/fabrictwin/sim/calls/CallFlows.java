@@ -36,8 +36,9 @@ import java.util.stream.Stream;
 
 /**
  * The short cut {@value StepRun#NAME} for a job whose many calls go in lock step between ops of its own, as a weight sync's
- * buckets do. Of calls that differ only in size, and in which of alike nodes they run, the smallest and the largest are simulated op by op. Every
- * call then runs as one flow ({@link io.fabrictwin.sim.lane.CallFlow}), with a time on the line between theirs.
+ * buckets do. Of calls that differ only in size, and in which of alike nodes they run, the smallest and the largest are
+ * simulated op by op. Every call then runs as one flow ({@link io.fabrictwin.sim.lane.CallFlow}), with a time on the line
+ * between theirs.
  *
  * <p>What is lost: members start and end a call together, and its buffers are not watched for races.
  */

@@ -6,6 +6,7 @@ import io.fabrictwin.model.llm.tensors.Split;
 import io.fabrictwin.model.llm.tensors.TensorBox;
 import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.llm.tensors.Weight;
+import io.fabrictwin.model.units.Sizes;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -33,7 +34,7 @@ public record ParallelLayout(
     private static final int VOCABULARY_PADDING = 64;
 
     static long paddedVocabulary(long words) {
-        return IndexRange.ceilDiv(words, VOCABULARY_PADDING) * VOCABULARY_PADDING;
+        return Sizes.ceilDiv(words, VOCABULARY_PADDING) * VOCABULARY_PADDING;
     }
 
     public int ranks() {
@@ -111,7 +112,7 @@ public record ParallelLayout(
             case REPLICATED -> all;
             case COLUMN, ROW -> {
                 long multiple = weight.isExpert() ? expertMultiple : 1;
-                long units = IndexRange.ceilDiv(segment.units(), ways * multiple) * multiple;
+                long units = Sizes.ceilDiv(segment.units(), ways * multiple) * multiple;
                 yield all.chunk(way, units * Math.max(1, segment.headSize()));
             }
             case VOCABULARY -> all.chunk(way, paddedVocabulary(all.length()) / ways);

@@ -1,5 +1,7 @@
 package io.fabrictwin.model.llm.tensors;
 
+import io.fabrictwin.model.units.Sizes;
+
 /** The indices from {@code from} up to, but not including, {@code to}. */
 public record IndexRange(long from, long to) {
     public static final IndexRange EMPTY = new IndexRange(0, 0);
@@ -10,10 +12,6 @@ public record IndexRange(long from, long to) {
 
     public static IndexRange only(long index) {
         return new IndexRange(index, index + 1);
-    }
-
-    public static long ceilDiv(long length, long divisor) {
-        return (length + divisor - 1) / divisor;
     }
 
     public long length() {
@@ -27,7 +25,7 @@ public record IndexRange(long from, long to) {
 
     /** One of {@code count} shares, as {@code torch.chunk} deals them. */
     public IndexRange share(long index, long count) {
-        return chunk(index, ceilDiv(length(), count));
+        return chunk(index, Sizes.ceilDiv(length(), count));
     }
 
     public boolean overlaps(IndexRange other) {
@@ -44,11 +42,11 @@ public record IndexRange(long from, long to) {
 
     /** The blocks of this size that hold any of the indices. */
     IndexRange blocksTouched(long size) {
-        return length() == 0 ? EMPTY : new IndexRange(from / size, ceilDiv(to, size));
+        return length() == 0 ? EMPTY : new IndexRange(from / size, Sizes.ceilDiv(to, size));
     }
 
     /** The blocks of this size that start at one of the indices. */
     IndexRange blocksStarted(long size) {
-        return new IndexRange(ceilDiv(from, size), ceilDiv(to, size));
+        return new IndexRange(Sizes.ceilDiv(from, size), Sizes.ceilDiv(to, size));
     }
 }

@@ -16,7 +16,8 @@ import java.util.function.ToLongFunction;
 /**
  * Megatron's data parallelism. A bucket of gradients is reduced as soon as the last micro-batch's backward pass has filled
  * it. With the distributed optimizer, the step opens by gathering the weights that the one before updated. If that is
- * overlapped, the first forward pass waits for each bucket only as it comes to it. Dense weights and experts have buckets and groups of their own.
+ * overlapped, the first forward pass waits for each bucket only as it comes to it. Dense weights and experts have
+ * buckets and groups of their own.
  */
 final class GradientBuckets implements DataParallel {
     private static final long LEAST_BUCKET = 40_000_000;

@@ -9,6 +9,7 @@ import io.fabrictwin.model.llm.tensors.Model;
 import io.fabrictwin.model.llm.tensors.Sharding;
 import io.fabrictwin.model.llm.tensors.Split;
 import io.fabrictwin.model.llm.tensors.Weight;
+import io.fabrictwin.model.units.Sizes;
 import io.fabrictwin.model.workload.weightsync.layouts.Roles;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,8 +53,8 @@ final class ArrayReplay {
 
     /** Up to the weight's second dimension. */
     static List<Long> storedShape(Weight weight, Encoding.StoredArray array) {
-        long out = IndexRange.ceilDiv(weight.length(0), array.outBlock());
-        long in = IndexRange.ceilDiv(weight.length(1), array.inBlock());
+        long out = Sizes.ceilDiv(weight.length(0), array.outBlock());
+        long in = Sizes.ceilDiv(weight.length(1), array.inBlock());
         return List.of((long) weight.experts(), weight.transposed() ? in : out, weight.transposed() ? out : in)
                 .subList(
                         weight.isStacked() ? 0 : 1,

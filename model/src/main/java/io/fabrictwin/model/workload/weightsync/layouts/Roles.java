@@ -9,10 +9,10 @@ import io.fabrictwin.model.llm.WeightType;
 import io.fabrictwin.model.llm.layout.LayoutCheck;
 import io.fabrictwin.model.llm.layout.LayoutKeys;
 import io.fabrictwin.model.llm.layout.ParallelLayout;
-import io.fabrictwin.model.llm.tensors.IndexRange;
 import io.fabrictwin.model.llm.tensors.Model;
 import io.fabrictwin.model.llm.tensors.TensorStack;
 import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Sizes;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -122,10 +122,10 @@ public record Roles(Model model, Shards trainers, Shards workers, Optional<Conve
                     trainers + " trainers (" + TRAINER.product(settings) + ") and " + workers + " inference workers ("
                             + INFERENCE.product(settings) + "), " + Types.word(settings.get(PLACEMENT)) + ", need "
                             + needed + " GPUs, but " + cluster.nodes() + " nodes of " + perNode + " have "
-                            + cluster.ranks() + "; use " + IndexRange.ceilDiv(needed, perNode)
+                            + cluster.ranks() + "; use " + Sizes.ceilDiv(needed, perNode)
                             + " nodes, or a smaller layout");
         }
-        long nextNode = IndexRange.ceilDiv(trainers, perNode) * perNode;
+        long nextNode = Sizes.ceilDiv(trainers, perNode) * perNode;
         return (int) (!separated ? 0 : nextNode + workers <= cluster.ranks() ? nextNode : trainers);
     }
 

@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs initiators with targets over time, one to one, since one transfer fills the ports at both its ends. An initiator that comes
- * free goes on to the target that is free soonest, and of those to the one that owes the most. Time is counted in bytes,
- * as all ports are alike.
+ * Pairs initiators with targets over time, one to one, since one transfer fills the ports at both its ends. An initiator
+ * that comes free goes on to the target that is free soonest, and of those to the one that owes the most. Time is counted
+ * in bytes, as all ports are alike.
  */
 final class Timetable {
     private static final class Target {
