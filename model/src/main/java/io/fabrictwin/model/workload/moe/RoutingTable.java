@@ -19,7 +19,10 @@ import java.util.stream.IntStream;
 final class RoutingTable {
     private static final int MOST_BYTES = 64 << 20;
     private static final int MOST_TOKENS = 1 << 20;
-    private static final Pattern COUNT = Pattern.compile("\\+?\\d{1,9}([.,]0{1,2})?");
+    /** A whole number, also as NumPy saves it. "1.200" is left out, since its point may part thousands. */
+    private static final Pattern COUNT =
+            Pattern.compile("\\+?(\\d{1,9}([.,]0{1,2})?|\\d(\\.\\d{1,20})?[eE]\\+?0?\\d)");
+
     private static final Pattern RANK = Pattern.compile("((source|src)[ _-]?)?rank|source|src");
     private static final Pattern EXPERT = Pattern.compile("expert([ _-]?id)?");
     private static final Pattern TOKENS = Pattern.compile("(num[ _-]?)?tokens|counts?");
@@ -36,7 +39,7 @@ final class RoutingTable {
         RoutingTable table = new RoutingTable(file, ranks, experts);
         List<TableLine> lines = DelimitedText.lines(TextFiles.read(file, MOST_BYTES), table::opens, table::at).stream()
                 .map(line -> new TableLine(trimmed(line.cells()), line.number()))
-                .filter(line -> !line.cells().isEmpty() && !line.cells().get(0).startsWith("#"))
+                .filter(line -> !line.cells().isEmpty() && !isComment(line.cells()))
                 .toList();
         if (lines.isEmpty()) {
             throw new BadInputException(file + ": no table of counts is here; give the columns rank, expert and tokens,"
@@ -65,6 +68,12 @@ final class RoutingTable {
         List<String> filled = trimmed(cells);
         boolean counted = filled.size() >= 2 && filled.stream().skip(1).allMatch(COUNT.asMatchPredicate());
         return counted || (column(filled, EXPERT) >= 0 && column(filled, TOKENS) >= 0);
+    }
+
+    /** A spreadsheet's error, such as #N/A, starts like a comment but has counts beside it. */
+    private static boolean isComment(List<String> cells) {
+        return cells.get(0).startsWith("# ")
+                || (cells.get(0).startsWith("#") && cells.stream().noneMatch(COUNT.asMatchPredicate()));
     }
 
     private void readList(List<TableLine> lines) {
@@ -127,11 +136,11 @@ final class RoutingTable {
 
     private int number(TableLine line, int column, int most, String what) {
         String cell = column < line.cells().size() ? line.cells().get(column) : "";
-        int value = COUNT.matcher(cell).matches() ? Integer.parseInt(cell.split("[.,]")[0]) : -1;
-        if (value < 0 || value > most) {
+        double value = COUNT.matcher(cell).matches() ? Double.parseDouble(cell.replace(',', '.')) : -1;
+        if (value < 0 || value > most || value != Math.rint(value)) {
             throw at(line.number()).error("'" + cell + "' is not " + what + "; write a whole number from 0 to " + most);
         }
-        return value;
+        return (int) value;
     }
 
     private static int column(List<String> header, Pattern name) {

@@ -118,6 +118,7 @@ class TokenRoutingTest {
     @ValueSource(
             strings = {
                 "5,0,7\n1,2,3\n",
+                "# layer 3\n5.000000000000000000e+00,0.0e+00,7E0\n#rank 1\n1,2,3\n",
                 "\uFEFFLayer 3\r\n\r\nrank;e0;e1;e2;\r\n0;5;0;7;\r\n1;1;2;3;\r\n",
                 ",0,1,2\n0,5.0,0.0,7.0\n1,1.0,2.0,3.0\n",
                 "Expert\tRank\tTokens\n0\t0\t5\n2\t0\t7\n\n0\t1\t1\n1\t1\t2\n2\t1\t3\n"
@@ -136,6 +137,8 @@ class TokenRoutingTest {
                 "5,0,7,1/9,2,3,4|this row should start with rank 0",
                 "rank,expert,tokens/2,0,5|'2' is not a rank",
                 "rank,expert,tokens/0,0,5/0,0,6|listed twice",
+                "rank,expert,tokens/#REF!,0,5|'#REF!' is not a rank",
+                "5,0,7/1,2.5e+00,3|'2.5e+00' is not a count of tokens",
                 "hello|no table of counts"
             })
     void aFaultyTableIsRefusedByLine(String rows, String message) {
