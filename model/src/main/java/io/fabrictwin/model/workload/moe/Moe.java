@@ -194,9 +194,13 @@ public final class Moe implements Workload {
         return Job.of(shape.ranks(), shape.tokens() * payload)
                 .withRate(WIRE_GB_PER_S, crossing * message)
                 .withRate(RDMA_GB_PER_S, printed * payload)
-                .with(NIC_COPIES, crossing / shape.tokens())
+                .with(NIC_COPIES, hundredths(crossing / shape.tokens()))
                 .with(HOTTEST_RANK, (long) hottest)
-                .with(HOTTEST_LOAD, loads[hottest] / mean(counts, MoeProtocol.PER_EXPERT, true));
+                .with(HOTTEST_LOAD, hundredths(loads[hottest] / mean(counts, MoeProtocol.PER_EXPERT, true)));
+    }
+
+    private static double hundredths(double value) {
+        return Math.round(100 * value) / 100.0;
     }
 
     private static double mean(TokenCounts counts, MoeProtocol protocol, boolean ownNodeToo) {
