@@ -30,7 +30,7 @@ public record DerivedWiring(Cluster cluster, List<Context> contexts, List<Source
             case FORWARD -> connected.queuePair(rank, source.context(), peer);
             case REPLY -> {
                 QueuePair forward = connected.queuePair(peer, source.context(), rank);
-                yield new QueuePair(forward.receiver(), forward.sender());
+                yield new QueuePair(/* sender= */ forward.receiver(), /* receiver= */ forward.sender());
             }
             case LOOPBACK -> {
                 QueuePair.End end = new QueuePair.End(

@@ -20,8 +20,7 @@ final class RoutingTable {
     private static final int MOST_BYTES = 64 << 20;
     private static final int MOST_TOKENS = 1 << 20;
     /** A whole number, also as NumPy saves it. "1.200" is left out, since its point may part thousands. */
-    private static final Pattern COUNT =
-            Pattern.compile("\\+?(\\d{1,9}([.,]0{1,2})?|\\d(\\.\\d{1,20})?[eE]\\+?0?\\d)");
+    private static final Pattern COUNT = Pattern.compile("\\+?(\\d{1,9}([.,]0{1,2})?|\\d(\\.\\d{1,20})?[eE]\\+?0?\\d)");
 
     private static final Pattern RANK = Pattern.compile("((source|src)[ _-]?)?rank|source|src");
     private static final Pattern EXPERT = Pattern.compile("expert([ _-]?id)?");
