@@ -37,6 +37,8 @@ public final class Simulator implements Engine {
     /** Luck averages out in a plan of more ops. It may run on a sample of its nodes, and no round begins after so many. */
     private static final long OPS_TO_SAMPLE = 1_000_000;
 
+    private static final int RANKS_FOR_ONE_RAIL = 128;
+
     private final boolean folding;
     private final boolean sharesSolves;
 
@@ -67,7 +69,7 @@ public final class Simulator implements Engine {
     @Override
     public Outcome evaluate(Plan plan) {
         return Oversize.outcome(plan, name())
-                .orElseGet(() -> StepRun.appliesTo(plan) ? step(plan) : evaluate(shortened(plan)));
+                .orElseGet(() -> StepRun.appliesTo(plan) ? step(plan) : evaluate(shortest(plan)));
     }
 
     private Outcome step(Plan plan) {
@@ -119,6 +121,11 @@ public final class Simulator implements Engine {
                 .orElseGet(() -> Shortcuts.apply(plan));
     }
 
+    /** A trace, and a call whose load a step goes on to use, need every rail. A plan's own figures do not. */
+    private ShortPlan shortest(Plan plan) {
+        return plan.ranks() < RANKS_FOR_ONE_RAIL ? shortened(plan) : Shortcuts.onOneRail(shortened(plan));
+    }
+
     Outcome evaluate(ShortPlan timed) {
         Plan plan = timed.plan();
         Fabric fabric = plan.fabric();
@@ -148,7 +155,7 @@ public final class Simulator implements Engine {
         if (folding && (StepRun.appliesTo(plan) || CallFlows.appliesTo(plan))) {
             return WorkForecast.of(plan, NodeFold.none(plan, ""), StepRun.work(plan));
         }
-        ShortPlan timed = shortened(plan);
+        ShortPlan timed = shortest(plan);
         NodeFold fold = fold(timed, plan.fabric());
         double work = PlanSize.sampledWork(timed.plan(), fold, folding ? 1 : plan.repeats(), folding);
         if (work > PlanSize.MOST_PARTS) {
@@ -161,6 +168,9 @@ public final class Simulator implements Engine {
         Plan plan = timed.plan();
         if (!folding) {
             return NodeFold.none(plan, "--no-folding was given");
+        }
+        if (timed.weights().rails() > 1) {
+            return NodeFold.ofRails(plan, timed.weights().rails());
         }
         NodeFold exact = NodeFold.of(plan, fabric);
         boolean ofHashes = timed.weights().hashesAverageOut();

@@ -163,6 +163,33 @@ public final class Fabric {
                 : Optional.empty();
     }
 
+    /**
+     * What a resource becomes when each node's GPUs and NICs are turned round until its own are the first. Only for a cluster
+     * whose GPUs each have their own NICs, with two tiers of switches at most.
+     */
+    public int onFirstRail(int id) {
+        if (id >= firstUplink()) {
+            return switches.onFirstRail(id);
+        }
+        int gpus = cluster.gpusPerNode();
+        int within = id % perNode();
+        if (within >= gpus * perGpu) {
+            return isSharedByRails(id)
+                    ? id
+                    : id - within + gpus * perGpu + (within - gpus * perGpu) % (perNic * cluster.nicsPerGpu());
+        }
+        int part = within % perGpu;
+        boolean toPeer = part >= GPU_LINKS && cluster.interconnect().kind().isPairwise();
+        return id - within + (toPeer ? GPU_LINKS + Math.floorMod(part - GPU_LINKS - within / perGpu, gpus) : part);
+    }
+
+    /** Whether it serves every GPU of a node, and so stays where it is when they are turned round. */
+    public boolean isSharedByRails(int id) {
+        return id < firstUplink()
+                ? kind(id) == ResourceKind.HOST_MEMORY
+                : !cluster.network().topology().hasRails();
+    }
+
     /** The leaf that a NIC hangs from. */
     public int leaf(Endpoint end) {
         return switches.leaf(end);

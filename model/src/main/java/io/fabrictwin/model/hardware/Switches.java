@@ -130,6 +130,13 @@ final class Switches {
         return uplink.matches() ? Integer.parseInt(uplink.group(3)) % cables(id) : 0;
     }
 
+    /** See {@link Fabric#onFirstRail}. */
+    int onFirstRail(int id) {
+        int perLeaf = 2 * leaves.resources;
+        int rail = (id - first) / perLeaf % rails;
+        return id - (rail - rail % cluster.nicsPerGpu()) * perLeaf;
+    }
+
     int leaf(Endpoint end) {
         return cluster.nodeOf(end.rank()) / cluster.network().nodesPerLeaf() * rails + end.nic() % rails;
     }

@@ -14,16 +14,22 @@ import java.util.stream.IntStream;
  * @param ranks how many ranks are simulated, from rank 0
  * @param copies how often they repeat round the cluster
  * @param firstUplink the first resource that belongs to no node
+ * @param rails how many rails of each node the first one stands for; 1 if all are simulated
  * @param obstacle why every node is simulated; empty if that is not so
  */
-public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) {
+public record NodeFold(int ranks, int copies, int firstUplink, String obstacle, int rails) {
     public static final String UNLIKE_WORK = "they do different work, as in a tree or from a root";
 
     private static final int RANKS_FOR_JITTER = 64;
     private static final int RANKS_FOR_HASHES = 128;
 
     public static NodeFold none(Plan plan, String obstacle) {
-        return new NodeFold(plan.ranks(), 1, 0, obstacle);
+        return new NodeFold(plan.ranks(), 1, 0, obstacle, 1);
+    }
+
+    /** For a plan that has only the lanes of the first rail's trees, on every node. */
+    public static NodeFold ofRails(Plan plan, int rails) {
+        return new NodeFold(plan.ranks(), 1, 0, UNLIKE_WORK, rails);
     }
 
     /** Folds onto the fewest nodes after which both the jobs and the leaves repeat. */
@@ -67,7 +73,7 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
         }
         int ranks = nodes * cluster.gpusPerNode();
         return cluster.nodes() % nodes == 0 && buffersRepeat(plan, ranks)
-                ? new NodeFold(ranks, cluster.nodes() / nodes, firstUplink, "")
+                ? new NodeFold(ranks, cluster.nodes() / nodes, firstUplink, "", 1)
                 : none(plan, UNLIKE_WORK);
     }
 
@@ -107,12 +113,17 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle) 
     /** The place among those of the one that stands for this resource. The nodes' own keep their ids. */
     public int slot(Fabric fabric, int resource) {
         if (copies == 1) {
-            return resource;
+            return rails == 1 ? resource : fabric.onFirstRail(resource);
         }
         int ofNodes = firstUplink / copies;
         return resource < firstUplink
                 ? resource % ofNodes
                 : ofNodes + (resource - firstUplink) % (resources(fabric) - ofNodes);
+    }
+
+    /** How many times over a resource carries what the simulated rail puts on it. */
+    public int sharers(Fabric fabric, int resource) {
+        return rails > 1 && fabric.isSharedByRails(resource) ? rails : 1;
     }
 
     /** The rank that does to {@code peer}'s image what {@code rank} does to {@code peer}. */

@@ -42,10 +42,17 @@ public final class Shortcuts implements Weights {
     private final List<LibraryProgram> programs;
     private final Bundles bundles;
     private final boolean outlines;
+    private final int rails;
     private final WholeMessages whole;
     private final Map<Integer, int[]> weightsByRank = new ConcurrentHashMap<>();
 
     private Shortcuts(Plan plan, List<LibraryProgram> programs, Bundles bundles, boolean outlines, double leastPeers) {
+        this(plan, programs, bundles, outlines, leastPeers, 1);
+    }
+
+    private Shortcuts(
+            Plan plan, List<LibraryProgram> programs, Bundles bundles, boolean outlines, double leastPeers, int rails) {
+        this.rails = rails;
         this.plan = plan;
         this.programs = programs;
         this.bundles = bundles;
@@ -67,6 +74,20 @@ public final class Shortcuts implements Weights {
         return ops[1] * ranks <= QUICK_OPS
                 ? bundled.shortPlan()
                 : new Shortcuts(plan, programs, bundled.bundles, true, QUICK_MESSAGES / ranks).shortPlan();
+    }
+
+    /** Leaves all rails but the first out of a shortened plan, where the others would only repeat it. */
+    public static ShortPlan onOneRail(ShortPlan shortened) {
+        return shortened.weights() instanceof Shortcuts all && OneRail.suits(all.plan, all.programs)
+                ? new Shortcuts(
+                                all.plan,
+                                all.programs,
+                                all.bundles,
+                                all.outlines,
+                                Double.POSITIVE_INFINITY,
+                                all.plan.cluster().gpusPerNode())
+                        .shortPlan()
+                : shortened;
     }
 
     /** Whatever the plan's size. */
@@ -151,6 +172,9 @@ public final class Shortcuts implements Weights {
         if (whole.shortensAny()) {
             names.add(WholeMessages.NAME);
         }
+        if (rails > 1) {
+            names.add(OneRail.NAME);
+        }
         return names.isEmpty() ? ShortPlan.exact(plan) : new ShortPlan(whole.with(this::lanes), this, names);
     }
 
@@ -193,7 +217,7 @@ public final class Shortcuts implements Weights {
 
         @Override
         public boolean keeps(ChannelSet channels, int channel) {
-            return bundles.weight(channels, channel) > 0;
+            return bundles.weight(channels, channel) > 0 && channels.way(channel) % rails == 0;
         }
 
         @Override
@@ -209,6 +233,11 @@ public final class Shortcuts implements Weights {
     public boolean hashesAverageOut() {
         return plan.jobs().size() == programs.size()
                 && schedules().allMatch(schedule -> whole.peers(schedule) >= MANY_PEERS);
+    }
+
+    @Override
+    public int rails() {
+        return rails;
     }
 
     @Override

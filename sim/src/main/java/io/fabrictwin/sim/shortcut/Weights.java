@@ -23,6 +23,11 @@ public interface Weights {
         return false;
     }
 
+    /** How many rails the lanes stand for, each of which has the same lanes on other GPUs; see {@link OneRail}. */
+    default int rails() {
+        return 1;
+    }
+
     /** How many lanes the one at this place among the rank's stands for, itself included. */
     int lanes(int rank, int place);
 

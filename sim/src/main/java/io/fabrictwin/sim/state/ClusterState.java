@@ -72,7 +72,7 @@ public final class ClusterState {
     public @Nullable Link link(int resource) {
         int slot = fold.slot(fabric, resource);
         if (links[slot] == null && fabric.rate(resource) != Rate.UNLIMITED) {
-            links[slot] = new Link(fabric.rate(resource), fabric.kind(resource));
+            links[slot] = new Link(fabric.rate(resource) / fold.sharers(fabric, resource), fabric.kind(resource));
         }
         return links[slot];
     }

@@ -50,6 +50,10 @@ public final class Usage {
         this.fabric = fabric;
         this.fold = fold;
         byResource = new Tally[fold.resources(fabric)];
+        if (fold.rails() > 1) {
+            remarks.add(
+                    "The first rail's trees stood for all, so telemetry lists only their channels and queue pairs.");
+        }
     }
 
     /** The totals of a resource, to add to. */
@@ -100,8 +104,19 @@ public final class Usage {
     public void traffic(int from, int to, long bytes) {
         if (bytes > 0 && from != to && hasFewPairs()) {
             int shift = from - fold.image(from);
-            byPair.merge(key(from - shift, Math.floorMod(to - shift, plan.ranks())), bytes, Long::sum);
+            for (int rail = 0; rail < fold.rails(); rail++) {
+                byPair.merge(
+                        key(turned(from - shift, rail), turned(Math.floorMod(to - shift, plan.ranks()), rail)),
+                        bytes,
+                        Long::sum);
+            }
         }
+    }
+
+    /** The rank so many places further round its node. */
+    private int turned(int rank, int places) {
+        int gpus = plan.cluster().gpusPerNode();
+        return rank - rank % gpus + (rank + places) % gpus;
     }
 
     private boolean hasFewPairs() {
@@ -209,6 +224,10 @@ public final class Usage {
             return Optional.empty();
         }
         Tally totals = tally == null ? new Tally() : tally;
+        if (fold.sharers(fabric, id) > 1) {
+            totals = new Tally();
+            totals.add(resource(id), fold.sharers(fabric, id));
+        }
         return Optional.of(
                 row(Types.word(fabric.kind(id)), fabric.name(id), totals, rounds, utilisation(id, totals, time)));
     }

@@ -160,6 +160,7 @@ public final class Simulation {
         PassFindings findings = new PassFindings(state, nics, network, lanes);
         boolean fits = state.ledger.shortage().isEmpty();
         List<Timing.OfJob> jobs = new ArrayList<>();
+        int copies = state.fold.copies() * state.fold.rails();
         int rounds = 1;
         long end = 0;
         for (int i = 0; i < totals.length; i++) {
@@ -172,8 +173,8 @@ public final class Simulation {
                     fits && job.isFinished() && !network.hasFailed(i) ? times : List.of(),
                     job.milestones(),
                     job.criticalPath,
-                    Usage.perRound(totals[i].doorbells * state.fold.copies(), times.size()),
-                    Usage.perRound(totals[i].payload * state.fold.copies(), times.size())));
+                    Usage.perRound(totals[i].doorbells * copies, times.size()),
+                    Usage.perRound(totals[i].payload * copies, times.size())));
         }
         Telemetry telemetry = new Telemetry(
                 usage.counters(rounds, end),
