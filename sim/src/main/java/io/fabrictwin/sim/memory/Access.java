@@ -26,6 +26,9 @@ public final class Access {
     @Nullable
     Access right;
 
+    /** Whether it is in that tree's treap yet. */
+    boolean sorted;
+
     long serial;
     int priority;
     /** The greatest end in its subtree. */

@@ -2,9 +2,16 @@ package io.fabrictwin.sim.memory;
 
 import org.jspecify.annotations.Nullable;
 
-/** The open accesses to one buffer: a treap by first byte, in which each node knows how far its subtree reaches. */
+/**
+ * The open accesses to one buffer: a treap by first byte, in which each node knows how far its subtree reaches. An access
+ * enters it only when somebody searches, and waits in a list until then. Most are closed before anybody does.
+ */
 final class AccessTree {
     private @Nullable Access root;
+
+    /** Linked both ways through {@code left} and {@code right}. */
+    private @Nullable Access unsorted;
+
     private long added;
 
     /** Bounds on the bytes of all that was added since it was last empty. Most accesses lie outside them. */
@@ -14,30 +21,54 @@ final class AccessTree {
 
     @Nullable
     Access any() {
-        return root;
+        return root == null ? unsorted : root;
     }
 
     void add(Access access) {
         access.tree = this;
-        access.serial = ++added;
-        long mixed = added * 0x9E3779B97F4A7C15L;
-        access.priority = (int) ((mixed ^ mixed >>> 29) * 0xBF58476D1CE4E5B9L >>> 32);
-        access.reach = access.end;
+        access.sorted = false;
+        access.right = unsorted;
+        if (unsorted != null) {
+            unsorted.left = access;
+        }
+        unsorted = access;
         low = Math.min(low, access.start);
         high = Math.max(high, access.end);
-        root = root == null ? access : insert(root, access);
     }
 
     void remove(Access access) {
         access.tree = null;
-        if (root == access && access.left == null && access.right == null) {
-            root = null;
+        if (access.sorted) {
+            root = delete(root, access);
+        } else {
+            if (access.right != null) {
+                access.right.left = access.left;
+            }
+            if (access.left == null) {
+                unsorted = access.right;
+            } else {
+                access.left.right = access.right;
+            }
+        }
+        access.left = null;
+        access.right = null;
+        if (root == null && unsorted == null) {
             low = Long.MAX_VALUE;
             high = 0;
-        } else {
-            root = delete(root, access);
+        }
+    }
+
+    private void sort() {
+        for (Access access = unsorted; access != null; access = unsorted) {
+            unsorted = access.right;
             access.left = null;
             access.right = null;
+            access.sorted = true;
+            access.serial = ++added;
+            long mixed = added * 0x9E3779B97F4A7C15L;
+            access.priority = (int) ((mixed ^ mixed >>> 29) * 0xBF58476D1CE4E5B9L >>> 32);
+            access.reach = access.end;
+            root = insert(root, access);
         }
     }
 
@@ -48,6 +79,10 @@ final class AccessTree {
     /** An open access that shares a byte with this one and is not ordered with it. */
     @Nullable
     Access collision(Access access) {
+        if (!mayHold(access.start, access.end)) {
+            return null;
+        }
+        sort();
         return search(root, access);
     }
 
