@@ -86,7 +86,9 @@ public final class Benchmarks {
 
     private void besideSimGrid(TrafficCase traffic) throws IOException, InterruptedException {
         List<String> peer = simGrid.command(traffic);
-        List<String> own = twin.command("simulate", traffic.study(), UNFOLDED, NO_REPORT);
+        List<String> own = traffic.isHashed()
+                ? twin.command("simulate", traffic.study(), NO_REPORT)
+                : twin.command("simulate", traffic.study(), UNFOLDED, NO_REPORT);
         List<ProcessCost> costs = stopwatch.compare(List.of(peer, own));
         double theirs = Double.parseDouble(stopwatch.output(peer));
         double ours = twin.micros(own);
@@ -94,7 +96,7 @@ public final class Benchmarks {
         agreed &= agrees;
         add(traffic + ", SimGrid", costs.get(0), "simulates " + Numbers.fixed(theirs, 1) + " us");
         add(
-                traffic + ", unfolded",
+                traffic + (traffic.isHashed() ? ", twin" : ", unfolded"),
                 costs.get(1),
                 ratio(costs.get(0), costs.get(1)) + " as fast; " + (agrees ? "agrees" : "DISAGREES") + " at "
                         + Numbers.fixed(ours, 1) + " us");
