@@ -55,6 +55,17 @@ class SteadyStateTest {
         assertThat(skipped).isGreaterThanOrEqualTo(DISTURBANCES.size() - 2);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"cluster.slow.nic=node7/nic0 cluster.slow.to=10%", HASHED})
+    void theLibrarysRingIsSkippedToo(String disturbance) {
+        Plan plan = Plans.of("""
+                cluster: {profile: mi355x-pollara, nodes: 100, gpus_per_node: 2}
+                env: {NCCL_ALGO: Ring, NCCL_PROTO: LL128, NCCL_MAX_NCHANNELS: 2}
+                workload: {kind: collective, op: all-gather, bytes: 20000KiB}
+                """, disturbance.split(" "));
+        assertThat(compare(plan, disturbance)).isLessThan(0.8);
+    }
+
     /** The long ring is measured at half of the NIC, and gets all of it when the short one ends. */
     @ParameterizedTest
     @ValueSource(ints = {10, 30, 200, 900})

@@ -36,7 +36,7 @@ public final class Shortcuts implements Weights {
     private static final double QUICK_MESSAGES = 20_000;
 
     /** With so many flows from each port, the loads of hashed uplinks differ by a few percent at most. */
-    private static final int MANY_PEERS = 500;
+    private static final int MANY_PEERS = 900;
 
     private final Plan plan;
     private final List<LibraryProgram> programs;
