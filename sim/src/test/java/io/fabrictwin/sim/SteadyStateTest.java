@@ -59,9 +59,9 @@ class SteadyStateTest {
     @ValueSource(strings = {"cluster.slow.nic=node7/nic0 cluster.slow.to=10%", HASHED})
     void theLibrarysRingIsSkippedToo(String disturbance) {
         Plan plan = Plans.of("""
-                cluster: {profile: mi355x-pollara, nodes: 100, gpus_per_node: 2}
-                env: {NCCL_ALGO: Ring, NCCL_PROTO: LL128, NCCL_MAX_NCHANNELS: 2}
-                workload: {kind: collective, op: all-gather, bytes: 20000KiB}
+                cluster: {profile: mi355x-pollara, nodes: 64, gpus_per_node: 2}
+                env: {NCCL_ALGO: Ring, NCCL_PROTO: LL, NCCL_MAX_NCHANNELS: 2, NCCL_IB_QPS_PER_CONNECTION: 1}
+                workload: {kind: collective, op: all-gather, bytes: 2MiB}
                 """, disturbance.split(" "));
         assertThat(compare(plan, disturbance)).isLessThan(0.8);
     }
@@ -106,7 +106,7 @@ class SteadyStateTest {
             assertThat(Arrays.stream(Cause.values())
                             .mapToLong(job.path()::spent)
                             .sum())
-                    .isEqualTo(job.rounds().get(0));
+                    .isEqualTo(job.path().end());
         }
         return (double) skipping.opsRun() / whole.opsRun();
     }
