@@ -32,7 +32,7 @@ final class TimelineTrack {
             listed.add(new Piece(activity, start, end, 1));
             return;
         }
-        while (last > BINS * binWidth) {
+        while ((last - 1) / BINS >= binWidth) {
             widen();
         }
         if (!listed.isEmpty()) {
