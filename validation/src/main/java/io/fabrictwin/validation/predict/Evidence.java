@@ -154,10 +154,12 @@ public record Evidence(
         double deviation = Objects.requireNonNullElse(
                         scatter.ceilingEntry(job.find(Columns.BYTES).orElse(0L)), scatter.lastEntry())
                 .getValue();
-        double half = quantile(degreesOfFreedom) * Math.hypot(deviation, parameterShift);
+        double times = scaleOf(job, clusterNodes);
+        // The error that was measured on larger jobs already holds the effect of the parameters' errors.
+        double half = quantile(degreesOfFreedom) * Math.hypot(deviation, times > 1 ? 0 : parameterShift);
         return new ModelError.Spread(half, half)
                 .atLeast(unmeasured ? error.onAnotherCluster(regime) : ModelError.Spread.NONE)
-                .plus(error.atScale(regime, scaleOf(job, clusterNodes)));
+                .atLeast(error.atScale(regime, times));
     }
 
     /** How many standard errors a 95% interval reaches to each side. */

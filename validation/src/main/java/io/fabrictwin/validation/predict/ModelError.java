@@ -19,6 +19,9 @@ public record ModelError(Map<Regime, Spread> cluster, List<AtScale> scales) {
     /** From 256 MiB, which nccl-tests may round down, a collective is bound by bandwidth. */
     public static final long LARGE = 255 * Size.MIB;
 
+    /** With less than this for each rank, a ring's steps are short and latency still counts. */
+    private static final long LARGE_FOR_A_RANK = LARGE / 64;
+
     public static final String FILE = "model-error.json";
 
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -30,7 +33,7 @@ public record ModelError(Map<Regime, Spread> cluster, List<AtScale> scales) {
         LARGE_SENDS;
 
         public static Regime of(Point point, long bytes) {
-            if (bytes < LARGE) {
+            if (bytes < LARGE || bytes / point.plan().ranks() < LARGE_FOR_A_RANK) {
                 return SMALL;
             }
             return Evidence.opOf(point)
@@ -87,11 +90,20 @@ public record ModelError(Map<Regime, Spread> cluster, List<AtScale> scales) {
         return cluster.getOrDefault(regime, Spread.NONE);
     }
 
-    /** It never narrows with distance. A distance at which the regime was not measured counts as another cluster. */
+    /**
+     * Few clusters were measured at several scales, so a larger job is taken to be at least as far off as another cluster.
+     * Each distance at which the regime was not measured adds that error again.
+     */
     public Spread atScale(Regime regime, double times) {
-        return scales.stream()
-                .filter(band -> times > band.beyond)
-                .map(band -> band.spreads.getOrDefault(regime, onAnotherCluster(regime)))
-                .reduce(Spread.NONE, Spread::atLeast);
+        Spread spread = Spread.NONE;
+        for (AtScale band : scales) {
+            if (times > band.beyond) {
+                Spread measured = band.spreads.get(regime);
+                spread = measured == null
+                        ? spread.plus(onAnotherCluster(regime))
+                        : spread.atLeast(measured).atLeast(onAnotherCluster(regime));
+            }
+        }
+        return spread;
     }
 }

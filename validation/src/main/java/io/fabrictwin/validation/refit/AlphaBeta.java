@@ -41,7 +41,7 @@ final class AlphaBeta {
                             * (cluster.interconnect().kind().isPairwise() ? cluster.gpusPerDomain() - 1 : 1);
             double ofOneGpu = cluster.nic().portRate() * cluster.nicsPerNode() / cluster.gpusPerNode();
             // A ring leaves a domain by all of its NICs, and a send by its own.
-            boolean sends = ModelError.Regime.of(row.point(), ModelError.LARGE) == ModelError.Regime.LARGE_SENDS;
+            boolean sends = ModelError.Regime.of(row.point(), Long.MAX_VALUE) == ModelError.Regime.LARGE_SENDS;
             double rate = isAcross(row) ? Math.min(inside, ofOneGpu * (sends ? 1 : cluster.gpusPerDomain())) : inside;
             return new Terms(
                     Math.log(cluster.ranks()) / Math.log(2),

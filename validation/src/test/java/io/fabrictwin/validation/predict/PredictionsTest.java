@@ -157,7 +157,7 @@ class PredictionsTest {
         double measured = width.applyAsDouble("cluster.nodes=2");
         assertThat(measured).isLessThan(1.1);
         assertThat(width.applyAsDouble("cluster.nodes=8"))
-                .isStrictlyBetween(measured, width.applyAsDouble("cluster.nodes=64"));
+                .isStrictlyBetween(measured, width.applyAsDouble("cluster.nodes=256"));
         assertThat(width.applyAsDouble("cluster.nic.port_rate=800Gb/s")).isGreaterThan(1.15);
         assertThat(width.applyAsDouble("workload.bytes=1M")).isGreaterThan(1.5);
         assertThat(at.apply("workload.op=all-to-all").get(Columns.EXTRAPOLATED)).isEqualTo("all-to-all not measured");
