@@ -56,7 +56,8 @@ class SteadyStateTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"cluster.slow.nic=node7/nic0 cluster.slow.to=10%", HASHED})
+    @ValueSource(
+            strings = {"cluster.slow.nic=node7/nic0 cluster.slow.to=15% cluster.nodes=128 workload.bytes=4MiB", HASHED})
     void theLibrarysRingIsSkippedToo(String disturbance) {
         Plan plan = Plans.of("""
                 cluster: {profile: mi355x-pollara, nodes: 64, gpus_per_node: 2}
