@@ -1,6 +1,7 @@
 package io.fabrictwin.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Columns;
@@ -68,14 +69,16 @@ class ClosedFormsTest {
         assertThat(row.get(Columns.BOTTLENECK)).isEqualTo(bottleneck);
     }
 
-    @ParameterizedTest
-    @CsvSource({"1000, 0", "2000, 0.000977"})
-    void aCrowdedPortLosesNoMoreThanItsWindows(int senders, double share) {
-        double micros = Plans.micros(Plans.ideal(
-                "kind: gin-put, pattern: incast, contexts: 1, bytes: 1MB, stagger: 100ns",
-                "cluster.nodes=" + (senders + 1)));
-        double exact = 0.1 + senders * 20 + 2;
-        assertThat(micros).isBetween(exact - 1e-3, exact * (1 + share) + 1e-3);
+    @Test
+    void aCrowdedPortLosesNoTime() {
+        Plan plan = Plans.ideal(
+                "kind: gin-put, pattern: incast, contexts: 1, bytes: 1MB, stagger: 100ns", "cluster.nodes=1001");
+        double exact = 0.1 + 1000 * 20 + 2;
+        assertThat(Simulator.exact().evaluate(plan).rows().get(0).get(Columns.TIME_US))
+                .isCloseTo(exact, within(1e-3));
+        Row shared = Plans.row(plan);
+        assertThat(shared.get(Columns.FIDELITY)).isEqualTo("shared-solves");
+        assertThat(shared.get(Columns.TIME_US)).isCloseTo(exact, within(exact / 1024));
     }
 
     @Test
