@@ -117,12 +117,16 @@ record CallCost(
                 group.isPresent() ? Symmetry.NONE : program.schedule(call).symmetry();
         // Where each run of nodes keeps to itself, the first stands for all, and its nodes can be folded in their turn.
         Fabric fabric = step.fabric();
+        // A call inside each node meets neither the switches' hashes nor the network's faults.
+        boolean offTheNetwork = symmetry.period() == 1
+                && step.cluster().interconnect().nodesPerDomain() == 1
+                && Arrays.stream(fabric.health().afflicted())
+                        .allMatch(id -> fabric.kind(id).carriesHeaders());
         boolean oneRun = symmetry.turn() > 0
-                && fabric.asymmetry().isEmpty()
                 && step.noise().jitter() == 0
                 && step.noise().stragglerRank() < 0
-                && symmetry.period() % fabric.period() == 0;
-        Cluster part = oneRun ? step.cluster().firstNodes(symmetry.period()) : step.cluster();
+                && (offTheNetwork || (fabric.asymmetry().isEmpty() && symmetry.period() % fabric.period() == 0));
+        Cluster part = oneRun ? step.cluster().firstNodes(symmetry.period()).withFaults(List.of()) : step.cluster();
         Job job = Job.of(part.ranks(), 0)
                 .withMilestones(Collections.nCopies(part.ranks(), Columns.TIME_US))
                 .withSymmetry(oneRun ? new Symmetry(symmetry.turn()) : symmetry);
