@@ -172,6 +172,34 @@ class StepTest {
         assertThat(quick.get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(2));
     }
 
+    @ParameterizedTest
+    @CsvSource({"down: true, 0.3, 0.9", "rate: 2%, 0.2, 0.8", "rate: 2%, 0.5, 9"})
+    void aFaultMeetsOnlyTheCallsOfItsTime(String fault, double from, double until) throws IOException {
+        Study healthy = study("ideal", 2, "model: dense.json, global_batch: 8, sequence: 1024, layout: {tp: 2}")
+                .with("cluster.gpus_per_node=1", "policy.overlap=false");
+        double time = row(healthy).get(Columns.TIME_US);
+        String faults = "cluster.faults=[{link: node0/nic0/port, %s, from: %dus, until: %dus}]";
+        Study faulty = healthy.with(faults.formatted(fault, Math.round(from * time), Math.round(until * time)));
+        assertThat(row(faulty).get(Columns.TIME_US))
+                .isGreaterThan(1.2 * time)
+                .isCloseTo(run(new Simulator(false), faulty).rows().get(0).get(Columns.TIME_US), withinPercentage(2));
+        assertThat(row(healthy.with(faults.formatted(fault, Math.round(2 * time), Math.round(3 * time))))
+                        .get(Columns.TIME_US))
+                .isEqualTo(time);
+    }
+
+    @Test
+    void callsInsideANodeMeetItsFaultsButNotTheNetworks() throws IOException {
+        Study spread = study("mi355x-pollara", 2, "model: dense.json, phase: decode, global_batch: 8, layout: {tp: 2}")
+                .with("cluster.gpus_per_node=2");
+        double time = row(spread).get(Columns.TIME_US);
+        assertThat(row(spread.with("cluster.faults=[{nic: node1/nic0, rate: 1%}]"))
+                        .get(Columns.TIME_US))
+                .isEqualTo(time);
+        assertThat(row(spread.with("cluster.faults=[{rank: 3, rate: 1%}]")).get(Columns.TIME_US))
+                .isGreaterThan(time);
+    }
+
     @Test
     void aClosingBarrierCostsDecodeWhatItCostsTheKernel() throws IOException {
         Study decode = study("mi355x-pollara", 1, "model: dense.json, phase: decode, global_batch: 8, layout: {tp: 8}")

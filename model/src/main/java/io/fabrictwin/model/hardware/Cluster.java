@@ -130,6 +130,14 @@ public record Cluster(
 
     /** Its first so many nodes. */
     public Cluster firstNodes(int count) {
+        return with(count, faults);
+    }
+
+    public Cluster withFaults(List<Fault> others) {
+        return with(nodes, others);
+    }
+
+    private Cluster with(int count, List<Fault> unhealthy) {
         return new Cluster(
                 count,
                 gpusPerNode,
@@ -142,7 +150,7 @@ public record Cluster(
                 network,
                 gpuDirect,
                 recovery,
-                faults);
+                unhealthy);
     }
 
     public int ranks() {

@@ -125,11 +125,21 @@ public record Fault(
         return share == 1 && loss == 0 && !down;
     }
 
-    boolean isPermanent() {
+    /** On a clock that starts at this time. Routing has had no time to avoid it, so it does not become permanent. */
+    public Fault seenFrom(long start) {
+        long end = until == FOREVER ? FOREVER : Math.max(2, until - start);
+        return new Fault(scope, name, share, loss, down, Math.max(1, from - start), end, origin);
+    }
+
+    public Fault forever() {
+        return new Fault(scope, name, share, loss, down, 0, FOREVER, origin);
+    }
+
+    public boolean isPermanent() {
         return from == 0 && until == FOREVER;
     }
 
-    boolean holdsAt(long time) {
+    public boolean holdsAt(long time) {
         return from <= time && time < until;
     }
 

@@ -80,8 +80,7 @@ public final class CallFlows implements Weights {
     public static boolean appliesTo(Plan plan) {
         return plan.jobs().size() == 1
                 && plan.jobs().get(0).callsInLockStep()
-                && plan.cluster().faults().stream()
-                        .allMatch(fault -> fault.from() == 0 && fault.until() == Fault.FOREVER);
+                && plan.cluster().faults().stream().allMatch(Fault::isPermanent);
     }
 
     /** Empty if the plan has too few calls to gain, or one that cannot end. */

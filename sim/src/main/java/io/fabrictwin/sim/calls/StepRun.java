@@ -67,6 +67,7 @@ public final class StepRun {
     /** For each representative, how many ranks it stands for. */
     private final SortedMap<Integer, Integer> weights = new TreeMap<>();
 
+    private final Plan calm;
     private final StreamReplay replay;
     private List<Finding> findings = List.of();
 
@@ -93,7 +94,9 @@ public final class StepRun {
                 .forEach(rank -> weights.merge(spec.representative().applyAsInt(rank), 1, Integer::sum));
         int[] representatives =
                 weights.keySet().stream().mapToInt(Integer::intValue).toArray();
-        replay = new StreamReplay(plan.programs().get(0), spec, representatives, this::cost);
+        TimedFaults faults = new TimedFaults(plan, engine);
+        calm = faults.calm();
+        replay = new StreamReplay(plan.programs().get(0), spec, representatives, this::cost, faults);
         try {
             replay.run().ifPresent(why -> findings = List.of(new Finding(Status.HANG, why, List.of())));
         } catch (CallCost.StuckCall stuck) {
@@ -109,7 +112,7 @@ public final class StepRun {
                         .scaled((double) call.bytes() / known.getKey().bytes())
                         .stream())
                 .findFirst()
-                .orElseGet(() -> measured.computeIfAbsent(call, any -> CallCost.measure(plan, call, engine))));
+                .orElseGet(() -> measured.computeIfAbsent(call, any -> CallCost.measure(calm, call, engine))));
     }
 
     private boolean differOnlyInSize(LibraryCall one, LibraryCall other) {

@@ -35,6 +35,7 @@ final class StreamReplay {
 
     private final StepSpec spec;
     private final Function<StreamOp.Issued, CallCost> costs;
+    private final TimedFaults faults;
     private final List<RankPlayer> ranks = new ArrayList<>();
     private final Map<CallPartners, Rendezvous> meetings = new HashMap<>();
     private final List<RunningCall> running = new ArrayList<>();
@@ -51,8 +52,13 @@ final class StreamReplay {
     private record Rendezvous(long[] launched, Map<Long, RunningCall> open) {}
 
     StreamReplay(
-            StreamProgram program, StepSpec spec, int[] representatives, Function<StreamOp.Issued, CallCost> costs) {
+            StreamProgram program,
+            StepSpec spec,
+            int[] representatives,
+            Function<StreamOp.Issued, CallCost> costs,
+            TimedFaults faults) {
         this.spec = spec;
+        this.faults = faults;
         this.costs = costs;
         for (int representative : representatives) {
             RankPlayer rank = new RankPlayer(representative);
@@ -228,9 +234,10 @@ final class StreamReplay {
         if (call.parties.size() == meeting.members.size()) {
             rendezvous.open.remove(turn);
             call.start = now;
+            CallCost met = faults.at(call.issued.call(), call.cost, Math.round(now));
             for (RunningCall.CallParty member : call.parties) {
                 call.remaining = Math.max(
-                        call.remaining, (double) call.cost.times().getOrDefault(member.stream().rank.account.rank, 0L));
+                        call.remaining, (double) met.times().getOrDefault(member.stream().rank.account.rank, 0L));
                 member.stream().rank.active.put(member, call);
                 member.stream().moving.add(call);
             }
