@@ -67,9 +67,10 @@ final class NcclOutcome {
     Outcome hung(List<Integer> ranks) {
         String actor = "rank " + ranks.get(0);
         String action = "is still in a call of " + library.name();
+        String others = ranks.size() == 2 ? ", and so is 1 more" : ", and so are " + (ranks.size() - 1) + " more";
         Finding hang = new Finding(
                 Status.HANG,
-                actor + " " + action + (ranks.size() > 1 ? ", and so are " + (ranks.size() - 1) + " more" : "")
+                actor + " " + action + (ranks.size() > 1 ? others : "")
                         + "; if the calls are only slow, raise --timeout",
                 List.of(new Finding.Step(actor, action, "", true)));
         return new Outcome(
