@@ -42,6 +42,10 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers, List
         return reading.row().find(VERDICT).orElse(reading.status().toString());
     }
 
+    public static boolean canWin(String verdict) {
+        return verdict.equals(SAFE) || verdict.equals(FITS);
+    }
+
     public Metric metric() {
         return Metric.named(minimized);
     }
@@ -56,7 +60,7 @@ public record Exploration(Run ranked, String minimized, List<Lever> levers, List
 
     public Optional<Reading> winner(Results results) {
         return candidates(results).stream()
-                .filter(reading -> List.of(SAFE, FITS).contains(verdict(reading)))
+                .filter(reading -> canWin(verdict(reading)))
                 .findFirst();
     }
 

@@ -62,16 +62,18 @@ public final class PolicyRanking {
                                                 .map(String::valueOf)
                                                 .orElse("")),
                                         Cell.of(results.label(reading)),
-                                        Cell.verdict(
-                                                Exploration.verdict(reading),
-                                                Exploration.verdict(reading).equals(Exploration.SAFE))),
+                                        verdict(Exploration.verdict(reading))),
                                 listed.stream().map(each -> Cell.number(each.format(reading.row()))))
                         .toList()));
         exploration.winner(results).ifPresent(winner -> {
-            blocks.add(new Content.Paragraph("The winner's proof holds under these bounds and assumptions:"));
+            blocks.add(new Content.Paragraph("The winner's verdict holds under these bounds and assumptions:"));
             blocks.add(new Content.Bullets(winner.point().outcome().notes()));
         });
         return new Section(Section.Topic.CHARTS, "Policy search", blocks);
+    }
+
+    private static Cell verdict(String verdict) {
+        return Cell.verdict(verdict, Exploration.canWin(verdict));
     }
 
     private static long distinct(List<Reading> candidates, Metric metric) {
@@ -98,7 +100,7 @@ public final class PolicyRanking {
         Reading winner = exploration.winner(results).orElse(null);
         List<LineChart.Series> series = new ArrayList<>();
         Results.group(plotted, Exploration::verdict).forEach((verdict, alike) -> {
-            boolean safe = verdict.equals(Exploration.SAFE);
+            boolean safe = Exploration.canWin(verdict);
             boolean faulty = Stream.of(Status.HANG, Status.RACE, Status.OUT_OF_MEMORY)
                             .anyMatch(status -> status.toString().equals(verdict))
                     || verdict.equals(Exploration.FAILS_ELSEWHERE);

@@ -143,7 +143,7 @@ public final class ExploreCommand implements Callable<Integer> {
         console.say("");
         report.conclusion().forEach(console::say);
         if (ranked.winner().isPresent()) {
-            console.say("\nThe winner's proof and time hold under these bounds and assumptions:");
+            console.say("\nThe winner's verdict and time hold under these bounds and assumptions:");
             ranked.points().get(0).outcome().notes().forEach(note -> console.say("- " + note));
         }
         Publisher.publish(run, report, folder, staging -> {});
