@@ -34,7 +34,7 @@ public final class InitCommand implements Callable<Integer> {
             index = "0",
             paramLabel = "KIND",
             description =
-                    "gin-put, put-stream, custom-collective, collective, weight-sync, step, program, stream or ping-pong.")
+                    "gin-put, put-stream, custom-collective, collective, moe, weight-sync, step, trace, program, stream or ping-pong.")
     String kind;
 
     @Parameters(
