@@ -9,12 +9,6 @@ public final class Tally {
     public long wqes;
     public long doorbells;
 
-    public Tally copy() {
-        Tally copy = new Tally();
-        copy.add(this, 1);
-        return copy;
-    }
-
     /** Bytes sent again after a loss. */
     public long retransmitted;
 
