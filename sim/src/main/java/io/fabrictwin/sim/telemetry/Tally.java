@@ -22,6 +22,9 @@ public final class Tally {
         wire += Math.round(factor * other.wire);
         wqes += Math.round(factor * other.wqes);
         doorbells += Math.round(factor * other.doorbells);
+        retransmitted += Math.round(factor * other.retransmitted);
+        paused += Math.round(factor * other.paused);
+        queueDelay = Math.max(queueDelay, other.queueDelay);
     }
 
     public void add(Tally other, long times) {

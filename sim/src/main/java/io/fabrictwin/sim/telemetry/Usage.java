@@ -79,7 +79,7 @@ public final class Usage {
         LongToIntFunction rank = old -> nodes.applyAsInt((int) old / gpus) * gpus + (int) old % gpus;
         Usage moved = new Usage(plan, fabric, fold);
         resourcesUsed().forEach(id -> moved.resource(nodes.applyAsInt(id / perNode) * perNode + id % perNode)
-                .add(resource(id), 1));
+                .addScaled(resource(id), 1));
         byContext.forEach((key, tally) -> moved.context(rank.applyAsInt(key / KEY_BASE), (int) (key % KEY_BASE))
                 .add(tally, 1));
         byPair.forEach(
