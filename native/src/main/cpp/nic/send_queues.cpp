@@ -54,10 +54,6 @@ void SendQueues::ring(size_t queue) {
   pump(queue);
 }
 
-void SendQueues::ring_all() {
-  for (size_t queue = 0; queue < queues_.size(); queue++) ring(queue);
-}
-
 bool SendQueues::drained(size_t index) const {
   const Queue& queue = queues_[index];
   // A device that defers may ring earlier than the model, and complete more than was rung.

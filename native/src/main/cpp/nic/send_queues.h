@@ -20,7 +20,6 @@ class SendQueues final : private Listener {
   // False if the queue is full.
   bool post(const Instruction& wqe);
   void ring(size_t queue);
-  void ring_all();
   bool drained(size_t queue) const;
   bool all_drained() const;
   // The link of some WQE that was rung and has not completed, or kNone.
