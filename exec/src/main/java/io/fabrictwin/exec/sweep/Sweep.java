@@ -83,7 +83,8 @@ public final class Sweep {
     /** Adds the point's work to the total as it goes. The total never falls, though an engine may start again. */
     private PointResult evaluate(Point point, DoubleAdder worked) {
         double[] counted = {0};
-        DoubleConsumer count = share -> {
+        DoubleConsumer count = reported -> {
+            double share = Math.min(1, reported);
             worked.add(Math.max(0, share - counted[0]) * work(point));
             counted[0] = Math.max(counted[0], share);
         };
