@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public final class GpuDrivers {
     private GpuDrivers() {}
 
-    /** TWIN_GPU, if it is set to cuda or hip, overrides what the device files say. */
+    /** TWIN_GPU overrides what the device files say: cuda or hip names the one driver, and any other word none. */
     public static boolean has(BackEnd backEnd) {
         String named = System.getenv().getOrDefault("TWIN_GPU", "");
         return !named.isEmpty()
