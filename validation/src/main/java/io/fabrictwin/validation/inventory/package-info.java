@@ -1,5 +1,7 @@
-/** Makes a profile of a user's cluster from the library's topology files and debug logs. */
+/** Builds a profile from what a cluster says of itself: its topology file and its logs. */
+@Internal
 @NullMarked
 package io.fabrictwin.validation.inventory;
 
+import io.fabrictwin.model.Internal;
 import org.jspecify.annotations.NullMarked;
