@@ -51,7 +51,7 @@ class SchemaTest {
     @Test
     void everyBuiltInProfileFitsTheProfileSchema() throws IOException {
         JsonSchema schema = schema("profile");
-        for (Path file : yamlUnder("model/src/main/resources")) {
+        for (Path file : yamlUnder("model/src/main/resources/io/fabrictwin/model/profiles")) {
             assertThat(schema.validate(YAML.readTree(file.toFile())))
                     .as("%s", file)
                     .isEmpty();
