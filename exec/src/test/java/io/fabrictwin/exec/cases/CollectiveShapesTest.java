@@ -60,7 +60,7 @@ class CollectiveShapesTest {
             assertThat(folded.status()).as(what).isEqualTo(Status.OK);
             Row quick = folded.rows().get(0);
             Row full = new Simulator(false).evaluate(plan).rows().get(0);
-            if (quick.get(Columns.FIDELITY).equals("exact")) {
+            if (Stream.of(quick, full).allMatch(row -> row.get(Columns.FIDELITY).equals("exact"))) {
                 assertThat(quick).as(what).isEqualTo(full);
             } else {
                 assertThat(Collectives.micros(quick)).as(what).isCloseTo(Collectives.micros(full), withinPercentage(2));
