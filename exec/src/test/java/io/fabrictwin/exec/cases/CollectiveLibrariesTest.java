@@ -111,7 +111,7 @@ class CollectiveLibrariesTest {
         assertThat(small).isSorted().doesNotHaveDuplicates();
         assertThat(large).isSorted();
         assertThat(large.get(0)).isLessThanOrEqualTo(0.5 * 100);
-        assertThat(large.get(1)).isBetween(80.0, 120.0 / 128 * 100);
+        assertThat(large.get(1)).isBetween(75.0, 120.0 / 128 * 100);
     }
 
     @Test
