@@ -18,6 +18,7 @@ import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.sim.check.Checker;
+import io.fabrictwin.validation.predict.DecisiveAssumptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -198,6 +199,15 @@ class StepTest {
                 .isEqualTo(time);
         assertThat(row(spread.with("cluster.faults=[{rank: 3, rate: 1%}]")).get(Columns.TIME_US))
                 .isGreaterThan(time);
+    }
+
+    @Test
+    void closeRivalsAreComparedThoughTheirOpsCannotBeListed() throws IOException {
+        Study large = study("mi355x-pollara", 1, "model: dense.json, global_batch: 512, layout: {tp: 4}");
+        Point point = large.points().get(0);
+        assertThatThrownBy(() -> point.plan().lanes(0)).hasMessageContaining("past the limit");
+        assertThat(DecisiveAssumptions.between(point, 100, point, 110, new Simulator()))
+                .isEmpty();
     }
 
     @Test

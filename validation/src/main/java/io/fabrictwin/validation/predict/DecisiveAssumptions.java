@@ -69,7 +69,9 @@ public final class DecisiveAssumptions {
         if (Evidence.opOf(point).isPresent()) {
             return plan.ranks() <= MOST_RANKS_OF_A_COLLECTIVE;
         }
+        // A large step's lanes cannot even be listed, so its calls are counted first.
         return plan.jobs().size() == 1
+                && plan.programs().stream().allMatch(program -> program.channelLaunches(0) * plan.ranks() <= MOST_OPS)
                 && plan.lanes(0).stream()
                                         .mapToDouble(lane -> lane.script().size())
                                         .sum()
