@@ -129,8 +129,8 @@ class BadInputTest {
     @Test
     void aSweepIsCountedBeforeAnyPointIsSimulated() throws IOException {
         Path study = file("""
-                cluster: {profile: mi355x-pollara}
-                workload: {kind: collective, op: all-to-all, bytes: 1MiB, jitter: 5%}
+                cluster: {profile: mi355x-pollara, slow: {rank: 0}}
+                workload: {kind: collective, op: all-to-all, bytes: 1MiB}
                 sweep: {cluster.nodes: [8, 16, 1024]}
                 """);
         assertThat(Cli.run(simulate(study)).exited(2).err())
