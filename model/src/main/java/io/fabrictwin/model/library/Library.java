@@ -11,7 +11,9 @@ import io.fabrictwin.model.library.schedule.CommResources;
 import io.fabrictwin.model.library.topology.CommTopology;
 import io.fabrictwin.model.ops.Symmetry;
 import io.fabrictwin.model.plan.Backend;
+import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.RankGroups;
+import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.workload.PlanBuilder;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,6 +97,11 @@ public final class Library {
         return communicators.values().stream()
                 .flatMap(communicator -> communicator.resources().backend().stream())
                 .findFirst();
+    }
+
+    /** The job, with that backend in its results. Call it once the calls are declared. */
+    public Job withBackend(Job job) {
+        return backend().map(used -> job.with(Columns.BACKEND, used.toString())).orElse(job);
     }
 
     /** What holds if every rank issues the declared calls alike. */

@@ -18,7 +18,6 @@ import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.LibraryCall;
 import io.fabrictwin.model.plan.RankGroups;
 import io.fabrictwin.model.result.Column;
-import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.units.Sizes;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.Workload;
@@ -138,8 +137,6 @@ public final class Collective implements Workload {
                 : job.with(ALGORITHM, call.algorithm())
                         .with(PROTOCOL, call.protocol())
                         .with(CHANNELS, (long) call.channels());
-        return library.backend()
-                .map(name -> named.with(Columns.BACKEND, name.toString()))
-                .orElse(named);
+        return library.withBackend(named);
     }
 }

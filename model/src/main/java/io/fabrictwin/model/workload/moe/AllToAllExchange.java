@@ -12,7 +12,6 @@ import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.Address;
 import io.fabrictwin.model.plan.Buffer;
 import io.fabrictwin.model.plan.Job;
-import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.WorkloadKeys;
 import io.fabrictwin.model.workload.moe.MoeShape.Direction;
@@ -58,10 +57,7 @@ final class AllToAllExchange {
             steps.add(step(settings, plan, Types.word(direction), call));
         }
         int rounds = settings.get(WorkloadKeys.ROUNDS);
-        Job named = library.backend()
-                .map(backend -> job.with(Columns.BACKEND, backend.toString()))
-                .orElse(job);
-        library.streams(plan.job(named), List.of("stream"), (rank, streams) -> {
+        library.streams(plan.job(library.withBackend(job)), List.of("stream"), (rank, streams) -> {
             GpuStream stream = streams.get(0);
             LibraryStep last = steps.get(steps.size() - 1);
             for (int round = 0; round < rounds; round++) {

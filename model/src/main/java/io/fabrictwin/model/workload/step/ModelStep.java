@@ -69,9 +69,7 @@ public final class ModelStep implements Workload {
                         settings.get(StepKeys.COMPUTE_UNITS),
                         design.kernels().plans()))
                 .with(StepColumns.RECOMPUTE, design.recomputes() ? "full" : "none");
-        job = library.backend().isPresent()
-                ? job.with(Columns.BACKEND, library.backend().get().toString())
-                : job;
+        job = library.withBackend(job);
         note(settings, plan, shape);
         library.streams(
                 plan.job(job),

@@ -14,7 +14,6 @@ import io.fabrictwin.model.plan.Address;
 import io.fabrictwin.model.plan.Job;
 import io.fabrictwin.model.plan.StepSpec;
 import io.fabrictwin.model.result.Column;
-import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.units.Time;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.Workload;
@@ -68,9 +67,7 @@ public final class TraceReplay implements Workload {
             job = job.with(RECORDED_TIME_US, Time.toMicros((double)
                     recording.stepTime().getAsLong()));
         }
-        if (library.backend().isPresent()) {
-            job = job.with(Columns.BACKEND, library.backend().get().toString());
-        }
+        job = library.withBackend(job);
         Replayer replayer = new Replayer(recording, calls, plan);
         library.streams(plan.job(job), replayer.names(), replayer::issue);
     }
