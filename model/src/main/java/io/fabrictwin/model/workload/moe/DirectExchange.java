@@ -4,6 +4,7 @@ import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.units.Sizes;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.moe.MoeKeys.MoeProtocol;
 import io.fabrictwin.model.workload.moe.MoeKeys.Signalling;
@@ -186,7 +187,7 @@ final class DirectExchange implements TokenExchange {
     }
 
     private int putsOf(int rows) {
-        return (rows + putTokens - 1) / putTokens;
+        return (int) Sizes.ceilDiv(rows, putTokens);
     }
 
     private boolean near(int rank, int peer) {

@@ -4,6 +4,7 @@ import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.units.Sizes;
 import io.fabrictwin.model.workload.PlanBuilder;
 import io.fabrictwin.model.workload.moe.MoeKeys.Signalling;
 import io.fabrictwin.model.workload.moe.MoeShape.Direction;
@@ -322,7 +323,7 @@ final class ForwardedExchange implements TokenExchange {
     }
 
     private static int ceilDiv(int dividend, int divisor) {
-        return (dividend + divisor - 1) / divisor;
+        return (int) Sizes.ceilDiv(dividend, divisor);
     }
 
     @Override

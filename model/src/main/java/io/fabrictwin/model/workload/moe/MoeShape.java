@@ -1,6 +1,7 @@
 package io.fabrictwin.model.workload.moe;
 
 import io.fabrictwin.model.ops.Dtype;
+import io.fabrictwin.model.units.Sizes;
 
 /**
  * The sizes of one MoE layer and its expert-parallel group.
@@ -32,7 +33,7 @@ public record MoeShape(int ranks, int gpus, int tokens, int hidden, int experts,
 
     /** Experts that do not divide evenly leave some ranks with one more. */
     int firstExpert(int rank) {
-        return (int) (((long) rank * experts + ranks - 1) / ranks);
+        return (int) Sizes.ceilDiv((long) rank * experts, ranks);
     }
 
     int ownerOf(int expert) {
@@ -44,7 +45,7 @@ public record MoeShape(int ranks, int gpus, int tokens, int hidden, int experts,
         if (dtype != Dtype.FP8) {
             return (long) hidden * dtype.bytes();
         }
-        return direction == Direction.COMBINE ? 2L * hidden : hidden + 4L * ((hidden + SCALE_GROUP - 1) / SCALE_GROUP);
+        return direction == Direction.COMBINE ? 2L * hidden : hidden + 4L * Sizes.ceilDiv(hidden, SCALE_GROUP);
     }
 
     /** A copy for one expert needs only the token's index, and only on the way out. */
@@ -58,6 +59,6 @@ public record MoeShape(int ranks, int gpus, int tokens, int hidden, int experts,
     }
 
     private static long aligned(long bytes) {
-        return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+        return Sizes.roundUp(bytes, ALIGNMENT);
     }
 }

@@ -5,6 +5,7 @@ import io.fabrictwin.model.config.DelimitedText;
 import io.fabrictwin.model.config.DelimitedText.TableLine;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.TextFiles;
+import io.fabrictwin.model.units.Sizes;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -57,7 +58,7 @@ final class RoutingTable {
         return (int) Arrays.stream(counts)
                 .mapToLong(row -> Math.max(
                         Arrays.stream(row).max().orElseThrow(),
-                        (Arrays.stream(row).asLongStream().sum() + topK - 1) / topK))
+                        Sizes.ceilDiv(Arrays.stream(row).asLongStream().sum(), topK)))
                 .map(tokens -> Math.min(tokens, Integer.MAX_VALUE))
                 .max()
                 .orElseThrow();

@@ -4,6 +4,7 @@ import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.plan.Noise;
 import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Sizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -121,7 +122,7 @@ public final class TokenRouter {
                 }
             }
             IntStream.range(0, shape.nodes()).forEach(this::sum);
-            for (; taken < (copies + tokens - 1) / tokens; taken++) {
+            for (; taken < Sizes.ceilDiv(copies, tokens); taken++) {
                 draw(taken);
             }
             for (int i = 0; i < taken; i++) {

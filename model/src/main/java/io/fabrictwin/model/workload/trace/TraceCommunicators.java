@@ -6,6 +6,7 @@ import io.fabrictwin.model.library.Communicator;
 import io.fabrictwin.model.library.Library;
 import io.fabrictwin.model.plan.CollectiveOp;
 import io.fabrictwin.model.plan.RankGroups;
+import io.fabrictwin.model.units.Sizes;
 import io.fabrictwin.model.workload.trace.RankTrace.TraceTask;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -200,7 +201,7 @@ final class TraceCommunicators {
     }
 
     private static long whole(long bytes, long unit) {
-        return Math.max(1, (bytes + unit - 1) / unit) * unit;
+        return Sizes.roundUp(Math.max(1, bytes), unit);
     }
 
     private static BadInputException refusal(RankTrace trace, String message) {
