@@ -36,7 +36,7 @@ record FifoEnd(
 
     /** The sender's wait for head + 8 ≥ step + s, counted in slices. */
     void awaitHead(long slice, Op op) {
-        op.await(head(), Math.max(0, start.slices() + slice + 1 - geometry.depth()));
+        op.await(head(), start.slices() + slice + 1 - geometry.depth());
     }
 
     /** Points a range at the receiver's slots, which are on {@code owner}. */

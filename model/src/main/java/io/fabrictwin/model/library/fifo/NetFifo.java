@@ -1,6 +1,5 @@
 package io.fabrictwin.model.library.fifo;
 
-import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.Range;
 import io.fabrictwin.model.ops.Script;
@@ -34,9 +33,9 @@ final class NetFifo {
     private static void awaitWrite(int first, NetChannel channel, long write, Op op) {
         int queuePairs = channel.data().length;
         if (queuePairs == 1) {
-            op.await(first, Math.max(0, write + 1));
+            op.await(first, write + 1);
         } else {
-            op.await(first + Math.floorMod(write, queuePairs), Math.max(0, Math.floorDiv(write, queuePairs) + 1));
+            op.await(first + Math.floorMod(write, queuePairs), Math.floorDiv(write, queuePairs) + 1);
         }
     }
 

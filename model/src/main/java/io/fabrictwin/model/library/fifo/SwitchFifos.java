@@ -82,7 +82,7 @@ public final class SwitchFifos {
      */
     private record End(Use use, Slots slots, boolean head, int own, int theirs, int peers, Counters.Position start) {
         void await(long slices, Op op) {
-            op.await(own, Math.max(0, start.slices() + slices)).legs(peers);
+            op.await(own, start.slices() + slices).legs(peers);
         }
 
         void raise(Op op) {
