@@ -90,12 +90,6 @@ public final class Shortcuts implements Weights {
                 : shortened;
     }
 
-    /** Whatever the plan's size. */
-    public static ShortPlan bundled(Plan plan) {
-        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), false, Double.POSITIVE_INFINITY)
-                .shortPlan();
-    }
-
     /** Bundled too, whatever the plan's size. */
     public static ShortPlan outlined(Plan plan) {
         return new Shortcuts(plan, programs(plan), bundles(programs(plan)), true, Double.POSITIVE_INFINITY).shortPlan();
