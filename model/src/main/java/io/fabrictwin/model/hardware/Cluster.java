@@ -30,19 +30,16 @@ public record Cluster(
     public static final Key<Integer> NODES =
             Key.of("cluster.nodes", Types.integer(1, Limits.RANKS), "1", "Nodes in the cluster.");
     public static final Key<Integer> GPUS_PER_NODE = Key.of(
-            "cluster.gpus_per_node",
-            Types.integer(1, 128),
-            "1",
-            "GPUs in use in each node. Each keeps its NICs when this changes.");
+            "cluster.gpus_per_node", Types.integer(1, 128), "1", "GPUs in use in each node. Each keeps its NICs.");
     public static final Key<Integer> NICS_PER_GPU =
-            Key.of("cluster.nics_per_gpu", Types.integer(1, 16), "1", "NICs that belong to each GPU.");
+            Key.of("cluster.nics_per_gpu", Types.integer(1, 16), "1", "NICs of each GPU.");
     public static final Key<Integer> GPUS_PER_NIC =
             Key.of("cluster.gpus_per_nic", Types.integer(1, 128), "1", "GPUs that share those NICs.");
     public static final Key<Double> HOST_MEMORY_RATE = Key.of(
             "cluster.host.memory_rate",
             Types.RATE,
             "unlimited",
-            "Bandwidth of a node's host memory, reads and writes together.");
+            "Bandwidth of a node's or a GPU's memory, reads and writes together.");
 
     /** Who made the host's processors. */
     public enum Cpu {
@@ -55,7 +52,7 @@ public record Cluster(
             "cluster.host.cpu",
             Types.choice(Cpu.class),
             "intel",
-            "The maker of the host's processors. NCCL expects slower proxy threads on AMD's, and tunes for that.");
+            "NCCL tunes for slower proxy threads on AMD's processors.");
 
     public static List<Key<?>> keys() {
         List<Key<?>> own = List.of(NODES, GPUS_PER_NODE, NICS_PER_GPU, GPUS_PER_NIC, HOST_MEMORY_RATE, CPU);

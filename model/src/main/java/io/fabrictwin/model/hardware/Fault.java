@@ -43,7 +43,7 @@ public record Fault(
             Types.listOf(new ValueType<>(
                     ValueType.Shape.MAPPING, "fault such as `" + EXAMPLE + "`", List.of(), Fault::read, Fault::text)),
             "[]",
-            "Each names a `link`, `nic` or `rank`; gives `rate: 50%`, `loss: 0.1%` or `down: true`; and may last `from` one time `until` another.");
+            "Slow, lossy or dead parts of the cluster.");
 
     /** A part that is slow for the whole run. */
     static Fault slow(Scope scope, String name, double share, Origin origin) {

@@ -19,20 +19,17 @@ public record Gpu(long memory, double memoryRate, double pcieRate, boolean share
     public static final Key<Architecture> ARCHITECTURE = Key.of(
             "cluster.gpu.architecture",
             Types.choice(Architecture.class),
-            "The GPU's generation, which picks the library's tuning constants. By default `hopper` under NCCL and `gfx950` under RCCL.");
+            "Picks the library's tuning constants. By default `hopper` under NCCL and `gfx950` under RCCL.");
     public static final Key<Long> MEMORY = Key.of("cluster.gpu.memory", Types.size(1), "1PiB", "Memory of one GPU.");
     public static final Key<Double> MEMORY_RATE = Key.of(
             "cluster.gpu.memory_rate",
             Types.RATE,
             "unlimited",
-            "Bandwidth of one GPU's memory, reads and writes together.");
-    public static final Key<Double> PCIE_RATE =
-            Key.of("cluster.gpu.pcie_rate", Types.RATE, "unlimited", "Payload rate of one GPU's PCIe link, each way.");
-    public static final Key<Boolean> SHARED = Key.of(
-            "cluster.gpu.shared",
-            Types.FLAG,
-            "false",
-            "Whether a node's ranks are streams on one GPU, and so share its `memory_rate`.");
+            "Bandwidth of a node's or a GPU's memory, reads and writes together.");
+    public static final Key<Double> PCIE_RATE = Key.of(
+            "cluster.gpu.pcie_rate", Types.RATE, "unlimited", "Payload rate of the device's PCIe link, each way.");
+    public static final Key<Boolean> SHARED =
+            Key.of("cluster.gpu.shared", Types.FLAG, "false", "Whether a node's ranks are streams on one GPU.");
     static final List<Key<?>> KEYS = List.of(ARCHITECTURE, MEMORY, MEMORY_RATE, PCIE_RATE, SHARED);
 
     static Gpu from(Settings settings) {

@@ -21,17 +21,17 @@ public record GpuDirect(NicAttachment attachment, boolean on, long stagingLatenc
             "cluster.nic.attachment",
             Types.choice(NicAttachment.class),
             "switch",
-            "Whether a GPU and its NIC share a PCIe switch, or meet only at the CPU. Through an x86 CPU the library leaves LL128 off.");
+            "Whether a GPU and its NIC share a PCIe switch, or meet only at the CPU.");
     public static final Key<String> LEVEL = Key.of(
             "env.NCCL_NET_GDR_LEVEL",
             Types.choice(List.of("LOC", "PIX", "PXB", "PHB", "SYS", "0", "1", "2", "3", "4", "5"), name -> name),
             "SYS",
-            "How far apart a GPU and a NIC may be for GPUDirect. `0` or `LOC` sends everything through host memory.");
+            "`0` or `LOC` turns GPUDirect off.");
     public static final Key<Long> STAGING_LATENCY = Key.of(
             "cluster.host.staging_latency",
             Types.TIME,
             "1us",
-            "What passing through host memory adds at each end of a transfer. The default is assumed.");
+            "What passing through host memory adds at each end (assumed).");
 
     static final List<Key<?>> KEYS = List.of(ATTACHMENT, LEVEL, STAGING_LATENCY);
 

@@ -27,31 +27,25 @@ public record Interconnect(Kind kind, double rate, long latency, boolean inSwitc
             "cluster.interconnect.kind",
             Types.choice(Kind.class),
             "nvswitch",
-            "A full mesh of xGMI links, an NVLink switch, only each GPU's PCIe link, or a full mesh of NVLinks.");
+            "What joins a node's GPUs. `xgmi` is a full mesh, and `mesh` is one of NVLinks.");
     public static final Key<Double> RATE = Key.of(
             "cluster.interconnect.rate",
             Types.RATE,
             "unlimited",
-            "Payload rate each way: between one pair of GPUs under `xgmi` and `mesh`, or of one GPU's NVLink ports together under `nvswitch`.");
-    public static final Key<Long> LATENCY = Key.of(
-            "cluster.interconnect.latency",
-            Types.TIME,
-            "0",
-            "One way between two GPUs of a domain. A read takes two such trips.");
-    public static final Key<Boolean> IN_SWITCH_REDUCTION = Key.of(
-            "cluster.interconnect.in_switch_reduction",
-            Types.FLAG,
-            "false",
-            "Whether the node's switch can reduce and multicast (NVLS).");
+            "Payload rate each way, for a pair of GPUs in a mesh, or for one GPU under `nvswitch`.");
+    public static final Key<Long> LATENCY =
+            Key.of("cluster.interconnect.latency", Types.TIME, "0", "One way between two GPUs of a domain.");
+    public static final Key<Boolean> IN_SWITCH_REDUCTION =
+            Key.of("cluster.interconnect.in_switch_reduction", Types.FLAG, "false", "Whether the switch offers NVLS.");
     public static final Key<Integer> NODES_PER_DOMAIN = Key.of(
             "cluster.interconnect.nodes_per_domain",
             Types.integer(1, 1024),
             "1",
-            "Hosts that share one NVLink switch, such as 18 in NVL72. A job takes the same number from each domain, so 64 hosts are four domains of 16.");
+            "Hosts on one NVLink switch, such as 18 in NVL72. A job takes equally many from each domain.");
     public static final Key<Integer> LINKS = Key.of(
             "cluster.interconnect.links",
             Types.integer(1, 256),
-            "The NVLinks of one GPU as the library counts them, or of one pair under `mesh`. It steers the library's search, and sets no rate. By default a GPU has 12 on Ampere and 18 later, and a pair has a third of those.");
+            "NVLinks of a GPU (by default 12 on Ampere, then 18), or of a pair under `mesh` (a third of those). It only steers the library's search.");
 
     static final List<Key<?>> KEYS = List.of(KIND, RATE, LATENCY, IN_SWITCH_REDUCTION, NODES_PER_DOMAIN, LINKS);
 

@@ -49,58 +49,49 @@ public record Network(
         LOSSY
     }
 
-    public static final Key<Topology> TOPOLOGY = Key.of(
-            "cluster.network.topology",
-            Types.choice(Topology.class),
-            "flat",
-            "One switch; a leaf for each rail of a group of nodes; one leaf for all NICs of a group; or rails with no path between them.");
-    public static final Key<Integer> NODES_PER_LEAF = Key.of(
-            "cluster.network.nodes_per_leaf", Types.integer(1, Limits.RANKS), "16", "Nodes in the group under a leaf.");
+    public static final Key<Topology> TOPOLOGY =
+            Key.of("cluster.network.topology", Types.choice(Topology.class), "flat", "How switches join the NICs.");
+    public static final Key<Integer> NODES_PER_LEAF =
+            Key.of("cluster.network.nodes_per_leaf", Types.integer(1, Limits.RANKS), "16", "Nodes under one leaf.");
     public static final Key<Double> OVERSUBSCRIPTION = Key.of(
             "cluster.network.oversubscription",
             Types.number(1, 1024),
             "1",
-            "A leaf's capacity down to its NICs, divided by its capacity up to the spines.");
+            "A leaf's downward capacity over its upward one. For the core, a pod's.");
     public static final Key<Integer> LEAVES_PER_POD = Key.of(
             "cluster.network.leaves_per_pod",
             Types.integer(0, Limits.RANKS),
             "0",
-            "Leaves under one set of spines, with a core between such pods; 0 means no third tier.");
+            "Leaves under one set of spines; 0 means no third tier.");
     public static final Key<Double> CORE_OVERSUBSCRIPTION = Key.of(
             "cluster.network.core_oversubscription",
             Types.number(1, 1024),
             "1",
-            "A pod's capacity down to its leaves, divided by its capacity up to the core.");
+            "A leaf's downward capacity over its upward one. For the core, a pod's.");
     public static final Key<Routing> ROUTING = Key.of(
             "cluster.network.routing",
             Types.choice(Routing.class),
             "spray",
-            "Whether a flow is sprayed blindly over a switch's uplinks, hashed onto one, or sprayed and steered round the slow ones.");
+            "How a flow picks among a switch's uplinks.");
     public static final Key<Double> STEERING_EFFICIENCY = Key.of(
             "cluster.network.steering_efficiency",
             Types.number(0.01, 1),
             "90%",
-            "The share of unequal uplinks' summed rate that `adaptive` routing reaches. The default is assumed.");
-    public static final Key<Long> HOP_LATENCY = Key.of(
-            "cluster.network.hop_latency",
-            Types.TIME,
-            "0",
-            "What each switch after the first adds. A path between leaves has two more, and one between pods four.");
+            "The share of unequal uplinks' summed rate that `adaptive` reaches (assumed).");
+    public static final Key<Long> HOP_LATENCY =
+            Key.of("cluster.network.hop_latency", Types.TIME, "0", "What each switch after the first adds.");
     public static final Key<Queues> QUEUES = Key.of(
             "cluster.network.queues",
             Types.choice(Queues.class),
             "none",
-            "Whether switches have no queues, pause their senders (PFC), trim packets (UEC), or drop them.");
+            "Whether congested switches pause senders (PFC), trim packets (UEC) or drop them.");
     public static final Key<Long> PAUSE_THRESHOLD = Key.of(
             "cluster.network.pause_threshold",
             Types.size(1),
             "375kB",
-            "What a lossless switch holds for one sender before it pauses it. The default is assumed.");
-    public static final Key<Long> BUFFER = Key.of(
-            "cluster.network.buffer",
-            Types.size(1),
-            "2.1MB",
-            "What one port of a lossy switch holds before it drops. The default is assumed.");
+            "What a lossless switch holds for one sender (assumed).");
+    public static final Key<Long> BUFFER =
+            Key.of("cluster.network.buffer", Types.size(1), "2.1MB", "What a lossy switch's port holds (assumed).");
 
     static final List<Key<?>> KEYS = List.of(
             TOPOLOGY,

@@ -34,62 +34,50 @@ public record Nic(
             "cluster.nic.family",
             Types.choice(Family.class),
             "generic",
-            "The NIC's driver family, which decides the backends and posting rules that apply. Pollara is `ionic`.");
-    public static final Key<Integer> PIPELINES = Key.of(
-            "cluster.nic.pipelines",
-            Types.integer(1, 1024),
-            "1",
-            "DMA pipelines in one NIC. A queue pair is bound to one of them.");
+            "Decides the backends and posting rules. Pollara is `ionic`.");
+    public static final Key<Integer> PIPELINES =
+            Key.of("cluster.nic.pipelines", Types.integer(1, 1024), "1", "DMA pipelines in one NIC.");
     public static final Key<Double> PIPELINE_RATE =
             Key.of("cluster.nic.pipeline_rate", Types.RATE, "unlimited", "Payload rate of one pipeline, each way.");
     public static final Key<Double> PORT_RATE =
             Key.of("cluster.nic.port_rate", Types.RATE, "400Gb/s", "Line rate of the port each way, before headers.");
-    public static final Key<Double> PCIE_RATE =
-            Key.of("cluster.nic.pcie_rate", Types.RATE, "unlimited", "Payload rate of the NIC's PCIe link, each way.");
+    public static final Key<Double> PCIE_RATE = Key.of(
+            "cluster.nic.pcie_rate", Types.RATE, "unlimited", "Payload rate of the device's PCIe link, each way.");
     public static final Key<Long> MTU =
             Key.of("cluster.nic.mtu", Types.size(1), "4096", "The most payload in one packet.");
     public static final Key<Long> HEADER_BYTES = Key.of(
             "cluster.nic.header_bytes",
             Types.SIZE,
             "0",
-            "What each packet adds on the wire: headers, checksums, preamble and gap.");
+            "What each packet adds on the wire, preamble and gap included.");
     public static final Key<Long> WQE_COST = Key.of(
-            "cluster.nic.wqe_cost",
-            Types.TIME,
-            "0",
-            "Time that a pipeline spends on each WQE, one after another. It sets the message rate.");
+            "cluster.nic.wqe_cost", Types.TIME, "0", "A pipeline's time for each WQE, which sets the message rate.");
     public static final Key<Long> LATENCY = Key.of(
-            "cluster.nic.latency",
-            Types.TIME,
-            "0",
-            "From doorbell to delivery through one switch, apart from the time that the bytes take.");
-    public static final Key<Long> ACK_LATENCY = Key.of(
-            "cluster.nic.ack_latency",
-            Types.TIME,
-            "0",
-            "From delivery to the sender's completion. A read's request takes as long to reach the peer.");
+            "cluster.nic.latency", Types.TIME, "0", "From doorbell to delivery of an empty write, through one switch.");
+    public static final Key<Long> ACK_LATENCY =
+            Key.of("cluster.nic.ack_latency", Types.TIME, "0", "From delivery to the sender's completion.");
     public static final Key<Integer> SEND_QUEUE_DEPTH = Key.of(
             "cluster.nic.send_queue_depth",
             Types.integer(1, 1 << 30),
             "1073741824",
-            "The most WQEs that a send queue holds, from writing to completion.");
+            "The most uncompleted WQEs in a send queue.");
     public static final Key<Integer> MAX_BATCH = Key.of(
             "cluster.nic.max_batch",
             Types.integer(0, 1 << 30),
             "0",
             "The most WQEs between two doorbells; 0 means no limit.");
-    public static final Key<Long> MAX_WRITE = Key.of(
-            "cluster.nic.max_write", Types.size(1), "1PiB", "The most bytes in one WQE. Larger transfers are split.");
+    public static final Key<Long> MAX_WRITE =
+            Key.of("cluster.nic.max_write", Types.size(1), "1PiB", "The most bytes in one WQE.");
     public static final Key<Delivery> DELIVERY = Key.of(
             "cluster.nic.delivery",
             Types.choice(Delivery.class),
             "in-order",
-            "Whether puts on one context to one peer land in posting order.");
+            "Whether one context's puts to one peer land in order.");
     public static final Key<Visibility> VISIBILITY = Key.of(
             "cluster.nic.visibility",
             Types.choice(Visibility.class),
             "on-completion",
-            "Whether a put's completion proves that the peer's GPU can read its bytes, or only its signal or the peer's `fence: {nic: true}` does. Only `check` reads it.");
+            "When the peer's GPU can surely read a put's bytes. Only `check` reads it.");
 
     static final List<Key<?>> KEYS = List.of(
             FAMILY,

@@ -26,17 +26,14 @@ public record Recovery(Scheme scheme, long timeout, long longestTimeout, long pa
     public static final Key<Scheme> SCHEME = Key.of(
             "cluster.nic.recovery",
             Types.choice(Scheme.class),
-            "Whether a loss resends all that followed it, or only the lost packet. By default `go-back-n` on a NIC that delivers in order, unless the queues are `trimming`.");
-    public static final Key<Long> TIMEOUT = Key.of(
-            "cluster.nic.retry_timeout",
-            Types.TIME,
-            "267us",
-            "How long a NIC waits before it first sends again. Each further wait doubles. The default is assumed.");
+            "What a loss resends. By default `go-back-n` if delivery is in order, unless the queues are `trimming`.");
+    public static final Key<Long> TIMEOUT =
+            Key.of("cluster.nic.retry_timeout", Types.TIME, "267us", "The wait before a NIC's first retry (assumed).");
     public static final Key<Integer> IB_TIMEOUT = Key.of(
             "env.NCCL_IB_TIMEOUT",
             Types.integer(0, 31),
             "20",
-            "The longest wait for a retry is 4.096 us times 2 to this power; 0 never gives up.");
+            "The longest wait for a retry is 4.096 us × 2 to this power; 0 never gives up.");
     public static final Key<Integer> IB_RETRY_COUNT = Key.of(
             "env.NCCL_IB_RETRY_CNT", Types.integer(0, 7), "7", "Retries of that length before a queue pair fails.");
 

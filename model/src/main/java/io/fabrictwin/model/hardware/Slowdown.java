@@ -20,15 +20,11 @@ public final class Slowdown {
     public static final Key<String> LINK = Key.of(
             "cluster.slow.link",
             Types.TEXT,
-            "A link to slow, named as in telemetry.csv: `node0/nic3/port`, `node0/gpu1/xgmi2`, `leaf1/uplink0/tx`; or `none`.");
-    public static final Key<String> NIC = Key.of(
-            "cluster.slow.nic",
-            Types.TEXT,
-            "A NIC to slow, as in `node0/nic3`, or `none`: its PCIe link, pipelines and port.");
-    public static final Key<Integer> RANK = Key.of(
-            "cluster.slow.rank",
-            Types.integer(0, Limits.RANKS),
-            "A rank to slow: its GPU's memory and links, and its NICs.");
+            "A link to slow, such as `node0/nic3/port` or `leaf1/uplink0/tx`, or `none`.");
+    public static final Key<String> NIC =
+            Key.of("cluster.slow.nic", Types.TEXT, "A NIC to slow, such as `node0/nic3`, or `none`.");
+    public static final Key<Integer> RANK =
+            Key.of("cluster.slow.rank", Types.integer(0, Limits.RANKS), "A rank whose GPU, links and NICs are slowed.");
     public static final Key<Double> TO = Key.of(
             "cluster.slow.to", Types.number(0.0001, 1), "50%", "The share of its rate that a slowed part keeps.");
 

@@ -23,23 +23,21 @@ import java.util.function.Supplier;
 /** The model that a study names, read from its config or from its safetensors headers. */
 public final class ModelFiles {
     public static final Key<String> MODEL = Key.of(
-            "workload.model",
-            Types.PATH,
-            "A Hugging Face `config.json`, a safetensors file or index, or their folder.");
+            "workload.model", Types.PATH, "A Hugging Face `config.json`, safetensors file or index, or their folder.");
     public static final Key<String> ARCHITECTURE = Key.of(
             "workload.architecture",
             Types.PATH,
-            "A YAML file that describes the model's tensors, or a built-in `model_type`. By default, the config's.");
+            "A YAML description of the tensors, or a built-in `model_type`. By default the config's.");
     public static final Key<Dtype> DTYPE = Key.of(
             "workload.dtype",
             WeightType.orTorchName(Types.choice(Dtype.class), dtype -> dtype),
-            "The type in which every floating-point tensor is held and sent. By default, what the model's files say.");
+            "One type for every floating-point tensor, with no scales. By default the files decide.");
     public static final Key<Node> SHARDING = Key.of(
             "workload.sharding",
             Types.tree(ValueType.Shape.LIST, "list of rules"),
-            "How tensors read from safetensors headers are split: `{match, split, head_size, parts, stage}`. The first match wins.");
-    public static final Key<Boolean> MTP = Key.of(
-            "workload.mtp", Types.FLAG, "false", "Whether the model's multi-token prediction layers are included.");
+            "How tensors read from safetensors headers are split.");
+    public static final Key<Boolean> MTP =
+            Key.of("workload.mtp", Types.FLAG, "false", "Whether to include the multi-token prediction layers.");
 
     /** Those that {@link #dimensions} reads. */
     public static final List<Key<?>> CONFIG_KEYS = List.of(MODEL, ARCHITECTURE);

@@ -17,24 +17,17 @@ import java.util.SplittableRandom;
  */
 public record Noise(long seed, double jitter, int stragglerRank, long stragglerDelay, int replications) {
     public static final Key<Long> SEED =
-            Key.of("seed", Types.longInteger(), "1", "Seeds jitter, the choice of a straggler and the switches' hash.");
-    public static final Key<Integer> REPLICATIONS = Key.of(
-            "replications",
-            Types.integer(1, 1000),
-            "1",
-            "Simulates each point on so many seeds, from `seed` up. `time_us` is their median, beside `time_us_min` and"
-                    + " `time_us_max`.");
-    public static final Key<Double> JITTER = Key.of(
-            "workload.jitter",
-            Types.share(0, 100),
-            "0",
-            "Stretches each latency by a random share up to this, such as 10%.");
+            Key.of("seed", Types.longInteger(), "1", "Seeds jitter, the straggler and the switches' hash.");
+    public static final Key<Integer> REPLICATIONS =
+            Key.of("replications", Types.integer(1, 1000), "1", "Simulates each point on this many consecutive seeds.");
+    public static final Key<Double> JITTER =
+            Key.of("workload.jitter", Types.share(0, 100), "0", "Stretches each latency by a random share up to this.");
     public static final Key<Long> STRAGGLER_DELAY = Key.of(
             "workload.straggler.delay", Types.TIME, "0", "One rank pauses this long as it starts and after each wait.");
     public static final Key<Integer> STRAGGLER_RANK = Key.of(
             "workload.straggler.rank",
             Types.integer(0, Limits.RANKS),
-            "The rank that straggles. By default the seed picks one.");
+            "The rank that straggles. By default the seed picks it.");
     public static final List<Key<?>> KEYS = List.of(SEED, REPLICATIONS, JITTER, STRAGGLER_DELAY, STRAGGLER_RANK);
 
     public static Noise from(Settings settings, int ranks) {

@@ -24,21 +24,21 @@ public record BackendChoice(Backend backend, String reason) {
             "policy.backend_rule",
             Types.choice(Rule.class),
             "follow-data-path",
-            "How GIN picks its backend: by the literal value of `NCCL_NET`, or as ordinary traffic does.");
+            "Whether GIN picks its backend by the literal `NCCL_NET`, or as ordinary traffic does.");
     public static final Key<String> NET = Key.of(
             "env.NCCL_NET",
             Types.choice(
                     List.of("IB", "IB-CAST", "ROCM-IB", "Socket", "OFI", "Libfabric", "AWS Libfabric", "unset"),
                     name -> name),
             "unset",
-            "The network transport. `ROCM-IB` is an alias of `IB-CAST`; the last three name aws-ofi-nccl.");
+            "`ROCM-IB` means `IB-CAST`. `OFI` and the two `Libfabric` names mean aws-ofi-nccl.");
     public static final Key<String> PLUGIN =
             Key.of("env.NCCL_NET_PLUGIN", Types.TEXT, "none", "Any value but `none` requests an external NET plugin.");
     public static final Key<List<Backend>> FAILING = Key.of(
             "cluster.failing_backends",
             Types.listOf(Types.choice(List.of(Backend.IB_CAST, Backend.GENERIC_IB, Backend.EFA), Backend::toString)),
             "[]",
-            "Backends that cannot start on this cluster, as IB-CAST cannot with an old libionic.");
+            "Backends that cannot start here.");
     static final List<Key<?>> KEYS = List.of(RULE, NET, PLUGIN, FAILING);
 
     /** For GIN contexts. */

@@ -14,7 +14,7 @@ public enum ChannelIds {
             "policy.channel_ids",
             Types.choice(ChannelIds.class),
             "per-context",
-            "Whether every GIN context connects with channel id 0, or each with its own, from 255 down to 128 and round again.");
+            "Whether GIN contexts all connect with channel id 0, or each with its own.");
 
     /** The id of the context that a process creates after {@code earlier} others. */
     public int idOf(int earlier) {

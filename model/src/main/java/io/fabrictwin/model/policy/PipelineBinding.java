@@ -25,16 +25,13 @@ import java.util.stream.IntStream;
  */
 public final class PipelineBinding implements Wiring {
     public static final Key<Boolean> QP_SHARING = Key.of(
-            "env.RCCL_IB_QP_SHARING_ENABLE",
-            Types.FLAG,
-            "false",
-            "Whether connections share queue pairs in groups. The group then picks the pipeline.");
+            "env.RCCL_IB_QP_SHARING_ENABLE", Types.FLAG, "false", "Whether groups of connections share queue pairs.");
     public static final Key<Integer> GROUPS =
             Key.of("env.RCCL_IB_COMM_NGROUPS", Types.integer(1, 1024), "4", "Groups of shared queue pairs.");
     public static final Key<List<Integer>> MAP = Key.of(
             "policy.pipeline_map",
             Types.listOf(Types.integer(0, 1023)),
-            "The pipeline of each GIN context, repeated if it is too short. It wins over every shipped policy.");
+            "The pipeline of each GIN context. A short list repeats.");
     static final List<Key<?>> KEYS = List.of(UdmaPolicy.KEY, QP_SHARING, GROUPS, MAP);
 
     private final Cluster cluster;

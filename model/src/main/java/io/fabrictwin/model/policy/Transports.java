@@ -31,18 +31,18 @@ public final class Transports {
             "policy.posting",
             Types.choice(List.of(Posting.PROXY, Posting.GPU_DIRECT), Types::word),
             "proxy",
-            "Whether a CPU thread posts for the GPU, or the GPU writes WQEs and rings itself.");
+            "Whether a CPU thread or the GPU posts WQEs.");
     public static final int MOST_PROXY_THREADS = 16;
     public static final Key<Integer> PROXY_THREADS = Key.of(
             "policy.proxy_threads",
             Types.integer(1, MOST_PROXY_THREADS),
             "1",
-            "Simulated proxy threads on each rank, which share the GIN contexts in turn. UCCL has four.");
+            "Proxy threads that share a rank's GIN contexts, in simulation only. UCCL has four.");
     public static final Key<EmptyPut> EMPTY_PUT = Key.of(
                     "policy.empty_put",
                     Types.choice(EmptyPut.class),
                     "post",
-                    "Whether a put with no payload, signal or counter is skipped, or posts a zero-byte write and rings.")
+                    "What becomes of a put with no payload, signal or counter.")
             .asGuard();
     public static final Key<Boolean> FLUSH_RINGS = Key.of(
                     "policy.flush_rings", Types.FLAG, "false", "Whether flush first rings for deferred WQEs.")
@@ -51,7 +51,7 @@ public final class Transports {
             "policy.poster",
             Types.choice(Poster.class),
             "library",
-            "Whose costs to simulate: the library's, or those of the host executor or the kernels behind `run`. The posting rules stay the same.");
+            "Whose costs to simulate: the library's, or those of `run` with lanes on the host or the GPU.");
     public static final Key<Integer> PROXY_QUEUE_SIZE = Key.of(
             "env.NCCL_GIN_PROXY_QUEUE_SIZE",
             Types.integer(1, 1 << 30),

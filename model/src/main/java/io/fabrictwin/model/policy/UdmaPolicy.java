@@ -23,7 +23,7 @@ public enum UdmaPolicy {
             "env.RCCL_IB_UDMA_POLICY",
             new ValueType<>(NAMED.shape(), NAMED.description(), NAMED.choices(), UdmaPolicy::read, NAMED.writer()),
             "ChannelAffinity",
-            "How IB-CAST binds queue pairs to pipelines. As in RCCL, 0 and numbers above 3 mean ChannelAffinity; write the others by name.");
+            "How IB-CAST binds queue pairs to pipelines. As in RCCL, 0 and numbers above 3 mean ChannelAffinity.");
 
     private final String rcclName;
 

@@ -28,12 +28,9 @@ import java.util.stream.Stream;
 
 /** Every workload and every key that a study may name. */
 public final class Catalog {
-    public static final Key<String> NAME =
-            Key.of("name", Types.TEXT, "The study's name, and its folder under `out`. By default the file's name.");
-    public static final Key<String> PROFILE = Key.of(
-            "cluster.profile",
-            Types.PATH,
-            "A built-in profile's name, or a profile's file. It gives defaults for `cluster`.");
+    public static final Key<String> NAME = Key.of("name", Types.TEXT, "The study's name, by default the file's.");
+    public static final Key<String> PROFILE =
+            Key.of("cluster.profile", Types.PATH, "A built-in profile's name, or a profile's file.");
     static final String KIND = "workload.kind";
     /** Under this, each named workload of several has the keys of {@code workload}. */
     static final String SEVERAL = "workloads";

@@ -22,20 +22,19 @@ public enum Protocol {
                 prefix + ".channel_rate",
                 Types.RATE,
                 "unlimited",
-                "The most payload that one channel moves under " + ncclName + ".");
+                "The most payload that one channel moves under the protocol.");
         stepCost = Key.of(
                 prefix + ".step_cost",
                 Types.TIME,
                 "0",
-                "Time that a ring's channel spends on each slice under " + ncclName + ", apart from moving it.");
+                "A channel's fixed time for each chunk of a ring, and under Simple also of a tree or a send.");
         hopCost = ncclName.equals("Simple")
                 ? stepCost
                 : Key.of(
                         prefix + ".hop_cost",
                         Types.TIME,
                         "0",
-                        "What a GPU of a tree or a chain adds to the link's latency under " + ncclName
-                                + ". Its threads are already polling.");
+                        "What each GPU of a tree or a chain adds to the link's latency.");
     }
 
     public Key<Double> channelRate() {

@@ -16,11 +16,8 @@ import java.util.stream.IntStream;
 
 /** A communicator's groups on the cluster. Layouts are made when first asked for, on any thread. */
 public final class CommTopology {
-    public static final Key<Integer> CROSS_NIC = Key.of(
-            "env.NCCL_CROSS_NIC",
-            Types.integer(0, 2),
-            "2",
-            "On rails, 1 lets a ring enter a node by another rail than the one on which it left the last; 0 and 2 keep it on its rail.");
+    public static final Key<Integer> CROSS_NIC =
+            Key.of("env.NCCL_CROSS_NIC", Types.integer(0, 2), "2", "Only 1 lets a ring change rails between nodes.");
 
     private final Cluster cluster;
     private final boolean crossesRails;

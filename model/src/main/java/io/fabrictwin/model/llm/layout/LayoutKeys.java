@@ -47,7 +47,7 @@ public record LayoutKeys(
                         Key.of(
                                 prefix + "vpp",
                                 WAYS,
-                                "Chunks of layers on each stage of an interleaved pipeline; by default 1."))),
+                                "Chunks on each stage of an interleaved pipeline; by default 1."))),
                 Optional.empty());
     }
 
@@ -61,7 +61,7 @@ public record LayoutKeys(
                         prefix + "redundant_experts",
                         Types.integer(0, Limits.RANKS),
                         "0",
-                        "Slots for second copies of experts in each layer, which hold experts 0, 1 and so on.")));
+                        "Slots in each layer for second copies of experts 0, 1 and so on.")));
     }
 
     private static LayoutKeys of(
@@ -74,11 +74,7 @@ public record LayoutKeys(
                 Key.of(prefix + "tp", WAYS, "1", "Tensor-parallel size."),
                 Key.of(prefix + "pp", WAYS, "1", "Pipeline stages."),
                 Key.of(prefix + dpName, WAYS, "1", dpDoc),
-                Key.of(
-                        prefix + "ep",
-                        WAYS,
-                        "1",
-                        "Expert-parallel size. It takes no GPUs of its own, but regroups those of a stage."),
+                Key.of(prefix + "ep", WAYS, "1", "Expert-parallel size. It regroups a stage's GPUs, and adds none."),
                 Key.of(
                         prefix + "expert_tp",
                         WAYS,
@@ -86,11 +82,11 @@ public record LayoutKeys(
                 Key.of(
                         prefix + "stage_layers",
                         Types.listOf(Types.integer(0, Limits.RANKS)),
-                        "The layers of each stage, or of each chunk of an interleaved pipeline, in the model's order."),
+                        "The layers of each stage, or with `vpp` of each chunk, in the model's order."),
                 Key.of(
                         prefix + "replicate",
                         Types.listOf(Types.TEXT),
-                        "Tensors that TP leaves whole on every rank, such as `'*.shared_experts.*'`."),
+                        "Tensors that TP leaves whole, such as `'*.shared_experts.*'`."),
                 training,
                 redundantExperts);
     }

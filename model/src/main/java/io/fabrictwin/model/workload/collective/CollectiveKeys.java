@@ -14,30 +14,27 @@ public final class CollectiveKeys {
     public static final Key<CollectiveOp> OP =
             Key.of("workload.op", Types.choice(CollectiveOp.class), "all-reduce", "The collective.");
     public static final Key<Dtype> DTYPE =
-            Key.of("workload.dtype", Types.choice(Dtype.class), "fp32", "The type of the elements.");
+            Key.of("workload.dtype", Types.choice(Dtype.class), "fp32", "The elements' type.");
     static final Key<Integer> ROOT = Key.of(
             "workload.root",
             Types.integer(0, Limits.RANKS),
             "0",
-            "The root of a broadcast or a reduce, as a rank of its group.");
+            "The root of a broadcast or reduce, within its group.");
     static final Key<Integer> GROUP_SIZE = Key.of(
             "workload.group.size",
             Types.integer(1, Limits.RANKS),
-            "The ranks of each communicator. All groups run at once. By default there are as many as the stride leaves room for.");
+            "Ranks in each communicator. By default as many as the stride allows.");
     static final Key<Integer> GROUP_STRIDE = Key.of(
-            "workload.group.stride",
-            Types.integer(1, Limits.RANKS),
-            "1",
-            "How far apart a group's ranks lie: 1 for neighbours, or the GPUs of a node for one on each rail.");
+            "workload.group.stride", Types.integer(1, Limits.RANKS), "1", "How far apart a communicator's ranks lie.");
     static final Key<Integer> CALLS = Key.of(
             "workload.calls",
             Types.integer(1, 1000),
-            "Calls launched back to back, as nccl-tests launches them; `time_us` is the median interval between their ends. By default 3 for a broadcast or a reduce, whose calls overlap, and otherwise 1.");
+            "Calls launched back to back; `time_us` is their median interval. By default 3 for broadcast and reduce, otherwise 1.");
     public static final Key<Integer> GPUS_PER_THREAD = Key.of(
             "workload.gpus_per_thread",
             Types.integer(1, 128),
             "1",
-            "The GPUs for which one host thread issues calls, one after another: nccl-tests' `-g`.");
+            "GPUs that one host thread issues calls for: nccl-tests' `-g`.");
     private static final Key<Integer> MAX_SLICES = Key.retired(
             "workload.max_slices",
             Types.integer(1, 1 << 20),

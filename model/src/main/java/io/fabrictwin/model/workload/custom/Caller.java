@@ -32,22 +32,22 @@ final class Caller {
             "workload.input_reuse",
             Types.choice(Reuse.class),
             "allocator",
-            "Each input comes from a caching allocator and is freed after its call; or one buffer is rewritten in place; or, as in a latency benchmark, it is never written.");
+            "Whether each input comes from a caching allocator, is rewritten in place, or is never written.");
     private static final Key<Inputs> INPUTS = Key.of(
             "workload.inputs",
             Types.choice(Inputs.class),
             "registered",
-            "Peers read the input itself, or a copy of it in the communicator's one staging buffer.");
+            "Whether peers read the input itself, or its copy in the one staging buffer.");
     private static final Key<Integer> GRAPH_CALLS = Key.of(
             "workload.graph_calls",
             Types.integer(0, 1000),
             "0",
-            "Calls captured in one graph, which each round replays at the captured addresses. With 0 a round is one eager call.");
+            "Calls in the graph that each round replays; 0 means one eager call.");
     private static final Key<Close> CLOSE = Key.of(
             "workload.close",
             Types.choice(Close.class),
             "barrier",
-            "Whether the ranks meet before each releases the memory that its peers read.");
+            "Whether the ranks meet before they free their inputs.");
     static final List<Key<?>> KEYS = List.of(REUSE, INPUTS, GRAPH_CALLS, CLOSE);
 
     private final Reuse reuse;

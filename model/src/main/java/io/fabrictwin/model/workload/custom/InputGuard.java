@@ -15,6 +15,6 @@ enum InputGuard {
                     "policy.input_guard",
                     Types.choice(InputGuard.class),
                     "end-sync",
-                    "What protects a one-stage kernel's input from its owner: nothing, a closing barrier, or a reference held until the next call.")
+                    "What keeps a one-stage kernel's input intact while peers read it.")
             .asGuard();
 }

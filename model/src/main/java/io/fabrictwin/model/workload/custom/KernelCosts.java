@@ -15,26 +15,20 @@ import java.util.List;
  * @param blockRate the most that one block moves, in bytes per second
  */
 record KernelCosts(long collective, long barrier, long helper, long producer, double blockRate) {
-    private static final Key<Long> ALL_GATHER =
-            cost("all_gather", "Fixed cost of a custom all-gather kernel, launch included.");
-    private static final Key<Long> REDUCE_SCATTER = cost("reduce_scatter", "The same for reduce-scatter.");
-    private static final Key<Long> ONE_STAGE = cost("one_stage", "The same for one-stage all-reduce.");
-    private static final Key<Long> TWO_STAGE = cost("two_stage", "The same for two-stage all-reduce.");
+    private static final Key<Long> ALL_GATHER = cost("all_gather", "Fixed cost of the named kernel, launch included.");
+    private static final Key<Long> REDUCE_SCATTER =
+            cost("reduce_scatter", "Fixed cost of the named kernel, launch included.");
+    private static final Key<Long> ONE_STAGE = cost("one_stage", "Fixed cost of the named kernel, launch included.");
+    private static final Key<Long> TWO_STAGE = cost("two_stage", "Fixed cost of the named kernel, launch included.");
     private static final Key<Long> RMSNORM = cost("rmsnorm", "What fusing RMSNorm adds to an all-reduce.");
-    private static final Key<Long> BARRIER =
-            cost("barrier", "What a block spends on a barrier, beyond its flag's trip.");
-    private static final Key<Long> CONTENTION =
-            cost("contention", "What each block on the GPU adds to a barrier, as their polls contend.");
+    private static final Key<Long> BARRIER = cost("barrier", "A block's time in a barrier, beyond its flag's trip.");
+    private static final Key<Long> CONTENTION = cost("contention", "What each block on the GPU adds to a barrier.");
     private static final Key<Long> DISPATCH =
-            cost("dispatch", "Under `cluster.gpu.shared`, how long each other rank's kernel delays the start of one.");
-    private static final Key<Long> HELPER =
-            cost("helper", "Fixed cost of a staging copy's kernel, or a second RMSNorm kernel.");
+            cost("dispatch", "On a shared GPU, how long each other rank's kernel delays one.");
+    private static final Key<Long> HELPER = cost("helper", "Fixed cost of a staging copy, or a second RMSNorm kernel.");
     private static final Key<Long> PRODUCER = cost("producer", "Fixed cost of the kernel that writes each input.");
-    private static final Key<Double> BLOCK_RATE = Key.of(
-            "cluster.kernels.block_rate",
-            Types.RATE,
-            "unlimited",
-            "The most that one block of a custom collective moves.");
+    private static final Key<Double> BLOCK_RATE =
+            Key.of("cluster.kernels.block_rate", Types.RATE, "unlimited", "The most that one block moves.");
     static final List<Key<?>> KEYS = List.of(
             ALL_GATHER,
             REDUCE_SCATTER,

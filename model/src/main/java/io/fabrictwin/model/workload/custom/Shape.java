@@ -57,16 +57,16 @@ record Shape(
             "workload.dtype",
             Types.choice(List.of(Dtype.BF16, Dtype.FP16, Dtype.FP32), Types::word),
             "bf16",
-            "The type of the input's elements. Sums are in fp32.");
+            "The input's type. Sums are in fp32.");
     private static final Key<Integer> HIDDEN = Key.of(
             "workload.hidden_size",
             Types.integer(4, 1 << 20),
-            "Elements in one token's row, for RMSNorm. By default the widest row of up to 8,192 that divides the input.");
+            "Elements in a row of RMSNorm. By default the most, up to 8,192, that divides the input.");
     private static final Key<Integer> BLOCKS = Key.of(
             "workload.max_blocks",
             Types.integer(1, MAX_BLOCKS),
             String.valueOf(MAX_BLOCKS),
-            "The most blocks that one rank's kernel uses.");
+            "The most blocks in a rank's kernel.");
     private static final Key<Fp8Format> FP8_FORMAT = Key.of(
             "cluster.gpu.fp8_format",
             Types.choice(Fp8Format.class),

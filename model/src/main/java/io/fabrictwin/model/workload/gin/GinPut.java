@@ -30,11 +30,11 @@ public final class GinPut implements Workload {
             "workload.pattern",
             Types.choice(TrafficPattern.class),
             "rail-peer",
-            "Who puts to whom: the same GPU of the next node, the next rank, everyone to rank 0, or everyone to everyone.");
+            "Whom a rank puts to: its GPU's counterpart on the next node, the next rank, rank 0, or everyone.");
     public static final Key<Integer> CONTEXTS =
             Key.of("workload.contexts", Types.integer(1, 4096), "4", "GIN contexts, each driven by one block.");
-    public static final Key<Integer> PUTS = Key.of(
-            "workload.puts", Types.integer(1, 1 << 24), "1", "Puts that each context makes to each peer in a round.");
+    public static final Key<Integer> PUTS =
+            Key.of("workload.puts", Types.integer(1, 1 << 24), "1", "Puts of each context to each peer in a round.");
     public static final Key<Completion> COMPLETION = Key.of(
             "workload.completion",
             Types.choice(Completion.class),
@@ -46,17 +46,11 @@ public final class GinPut implements Workload {
             "workload.net_channels",
             Types.integer(0, ChannelIds.MAX_CHANNELS),
             "0",
-            "Ordinary NET channels, connected before the contexts with ids from 0.");
-    public static final Key<Long> NET_BYTES = Key.of(
-            "workload.net_bytes",
-            Types.SIZE,
-            "0",
-            "What a rank sends over those channels in a round. The round waits for it.");
+            "Ordinary NET channels, connected before the contexts.");
+    public static final Key<Long> NET_BYTES =
+            Key.of("workload.net_bytes", Types.SIZE, "0", "What a rank sends over those channels within a round.");
     public static final Key<Long> ROUND_COST = Key.of(
-            "cluster.gin.round_cost",
-            Types.TIME,
-            "0",
-            "Fixed cost of one round of the GIN benchmark: its launch and barrier.");
+            "cluster.gin.round_cost", Types.TIME, "0", "The launch and barrier of one round of RCCL's GIN benchmark.");
 
     @Override
     public String kind() {

@@ -28,15 +28,12 @@ public final class MoeKeys {
         WITH_DATA
     }
 
-    public static final Key<MoeOp> OP = Key.of(
-            "workload.op",
-            Types.choice(MoeOp.class),
-            "dispatch",
-            "Sends tokens to their experts, brings the results back, or does one after the other.");
+    public static final Key<MoeOp> OP =
+            Key.of("workload.op", Types.choice(MoeOp.class), "dispatch", "`layer` is a dispatch and then a combine.");
     public static final Key<Integer> TOKENS = Key.of(
             "workload.tokens",
             Types.integer(1, 1 << 20),
-            "Tokens on each rank. By default 128, or as many as `workload.routing` implies.");
+            "Tokens on each rank. By default 128, or what `workload.routing` implies.");
     public static final Key<Integer> HIDDEN_SIZE = Key.of(
             "workload.hidden_size",
             Types.integer(1, 1 << 20),
@@ -44,37 +41,29 @@ public final class MoeKeys {
     public static final Key<Integer> EXPERTS = Key.of(
             "workload.experts",
             Types.integer(1, 1 << 14),
-            "Routed experts, spread evenly over the ranks in order. By default the model's, or 256.");
+            "Routed experts, dealt to the ranks in order. By default the model's, or 256.");
     public static final Key<Integer> TOP_K =
             Key.of("workload.top_k", Types.integer(1, 64), "Experts for each token. By default the model's, or 8.");
     public static final Key<Dtype> DTYPE = Key.of(
             "workload.dtype",
             Types.choice(Dtype.class),
             "fp8",
-            "The type of dispatched tokens. FP8 carries a scale for every 128 elements, and comes back as bf16.");
+            "The dispatched tokens' type. FP8 has a scale for every 128 elements, and returns as bf16.");
     public static final Key<Integer> NODE_LIMIT = Key.of(
             "workload.node_limit",
             Types.integer(0, Limits.RANKS),
             "0",
-            "The most nodes that one token goes to; 0 means no limit. An NVLink domain counts as one node.");
+            "The most nodes or NVLink domains that one token goes to; 0 means no limit.");
     public static final Key<Double> SKEW = Key.of(
-            "workload.skew",
-            Types.number(0, 4),
-            "0",
-            "The i-th most popular expert is drawn with weight 1 / i^skew, so 0 is uniform. The seed decides which are popular.");
-    public static final Key<String> ROUTING = Key.of(
-            "workload.routing",
-            Types.PATH,
-            "A table of how many tokens each rank sends to each expert, in place of seeded routing.");
+            "workload.skew", Types.number(0, 4), "0", "The i-th most popular expert is drawn with weight 1 / i^skew.");
+    public static final Key<String> ROUTING =
+            Key.of("workload.routing", Types.PATH, "A table of the tokens that each rank sends to each expert.");
     public static final Key<MoeProtocol> PROTOCOL = Key.of(
-            "policy.moe_protocol",
-            Types.choice(MoeProtocol.class),
-            "per-node",
-            "Whether a token crosses the network once for each expert, rank or node, or through the library's all-to-all.");
+            "policy.moe_protocol", Types.choice(MoeProtocol.class), "per-node", "How tokens reach their experts.");
     static final Key<Signalling> SIGNALLING = Key.of(
             "policy.moe_signal",
             Types.choice(Signalling.class),
-            "Whether a separate signal follows the tokens, which needs ordered delivery, or each put carries one. By default `after-data` under `per-expert`, and otherwise `with-data`.");
+            "Whether a separate signal follows the tokens, or each put carries one. By default only `per-expert` takes `after-data`.");
     static final Key<Integer> CONTEXTS = Key.of(
             "workload.contexts",
             Types.integer(1, 128),
@@ -87,24 +76,21 @@ public final class MoeKeys {
     static final Key<Integer> LEAST_PUTS = Key.of(
             "workload.least_puts",
             Types.integer(1, 1024),
-            "Under `per-node`, the fewest puts that a channel cuts its tokens for a node into, so that forwarding overlaps sending. By default 16 in dispatch and 4 in combine.");
+            "Under `per-node`, a channel's fewest puts to a node, so that forwarding overlaps sending. By default 16 in dispatch and 4 in combine.");
     static final Key<Integer> RING_TOKENS = Key.of(
             "workload.ring_tokens",
             Types.integer(1, 1 << 20),
             "128",
-            "Under `per-node`, the tokens that a channel may have on their way to one node before it needs a credit.");
+            "Under `per-node`, the tokens that a channel may have in flight to one node.");
     static final Key<Integer> DOORBELL_BATCH = Key.of(
             "workload.doorbell_batch",
             Types.integer(1, 1 << 20),
             "4",
-            "Under `per-expert` and `per-rank`, the puts for each doorbell when the GPU posts.");
-    static final Key<Long> EXPERT_COST = Key.of(
-            "workload.expert_cost",
-            Types.TIME,
-            "0",
-            "In a `layer`, the time that a rank computes for each token of each of its experts.");
+            "Under `per-expert` and `per-rank`, the GPU's puts for each doorbell.");
+    static final Key<Long> EXPERT_COST =
+            Key.of("workload.expert_cost", Types.TIME, "0", "In a `layer`, an expert's time for each token.");
 
-    static final Key<Long> LOCAL_COST = cost("local", "that stays inside one node");
+    static final Key<Long> LOCAL_COST = cost("local", "inside one node");
     static final Key<Long> DIRECT_COST = cost("direct", "under `per-expert` or `per-rank`");
     static final Key<Long> FORWARDED_COST = cost("forwarded", "under `per-node`");
 
@@ -128,9 +114,6 @@ public final class MoeKeys {
 
     private static Key<Long> cost(String name, String when) {
         return Key.of(
-                "cluster.moe." + name + "_cost",
-                Types.TIME,
-                "0",
-                "Fixed cost of a dispatch or combine " + when + ": its launch, layout and exchange of counts.");
+                "cluster.moe." + name + "_cost", Types.TIME, "0", "Fixed cost of a dispatch or combine " + when + ".");
     }
 }

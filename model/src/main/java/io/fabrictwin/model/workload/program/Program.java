@@ -19,19 +19,19 @@ public final class Program implements Workload {
     public static final Key<Node> PARAMS = Key.of(
             "workload.params",
             Types.tree(ValueType.Shape.MAPPING, "mapping of names to whole numbers"),
-            "Numbers that the program's expressions use, such as `{calls: 3}`. Arms, sweeps and `--set` change one as `workload.params.calls`.");
+            "Numbers for the program's expressions.");
     public static final Key<Node> BUFFERS = Key.of(
             "workload.buffers",
             Types.tree(ValueType.Shape.MAPPING, "mapping of names to sizes"),
-            "The buffers that every rank has, such as `{src: 4KiB, inbox: {each: 4KiB, shape: [2, ranks]}}`.");
+            "The buffers that every rank has.");
     public static final Key<Node> SIGNALS = Key.of(
             "workload.signals",
             Types.tree(ValueType.Shape.MAPPING, "mapping of names to `shape` and `bits`"),
-            "The signals and counters that are arrays or narrow, such as `{ready: {shape: [2], bits: 32}}`. Others need no declaration.");
+            "Signals and counters that need a shape or a width.");
     public static final Key<Node> LANES = Key.of(
             "workload.lanes",
             Types.tree(ValueType.Shape.LIST, "list of lanes, each with `rank` and `ops`"),
-            "A lane's ops run in order, and a rank's lanes run side by side.");
+            "What the ranks do.");
 
     @Override
     public String kind() {

@@ -39,15 +39,15 @@ public final class PutStream implements Workload {
         }
     }
 
-    public static final Key<Integer> PUTS = Key.of(
-            "workload.puts", Types.integer(1, 1_000_000), "8", "Puts that a rank posts in a round, each of `bytes`.");
+    public static final Key<Integer> PUTS =
+            Key.of("workload.puts", Types.integer(1, 1_000_000), "8", "A rank's puts in a round, each of `bytes`.");
     public static final Key<Ending> ENDING = Key.of(
             "workload.ending", Types.choice(Ending.class), "empty-put", "How each lane ends its aggregated puts.");
     public static final Key<Integer> POSTING_LANES = Key.of(
             "workload.posting_lanes",
             Types.integer(1, 1024),
             "1",
-            "Lanes that share out a rank's puts. They post on one context, and so meet at its doorbell.");
+            "Lanes that share a rank's puts and its one context.");
 
     private static final int PHASES = 2;
 

@@ -38,7 +38,7 @@ final class ServingKernels {
             "policy.tp_collectives",
             Types.choice(TpCollectives.class),
             "library",
-            "Whether the all-reduces of `prefill` and `decode` are the library's, or the kernels of `custom-collective`.");
+            "Whether inference's all-reduces are the library's, or AITER's kernels.");
 
     private static final Workload CUSTOM = new CustomCollective();
     private static final Workload MOE = new Moe();

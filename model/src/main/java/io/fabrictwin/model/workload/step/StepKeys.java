@@ -40,12 +40,12 @@ final class StepKeys {
             "workload.layout.order",
             Types.choice(RankOrder.class),
             "tp-cp-dp-pp",
-            "The degrees in a rank's number, the fastest first. With `tp-cp-pp-dp`, a pipeline's stages are neighbours.");
+            "The order of the degrees in a rank's number, fastest first.");
     static final Key<StepPhase> PHASE = Key.of(
             "workload.phase",
             Types.choice(StepPhase.class),
             "train",
-            "A training step, the forward pass over whole prompts, or one new token for each sequence.");
+            "A training step, a pass over whole prompts, or one new token for each sequence.");
     static final Key<Integer> SEQUENCE = Key.of(
             "workload.sequence", COUNT, "4096", "Tokens in a sequence; in `decode`, those already in the KV cache.");
     static final Key<Integer> MICRO_BATCH = Key.of(
@@ -55,46 +55,43 @@ final class StepKeys {
     static final Key<Integer> GLOBAL_BATCH = Key.of(
             "workload.global_batch",
             COUNT,
-            "Sequences in one step, over all replicas. By default one micro-batch for each stage of each.");
+            "Sequences in one step. By default one micro-batch for each stage of each replica.");
     static final Key<Double> EFFICIENCY = Key.of(
             "workload.compute_efficiency",
             Types.number(0.001, 1),
-            "The share of `cluster.gpu.flops` that kernels reach while they run. It is an input; by default the profile's.");
+            "The share of `cluster.gpu.flops` that kernels reach. By default the profile's.");
     static final Key<Double> USUAL_EFFICIENCY = Key.of(
             "cluster.gpu.compute_efficiency",
             Types.EFFICIENCY,
             "0.5",
-            "What `workload.compute_efficiency` is on this cluster unless the study says. `calibrate` fits it to a measured step.");
+            "This cluster's default for `workload.compute_efficiency`.");
     static final Key<Recompute> RECOMPUTE = Key.of(
             "workload.recompute",
             Types.choice(Recompute.class),
             "auto",
-            "Whether the backward pass repeats each layer's forward pass, to save memory. `auto` does if the step would not fit.");
+            "Whether the backward pass repeats each layer's forward pass. `auto` does if memory demands it.");
     static final Key<Boolean> SEQUENCE_PARALLEL = Key.of(
             "workload.sequence_parallel",
             Types.FLAG,
             "true",
-            "Whether training's TP splits the sequence between blocks, with all-gathers and reduce-scatters for its all-reduces.");
+            "Whether training's TP splits the sequence between blocks.");
     static final Key<Boolean> DISTRIBUTED_OPTIMIZER = Key.of(
             "workload.distributed_optimizer",
             Types.FLAG,
             "true",
-            "Whether DP shards the optimizer, and so reduce-scatters gradients and all-gathers weights, or all-reduces.");
+            "Whether DP shards the optimizer. If not, gradients are all-reduced.");
     static final Key<Dtype> GRADIENT_TYPE = Key.of(
             "workload.gradient_dtype",
             Types.choice(List.of(Dtype.FP32, Dtype.BF16), Types::word),
             "fp32",
             "The type in which gradients are held and reduced.");
     static final Key<Boolean> OVERLAP = Key.of(
-            "policy.overlap",
-            Types.FLAG,
-            "true",
-            "Whether a step's calls run beside its compute where the frameworks let them.");
+            "policy.overlap", Types.FLAG, "true", "Whether calls run beside compute where the frameworks allow it.");
     static final Key<Boolean> OVERLAP_GATHER = Key.of(
             "policy.overlap_gather",
             Types.FLAG,
             "false",
-            "Whether the distributed optimizer gathers the new weights behind the next forward pass, as Megatron can be asked to.");
+            "Whether the new weights are gathered during the next forward pass.");
     static final Key<Integer> BUCKET = Key.of(
             "policy.bucket_parameters",
             Types.integer(1, Integer.MAX_VALUE),
@@ -103,12 +100,12 @@ final class StepKeys {
             "cluster.gpu.flops",
             Types.scalar(ValueType.Shape.TEXT, "operations a second, such as 990TFLOP/s", Flops::parse, Flops::exact),
             "1000TFLOP/s",
-            "One GPU's peak rate of dense bf16 operations.");
+            "One GPU's peak for dense bf16.");
     static final Key<Integer> COMPUTE_UNITS = Key.of(
             "cluster.gpu.compute_units",
             Types.integer(0, 1 << 16),
             "0",
-            "SMs or CUs of one GPU. Each channel of a running call takes one from a step's compute; with 0, none does.");
+            "SMs or CUs of one GPU. With 0, calls never slow a step's compute.");
 
     private StepKeys() {}
 

@@ -31,16 +31,13 @@ public record Pair(int peer, Transport transport, boolean reads) {
         MPI
     }
 
-    public static final Key<Verb> VERB = Key.of(
-            "workload.verb",
-            Types.choice(Verb.class),
-            "write",
-            "Whether a message is written to the peer or read from it. A send counts as a write.");
+    public static final Key<Verb> VERB =
+            Key.of("workload.verb", Types.choice(Verb.class), "write", "A send counts as a write.");
     public static final Key<Api> API = Key.of(
             "workload.api",
             Types.choice(Api.class),
             "device",
-            "Whether the benchmark posts to the NIC itself, as perftest and fabtests do, or calls MPI, as OSU does.");
+            "Whether the benchmark posts to the NIC itself, or calls MPI as OSU does.");
     public static final Key<Long> MPI_LATENCY =
             Key.of("cluster.mpi.latency", Types.TIME, "0", "What MPI adds to a message's latency.");
     public static final Key<Double> MPI_RATE = Key.of(

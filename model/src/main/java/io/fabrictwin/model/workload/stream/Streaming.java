@@ -43,17 +43,17 @@ public final class Streaming implements Workload {
             "workload.in_flight",
             Types.integer(1, MOST_IN_FLIGHT),
             "64",
-            "The most messages in flight on each queue pair: perftest's TX depth, or the window of fabtests and OSU.");
+            "The most messages in flight on a queue pair: the benchmark's TX depth or window.");
     public static final Key<Direction> DIRECTION = Key.of(
             "workload.direction",
             Types.choice(Direction.class),
             "one-way",
-            "Whether one rank streams or both do. Results are for one direction.");
+            "Results are for one direction, even if both ranks stream.");
     public static final Key<Window> WINDOW = Key.of(
             "workload.window",
             Types.choice(Window.class),
             "sliding",
-            "Whether each completion admits a message, as in perftest, or a whole batch completes first, as in fabtests and OSU.");
+            "Whether each completion admits a message (perftest), or a whole batch completes first (fabtests, OSU).");
 
     @Override
     public String kind() {

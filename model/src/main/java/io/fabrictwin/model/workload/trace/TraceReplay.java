@@ -31,10 +31,8 @@ import java.util.stream.Stream;
 
 /** Replays a recorded job on the study's cluster. Compute and launches take their recorded times, and calls are simulated. */
 public final class TraceReplay implements Workload {
-    public static final Key<String> TRACE = Key.of(
-            "workload.trace",
-            Types.PATH,
-            "A PyTorch profiler's trace or a Chakra trace, or a folder with one for each rank.");
+    public static final Key<String> TRACE =
+            Key.of("workload.trace", Types.PATH, "A PyTorch or Chakra trace, or a folder with one for each rank.");
 
     /** The recording's own step, by the rule that gives {@code time_us}. */
     public static final Column<Double> RECORDED_TIME_US = Column.number("recorded_time_us");

@@ -50,22 +50,22 @@ public record Roles(Model model, Shards trainers, Shards workers, Optional<Conve
             "workload.trainer.dtype",
             WeightType.TYPE,
             "checkpoint",
-            "The type in which the trainer holds the weights.");
+            "The type of this role's weights. A quantized one covers the linear layers.");
     private static final Key<WeightType> ENGINE_TYPE = Key.of(
             "workload.inference.dtype",
             WeightType.TYPE,
             "checkpoint",
-            "The type in which the engine holds the weights. A quantized one covers the linear layers.");
+            "The type of this role's weights. A quantized one covers the linear layers.");
     private static final Key<Converter> CONVERT = Key.of(
             "policy.convert",
             Types.choice(Converter.class),
             "sender",
-            "Who converts when the roles' types differ: the `sender`, so that the engine's type travels, or the `receiver`.");
+            "Who converts between the roles' types. It is the sender in slime, and the receiver in ROLL.");
     private static final Key<Placement> PLACEMENT = Key.of(
             "workload.placement",
             Types.choice(Placement.class),
             "separated",
-            "Whether inference workers have their own GPUs, from the next free node on, or share the trainers' from rank 0.");
+            "Whether workers start on the next free node, or share the trainers' GPUs from rank 0.");
 
     public static final List<Key<?>> KEYS = Stream.of(
                     List.<Key<?>>of(PLACEMENT, TRAINER_TYPE, ENGINE_TYPE, CONVERT), TRAINER.all(), INFERENCE.all())

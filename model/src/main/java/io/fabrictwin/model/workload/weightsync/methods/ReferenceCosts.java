@@ -38,40 +38,39 @@ record ReferenceCosts(
                             prefix + "register_cost",
                             Types.TIME,
                             cost,
-                            "Fixed time to register one region. The default is " + basis + "."),
+                            "Fixed time to register one region (" + basis + ")."),
                     Key.of(
                             prefix + "register_rate",
                             Types.RATE,
                             rate,
-                            "How fast a region's bytes are registered. The default is " + basis + "."),
+                            "How fast bytes are registered (" + basis + ")."),
                     Key.of(
                             prefix + "reference_latency",
                             Types.TIME,
                             latency,
-                            "Time to fetch one reference before its read. The default is assumed."));
+                            "Time to fetch one reference (assumed)."));
         }
     }
 
-    private static final Prices NIXL =
-            Prices.of("nixl", "1.044ms", "209GB/s", "fitted to two timings in Ray's tuning guide for NIXL", "200us");
+    private static final Prices NIXL = Prices.of("nixl", "1.044ms", "209GB/s", "fitted to Ray's tuning guide", "200us");
     private static final Prices YR = Prices.of("yr", "200us", "20GB/s", "assumed", "400us");
     private static final Key<OneSided> USUAL_TRANSPORT = Key.of(
             "cluster.weight_sync.transport",
             Types.choice(OneSided.class),
             "rdma",
-            "What `policy.sync_transport` is on this cluster, unless the study says.");
+            "This cluster's default for `policy.sync_transport`.");
     private static final Key<OneSided> TRANSPORT = Key.of(
             "policy.sync_transport",
             Types.choice(OneSided.class),
-            "What carries the pulls. Ray's `nixl` and `yr` register and fetch every reference in each sync, at their own costs; `rdma` does neither.");
+            "What carries the pulls. Ray's `nixl` and `yr` register and fetch every slice in each sync.");
     private static final Key<Registration> REGISTRATION = Key.of(
             "policy.registration",
             Types.choice(Registration.class),
-            "Whether memory is already registered, or both ends register it for each reference. By default the transport decides.");
+            "When both ends register memory. By default the transport decides.");
     private static final Key<SyncKeys.Lifetime> REFERENCES = Key.of(
             "policy.references",
             Types.choice(SyncKeys.Lifetime.class),
-            "Whether readers keep their references, or pay each one's control latency in every sync. By default the transport decides.");
+            "Whether readers fetch their references again in every sync. By default the transport decides.");
 
     static final List<Key<?>> KEYS = List.of(
             USUAL_TRANSPORT,

@@ -23,20 +23,17 @@ record Resident(int trainerWeights, int workerWeights, SyncKeys.Staging staging)
     private static final Key<Long> TRAINER_WEIGHTS = Key.of(
             "workload.trainer.weights",
             Types.SIZE,
-            "What the weights take on each trainer GPU: by default its shard, and never less.");
+            "What the weights take on each GPU: by default its shard, and never less.");
     private static final Key<Long> OPTIMIZER = Key.of(
             "workload.trainer.optimizer_state",
             Types.SIZE,
-            "What else each trainer GPU holds. By default 12 bytes a parameter, spread evenly over all trainers.");
+            "All else on a trainer's GPU. By default 12 bytes a parameter, spread over all trainers, without gradients.");
     private static final Key<Long> WORKER_WEIGHTS = Key.of(
             "workload.inference.weights",
             Types.SIZE,
-            "What the weights take on each inference GPU: by default its shard, and never less.");
+            "What the weights take on each GPU: by default its shard, and never less.");
     private static final Key<Long> KV_CACHE = Key.of(
-            "workload.inference.kv_cache",
-            Types.SIZE,
-            "0",
-            "The KV cache that each inference GPU keeps during the sync.");
+            "workload.inference.kv_cache", Types.SIZE, "0", "The KV cache that each worker keeps during the sync.");
 
     static final List<Key<?>> KEYS = List.of(TRAINER_WEIGHTS, OPTIMIZER, WORKER_WEIGHTS, KV_CACHE);
 

@@ -37,12 +37,9 @@ final class ShardExchange implements SyncMethod {
             "policy.strided_reads",
             Types.choice(StridedReads.class),
             "packed",
-            "Whether a slice that is strided in memory moves as one read, or as one for each row.");
+            "Whether a strided slice is one read, or one for each row.");
     private static final Key<TableRows> TABLE_ROWS = Key.of(
-            "workload.transfer_rows",
-            Types.choice(TableRows.class),
-            "auto",
-            "Whether a row of transfers.csv is one tensor's slice, or covers ranges of layers and experts. `auto` takes ranges past 250,000 slices.");
+            "workload.transfer_rows", Types.choice(TableRows.class), "auto", "What one row of transfers.csv covers.");
     static final List<Key<?>> KEYS = List.of(STRIDED, TABLE_ROWS);
 
     private static final int MOST_TENSOR_ROWS = 250_000;

@@ -18,29 +18,22 @@ record StageCosts(long convert, long quantize, long load) {
             "workload.inference.engine",
             Types.choice(InferenceEngine.class),
             "sglang",
-            "Whose `load_cost` a worker pays for each weight of a bucket.");
-    private static final Key<Long> CONVERT = Key.of(
-            PREFIX + "convert_cost",
-            Types.TIME,
-            "0",
-            "What a sender spends on each weight that it gathers, to rename and reshape it as Hugging Face does.");
-    private static final Key<Long> QUANTIZE = Key.of(
-            PREFIX + "quantize_cost",
-            Types.TIME,
-            "0",
-            "What changing one weight's type takes, beside reading and writing its bytes.");
-    private static final Key<Long> SGLANG_LOAD = loadCost("sglang", "SGLang");
-    private static final Key<Long> VLLM_LOAD = loadCost("vllm", "vLLM");
+            "Whose `load_cost` a worker pays.");
+    private static final Key<Long> CONVERT =
+            Key.of(PREFIX + "convert_cost", Types.TIME, "0", "A sender's time to rename and reshape one weight.");
+    private static final Key<Long> QUANTIZE =
+            Key.of(PREFIX + "quantize_cost", Types.TIME, "0", "Fixed cost of changing one weight's type.");
+    private static final Key<Long> SGLANG_LOAD = loadCost("sglang");
+    private static final Key<Long> VLLM_LOAD = loadCost("vllm");
 
     static final List<Key<?>> KEYS = List.of(ENGINE, CONVERT, QUANTIZE, SGLANG_LOAD, VLLM_LOAD);
 
-    private static Key<Long> loadCost(String key, String engine) {
+    private static Key<Long> loadCost(String engine) {
         return Key.of(
-                PREFIX + key + ".load_cost",
+                PREFIX + engine + ".load_cost",
                 Types.TIME,
                 "0",
-                "What " + engine
-                        + "'s loader spends on each weight of a bucket, whether or not the rank keeps any of it.");
+                "The engine's time to load each weight, even one that the rank does not keep.");
     }
 
     /** @param buckets whether weights pass through the trainer's converter and the engine's loader */

@@ -37,52 +37,43 @@ public final class SyncKeys {
         PER_SYNC
     }
 
-    static final Key<Method> METHOD = Key.of(
-            "policy.sync_method",
-            Types.choice(Method.class),
-            "broadcast",
-            "Gather and broadcast in lock step; gather, and let workers read whole tensors; let each read only its shard; or let trainers write those shards.");
+    static final Key<Method> METHOD =
+            Key.of("policy.sync_method", Types.choice(Method.class), "broadcast", "How the weights reach the workers.");
     static final Key<Staging> STAGING = Key.of(
             "policy.staging",
             Types.choice(Staging.class),
             "none",
-            "Whether trainers send from the GPU, first copy their shards to `host` memory, or have them `offloaded` there already.");
+            "Whether trainers first copy their shards to `host` memory, or have them `offloaded` there already.");
     static final Key<Gathering> GATHER = Key.of(
             "policy.gather",
             Types.choice(Gathering.class),
             "per-bucket",
-            "Whether each stage's sender gathers one bucket at a time, or rank 0 gathers everything first.");
+            "Whether each stage gathers a bucket at a time, or rank 0 gathers everything first.");
     static final Key<Guard> GUARD = Key.of(
                     "policy.weight_guard",
                     Types.choice(Guard.class),
                     "wait",
-                    "Before its next update, whether the trainer waits for the transfers, publishes a copy, or does neither, which is a race.")
+                    "Before its next update, a trainer waits for the transfers, publishes a copy, or does neither.")
             .asGuard();
     static final Key<Lifetime> GROUP = Key.of(
             "policy.group",
             Types.choice(Lifetime.class),
             "kept",
-            "Whether the broadcast group already exists, or is set up for each sync.");
+            "Whether the broadcast group is kept, or set up for each sync.");
     static final Key<Long> BUCKET = Key.of(
             "workload.bucket",
             Types.size(1),
             "1GiB",
-            "The most bytes of whole tensors that travel together. A larger tensor travels alone.");
-    static final Key<Long> GROUP_SETUP = Key.of(
-            "cluster.weight_sync.group_setup",
-            Types.TIME,
-            "1s",
-            "Time to set up a broadcast group. The default is assumed.");
+            "The most bytes that travel together. A larger tensor travels alone.");
+    static final Key<Long> GROUP_SETUP =
+            Key.of("cluster.weight_sync.group_setup", Types.TIME, "1s", "Time to set up a broadcast group (assumed).");
     static final Key<Long> CALL_LATENCY = Key.of(
             "cluster.weight_sync.call_latency",
             Types.TIME,
             "0",
-            "One remote call from a trainer to the workers, which announces or publishes tensors.");
-    static final Key<Long> GLOO_LATENCY = Key.of(
-            "cluster.weight_sync.gloo_latency",
-            Types.TIME,
-            "0",
-            "One gloo gather of a bucket's IPC handles, when the roles share GPUs.");
+            "One remote call that announces tensors to the workers.");
+    static final Key<Long> GLOO_LATENCY =
+            Key.of("cluster.weight_sync.gloo_latency", Types.TIME, "0", "One gloo gather of a bucket's IPC handles.");
 
     private SyncKeys() {}
 
