@@ -1,6 +1,7 @@
 package io.fabrictwin.model.llm;
 
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.config.HeapGuard;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.llm.architecture.JsonFields;
 import io.fabrictwin.model.llm.tensors.Model;
@@ -44,7 +45,7 @@ final class SafetensorsHeaders {
     /** The tensors by name, in the files' order. {@code path} is one file, an index of several, or their folder. */
     static Map<String, StoredTensor> read(Path path) {
         Map<String, StoredTensor> tensors = new LinkedHashMap<>();
-        files(path).forEach(file -> add(header(file), tensors));
+        files(path).forEach(file -> add(HeapGuard.reading(file, () -> header(file)), tensors));
         if (tensors.isEmpty()) {
             throw Origin.of(path.toString())
                     .error("found no tensors in safetensors files here, which workload.sharding"
@@ -105,10 +106,14 @@ final class SafetensorsHeaders {
             long length = ByteBuffer.wrap(Arrays.copyOf(in.readNBytes(Long.BYTES), Long.BYTES))
                     .order(ByteOrder.LITTLE_ENDIAN)
                     .getLong();
-            if (length < 2 || length > Math.min(MAX_HEADER, Files.size(file) - Long.BYTES)) {
+            if (length < 2 || length > Files.size(file) - Long.BYTES) {
                 throw Origin.of(file.toString())
                         .error("this does not start with a whole safetensors header;"
                                 + " if it is a Git LFS pointer or a short download, fetch the file itself");
+            }
+            if (length > MAX_HEADER) {
+                throw Origin.of(file.toString())
+                        .error("the header is past the format's limit of 100 MB; save the model in more files");
             }
             return JsonFields.parse(new String(in.readNBytes((int) length), StandardCharsets.UTF_8), file.toString());
         } catch (NoSuchFileException e) {

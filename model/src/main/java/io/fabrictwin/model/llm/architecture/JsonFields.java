@@ -2,12 +2,14 @@ package io.fabrictwin.model.llm.architecture;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.HeapGuard;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.TextFiles;
 import io.fabrictwin.model.units.Numbers;
@@ -26,7 +28,7 @@ public record JsonFields(String source, JsonNode object) {
             .build();
 
     public static JsonFields read(Path file) {
-        return parse(TextFiles.read(file, Limits.DATA_BYTES), file.toString());
+        return HeapGuard.reading(file, () -> parse(TextFiles.read(file, Limits.DATA_BYTES), file.toString()));
     }
 
     public static JsonFields parse(String text, String source) {
@@ -36,6 +38,8 @@ public record JsonFields(String source, JsonNode object) {
                 throw Origin.of(source).error("this is not a JSON object; use the model's own file, unedited");
             }
             return new JsonFields(source, root);
+        } catch (StreamConstraintsException e) {
+            throw new BadInputException(source + ": " + pastLimit(e) + "; use the model's own file, unedited", e);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             String problem = String.valueOf(e.getOriginalMessage())
@@ -46,6 +50,11 @@ public record JsonFields(String source, JsonNode object) {
                             + "), which allows no comments or trailing commas; use the model's own file, unedited",
                     e);
         }
+    }
+
+    /** Which of the parser's limits on depth and length a file is past, without the name of its setting. */
+    public static String pastLimit(StreamConstraintsException fault) {
+        return "the JSON is past a limit (" + fault.getOriginalMessage().replaceFirst(", from `[^`]*`", "") + ")";
     }
 
     public boolean has(String field) {
