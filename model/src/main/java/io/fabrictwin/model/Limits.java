@@ -8,6 +8,9 @@ public final class Limits {
     /** Of a study or a profile. */
     public static final int YAML_BYTES = 8 << 20;
 
+    /** Characters with no space between them. */
+    public static final int YAML_WORD = 1 << 20;
+
     public static final int YAML_DEPTH = 50;
     /** Counted with every alias expanded. */
     public static final int YAML_VALUES = 1_000_000;

@@ -3,6 +3,7 @@ package io.fabrictwin.model.config;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Size;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,6 +49,7 @@ public final class YamlReader {
     }
 
     private Node read(String text) {
+        requireShortWords(text);
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Limits.YAML_BYTES);
         options.setNestingDepthLimit(Limits.YAML_DEPTH);
@@ -65,6 +67,21 @@ public final class YamlReader {
                     source + ": not YAML text, or past a limit on it (" + e.getMessage()
                             + "); retype or simplify the file",
                     e);
+        }
+    }
+
+    /** The parser's time grows with the square of a word's length. */
+    private void requireShortWords(String text) {
+        int length = 0;
+        for (int i = 0; i < text.length(); i++) {
+            length = text.charAt(i) <= ' ' ? 0 : length + 1;
+            if (length > Limits.YAML_WORD) {
+                throw new Origin(
+                                source,
+                                numberLines ? (int) text.substring(0, i).lines().count() : 0)
+                        .error("this line is past the limit of " + Size.format(Limits.YAML_WORD)
+                                + " without a space; shorten or break it");
+            }
         }
     }
 

@@ -202,4 +202,10 @@ class StudyTest {
                 .forEach(i -> bomb.append("a%d: &a%1$d [*a%d, *a%2$d, *a%2$d, *a%2$d]\n".formatted(i, i - 1)));
         assertThatThrownBy(() -> Studies.of(bomb.toString())).hasMessageContaining("1,000,000 values");
     }
+
+    @Test
+    void anEndlessWordIsRefusedBeforeItIsParsed() {
+        assertThatThrownBy(() -> Studies.of(Studies.GIN + "name: " + "x".repeat((1 << 20) + 1)))
+                .hasMessageContaining("s.yaml:7: this line is past the limit of 1 MiB without a space");
+    }
 }
