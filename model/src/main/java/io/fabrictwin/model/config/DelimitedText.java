@@ -16,6 +16,8 @@ import org.apache.commons.csv.CSVRecord;
 public final class DelimitedText {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MOST_TITLE_LINES = 200;
+    /** A longer line is no table's first, and splitting it four ways would take long. */
+    private static final int LONGEST_HEADER = 1 << 20;
 
     /** @param number where the row starts in the file, from 1 */
     public record TableLine(List<String> cells, int number) {}
@@ -26,7 +28,8 @@ public final class DelimitedText {
     public static List<TableLine> lines(String text, Predicate<List<String>> opens, IntFunction<Origin> at) {
         List<String> top = text.lines().limit(MOST_TITLE_LINES).toList();
         for (int skipped = 0; skipped < top.size(); skipped++) {
-            Optional<CSVFormat> format = formatOf(top.get(skipped), opens);
+            Optional<CSVFormat> format =
+                    top.get(skipped).length() > LONGEST_HEADER ? Optional.empty() : formatOf(top.get(skipped), opens);
             if (format.isPresent()) {
                 return split(text, skipped, format.get(), at);
             }

@@ -3,6 +3,7 @@ package io.fabrictwin.model.workload.moe;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.config.DelimitedText;
 import io.fabrictwin.model.config.DelimitedText.TableLine;
+import io.fabrictwin.model.config.HeapGuard;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.TextFiles;
 import io.fabrictwin.model.units.Sizes;
@@ -10,6 +11,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -23,6 +27,8 @@ final class RoutingTable {
     /** A whole number, also as NumPy saves it. "1.200" is left out, since its point may part thousands. */
     private static final Pattern COUNT = Pattern.compile("\\+?(\\d{1,9}([.,]0{1,2})?|\\d(\\.\\d{1,20})?[eE]\\+?0?\\d)");
 
+    private static final Pattern GROUPED = Pattern.compile("\\d{1,3}([.,'’\\h]\\d{3}){1,2}");
+    private static final Pattern EXPERT_COLUMN = Pattern.compile("(?i)(?:e|exp|expert)?[ _-]?(\\d{1,9})");
     private static final Pattern RANK = Pattern.compile("((source|src)[ _-]?)?rank|source|src");
     private static final Pattern EXPERT = Pattern.compile("expert([ _-]?id)?");
     private static final Pattern TOKENS = Pattern.compile("(num[ _-]?)?tokens|counts?");
@@ -36,21 +42,26 @@ final class RoutingTable {
     }
 
     static int[][] read(Path file, int ranks, int experts) {
-        RoutingTable table = new RoutingTable(file, ranks, experts);
-        List<TableLine> lines = DelimitedText.lines(TextFiles.read(file, MOST_BYTES), table::opens, table::at).stream()
+        return HeapGuard.reading(file, () -> new RoutingTable(file, ranks, experts).read());
+    }
+
+    private int[][] read() {
+        List<TableLine> lines = DelimitedText.lines(TextFiles.read(file, MOST_BYTES), this::opens, this::at).stream()
                 .map(line -> new TableLine(trimmed(line.cells()), line.number()))
                 .filter(line -> !line.cells().isEmpty() && !isComment(line.cells()))
                 .toList();
         if (lines.isEmpty()) {
             throw new BadInputException(file + ": no table of counts is here; give the columns rank, expert and tokens,"
-                    + " or a row of " + experts + " counts for each rank");
+                    + " or a row of " + counts[0].length + " counts for each rank");
         }
         if (column(lines.get(0).cells(), EXPERT) >= 0) {
-            table.readList(lines);
+            readList(lines);
+        } else if (namesExperts(lines.get(0).cells())) {
+            readNamedColumns(lines);
         } else {
-            table.readMatrix(lines);
+            readMatrix(lines);
         }
-        return table.counts;
+        return counts;
     }
 
     /** The fewest tokens that a rank needs to send its counts. */
@@ -66,39 +77,107 @@ final class RoutingTable {
 
     private boolean opens(List<String> cells) {
         List<String> filled = trimmed(cells);
-        boolean counted = filled.size() >= 2 && filled.stream().skip(1).allMatch(COUNT.asMatchPredicate());
-        return counted || (column(filled, EXPERT) >= 0 && column(filled, TOKENS) >= 0);
+        long counted = filled.stream()
+                .skip(1)
+                .filter(COUNT.asMatchPredicate().or(GROUPED.asMatchPredicate()))
+                .count();
+        // A first row with a faulty cell must be refused, and not passed over as a title.
+        long needed = filled.size() >= counts[0].length ? (filled.size() + 1) / 2 : filled.size() - 1;
+        return counted >= Math.max(1, needed)
+                || namesExperts(filled)
+                || (column(filled, EXPERT) >= 0 && (column(filled, TOKENS) >= 0 || column(filled, RANK) >= 0));
+    }
+
+    private static boolean namesExperts(List<String> header) {
+        return column(header, RANK) >= 0
+                && header.stream().filter(EXPERT_COLUMN.asMatchPredicate()).count() >= 2;
     }
 
     /** A spreadsheet's error, such as #N/A, starts like a comment but has counts beside it. */
     private static boolean isComment(List<String> cells) {
         return cells.get(0).startsWith("# ")
+                || cells.get(0).startsWith("```")
                 || (cells.get(0).startsWith("#") && cells.stream().noneMatch(COUNT.asMatchPredicate()));
     }
 
     private void readList(List<TableLine> lines) {
         List<String> header = lines.get(0).cells();
+        if (column(header, TOKENS) < 0) {
+            throw at(lines.get(0).number()).error("the column tokens is missing; add it");
+        }
         int rankColumn = column(header, RANK);
         boolean[][] seen = new boolean[counts.length][counts[0].length];
-        for (TableLine line : lines.subList(1, lines.size())) {
-            if (line.cells().equals(header)) {
-                continue;
-            }
-            if (line.cells().size() > header.size()) {
-                throw at(line.number())
-                        .error("this row has more cells than the header; write counts without separators");
-            }
-            int rank = rankColumn < 0 ? 0 : number(line, rankColumn, counts.length - 1, "a rank");
-            int expert = number(line, column(header, EXPERT), counts[0].length - 1, "an expert");
+        for (TableLine line : underHeader(lines)) {
+            int rank = rankColumn < 0 ? 0 : rank(line, rankColumn);
+            int expert = number(line, cell(line, column(header, EXPERT)), counts[0].length - 1, "an expert");
             if (seen[rank][expert]) {
                 throw at(line.number())
                         .error("expert " + expert + " is listed twice for one rank; keep one layer of one step");
             }
             seen[rank][expert] = true;
-            counts[rank][expert] = number(line, column(header, TOKENS), MOST_TOKENS, "a count of tokens");
+            counts[rank][expert] = tokens(line, column(header, TOKENS));
         }
         if (rankColumn < 0) {
             Arrays.fill(counts, counts[0]);
+        }
+    }
+
+    private List<TableLine> underHeader(List<TableLine> lines) {
+        List<String> header = lines.get(0).cells();
+        List<TableLine> rows =
+                lines.stream().filter(line -> !line.cells().equals(header)).toList();
+        for (TableLine row : rows) {
+            if (row.cells().size() > header.size()) {
+                throw at(row.number())
+                        .error("this row has more cells than the header; write counts without separators");
+            }
+        }
+        return rows;
+    }
+
+    /** Columns such as rank, e0, e1, in any order and beside any others. */
+    private void readNamedColumns(List<TableLine> lines) {
+        List<String> header = lines.get(0).cells();
+        int[] columns = expertColumns(lines.get(0));
+        List<TableLine> rows = underHeader(lines);
+        requireRows(rows.size(), lines.get(0));
+        boolean[] seen = new boolean[counts.length];
+        for (TableLine row : rows) {
+            int rank = rows.size() == 1 ? 0 : rank(row, column(header, RANK));
+            if (seen[rank]) {
+                throw at(row.number()).error("rank " + rank + " is listed twice; keep one layer of one step");
+            }
+            seen[rank] = true;
+            Arrays.setAll(counts[rank], expert -> tokens(row, columns[expert]));
+        }
+        if (rows.size() == 1) {
+            Arrays.fill(counts, counts[0]);
+        }
+    }
+
+    /** In the order of the experts' numbers, which may start at 0 or 1. */
+    private int[] expertColumns(TableLine header) {
+        List<String> cells = header.cells();
+        SortedMap<Integer, Integer> columns = new TreeMap<>();
+        for (int column = 0; column < cells.size(); column++) {
+            Matcher name = EXPERT_COLUMN.matcher(cells.get(column));
+            if (name.matches() && columns.put(Integer.valueOf(name.group(1)), column) != null) {
+                throw at(header.number()).error("two columns mean expert " + name.group(1) + "; keep one of them");
+            }
+        }
+        if (columns.size() != counts[0].length) {
+            throw at(header.number())
+                    .error("the header has columns for " + columns.size() + " of " + counts[0].length
+                            + " experts; give one for each, or set workload.experts");
+        }
+        return columns.values().stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    private void requireRows(int rows, TableLine first) {
+        if (rows != 1 && rows != counts.length) {
+            throw at(first.number())
+                    .error("the table has " + rows + " rows of counts; give one for each of the " + counts.length
+                            + " ranks, or one for them all");
         }
     }
 
@@ -112,11 +191,7 @@ final class RoutingTable {
                 && first.subList(Math.max(0, first.size() - experts), first.size())
                         .equals(ids);
         List<TableLine> lines = all.subList(headed ? 1 : 0, all.size());
-        if (lines.size() != 1 && lines.size() != counts.length) {
-            throw at(lines.get(0).number())
-                    .error("the table has " + lines.size() + " rows of counts; give one for each of the "
-                            + counts.length + " ranks, or one for them all");
-        }
+        requireRows(lines.size(), lines.get(0));
         int labels = lines.get(0).cells().size() == experts + 1 ? 1 : 0;
         for (int rank = 0; rank < counts.length; rank++) {
             TableLine line = lines.get(rank % lines.size());
@@ -130,15 +205,33 @@ final class RoutingTable {
                         .error("this row should start with rank " + rank + ", or have " + experts
                                 + " cells; list the ranks in order, or set workload.experts");
             }
-            Arrays.setAll(counts[rank], expert -> number(line, labels + expert, MOST_TOKENS, "a count of tokens"));
+            Arrays.setAll(counts[rank], expert -> tokens(line, labels + expert));
         }
     }
 
-    private int number(TableLine line, int column, int most, String what) {
-        String cell = column < line.cells().size() ? line.cells().get(column) : "";
+    /** Also from a label such as "rank 3" or "GPU3". */
+    private int rank(TableLine line, int column) {
+        return number(
+                line,
+                cell(line, column).replaceFirst("(?i)^(rank|gpu|r)[ _-]?(?=\\d)", ""),
+                counts.length - 1,
+                "a rank");
+    }
+
+    private int tokens(TableLine line, int column) {
+        return number(line, cell(line, column), MOST_TOKENS, "a count of tokens");
+    }
+
+    private static String cell(TableLine line, int column) {
+        return column < line.cells().size() ? line.cells().get(column) : "";
+    }
+
+    private int number(TableLine line, String cell, int most, String what) {
         double value = COUNT.matcher(cell).matches() ? Double.parseDouble(cell.replace(',', '.')) : -1;
         if (value < 0 || value > most || value != Math.rint(value)) {
-            throw at(line.number()).error("'" + cell + "' is not " + what + "; write a whole number from 0 to " + most);
+            throw at(line.number())
+                    .error("'" + cell + "' is not " + what + "; write a whole number from 0 to " + most
+                            + (GROUPED.matcher(cell).matches() ? ", with no separator of thousands" : ""));
         }
         return (int) value;
     }

@@ -120,6 +120,8 @@ class TokenRoutingTest {
                 "5,0,7\n1,2,3\n",
                 "# layer 3\n5.000000000000000000e+00,0.0e+00,7E0\n#rank 1\n1,2,3\n",
                 "\uFEFFLayer 3\r\n\r\nrank;e0;e1;e2;\r\n0;5;0;7;\r\n1;1;2;3;\r\n",
+                "e2,note,Rank,e0,e1\n3,checked,rank 1,1,2\n7,,0.0E+00,5,0\n",
+                "```csv\nrank,expert_1,expert_2,expert_3\n0,5,0,7\n1,1,2,3\n```\n",
                 ",0,1,2\n0,5.0,0.0,7.0\n1,1.0,2.0,3.0\n",
                 "Expert\tRank\tTokens\n0\t0\t5\n2\t0\t7\n\n0\t1\t1\n1\t1\t2\n2\t1\t3\n"
             })
@@ -139,9 +141,19 @@ class TokenRoutingTest {
                 "rank,expert,tokens/0,0,5/0,0,6|listed twice",
                 "rank,expert,tokens/#REF!,0,5|'#REF!' is not a rank",
                 "5,0,7/1,2.5e+00,3|'2.5e+00' is not a count of tokens",
+                "5;1,200;7/1;2;3|counts.csv:1: '1,200' is not a count of tokens; write a whole number from 0 to 1048576, with no separator",
+                "rank,e0,e1/0,5,0/1,1,2|the header has columns for 2 of 3 experts",
+                "rank,e0,e1,e2/0,5,0,7/0,1,2,3|rank 0 is listed twice",
+                "rank,expert/0,0/0,1|the column tokens is missing",
                 "hello|no table of counts"
             })
     void aFaultyTableIsRefusedByLine(String rows, String message) {
         assertThatThrownBy(() -> read(rows.replace('/', '\n'))).hasMessageContaining(message);
+    }
+
+    @Test
+    void aFaultyFirstRowIsNotTakenForATitle() throws IOException {
+        Path file = Files.writeString(folder.resolve("counts.csv"), "5,0,n/a,7\n1,2,3,4\n");
+        assertThatThrownBy(() -> RoutingTable.read(file, 2, 4)).hasMessageContaining("counts.csv:1: 'n/a'");
     }
 }
