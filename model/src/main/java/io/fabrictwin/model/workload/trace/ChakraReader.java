@@ -13,7 +13,6 @@ import io.fabrictwin.model.units.Size;
 import io.fabrictwin.model.units.Time;
 import io.fabrictwin.model.workload.trace.RankTrace.TraceTask;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,12 +78,16 @@ final class ChakraReader {
     }
 
     /** The file names neither its rank nor its job's size. */
-    static RankTrace read(InputStream in, Path file, int rank, int world) throws IOException {
+    static RankTrace read(TraceStream in, Path file, int rank, int world) throws IOException {
         ChakraReader reader = new ChakraReader(file, world);
         CodedInputStream messages = CodedInputStream.newInstance(in);
         messages.skipRawBytes(messages.readRawVarint32()); // the metadata
-        while (!messages.isAtEnd()) {
-            reader.accept(UnknownFieldSet.parseFrom(messages.readBytes()));
+        for (int count = 1; !messages.isAtEnd(); count++) {
+            if (count > MOST_NODES) {
+                throw new BadInputException(file + ": the trace is past the limit of " + Numbers.grouped(MOST_NODES)
+                        + " nodes; record one step");
+            }
+            reader.accept(UnknownFieldSet.parseFrom(in.event(messages::readBytes)));
             messages.resetSizeCounter();
         }
         if (reader.unknownGroups.size() > 1) {
@@ -118,9 +121,8 @@ final class ChakraReader {
             }
         }
         long micros = number(node, DURATION);
-        if (micros < 0 || micros > Time.toMicros(Time.MAX) || nodes.size() == MOST_NODES) {
-            throw new BadInputException(file + ": the trace is past the limit of " + Numbers.grouped(MOST_NODES)
-                    + " nodes of a day each; record one step");
+        if (micros < 0 || micros > Time.toMicros(Time.MAX)) {
+            throw new BadInputException(file + ": a node lasts past the limit of a day; convert the trace again");
         }
         nodes.put(
                 number(node, ID),

@@ -2,13 +2,14 @@ package io.fabrictwin.model.workload.trace;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.units.Numbers;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,9 +74,12 @@ final class KinetoEvents {
         this.file = file;
     }
 
-    static KinetoEvents read(InputStream in, Path file) throws IOException {
+    static KinetoEvents read(TraceStream in, Path file) throws IOException {
         KinetoEvents events = new KinetoEvents(file);
-        ObjectMapper mapper = new ObjectMapper();
+        // Python writes NaN where a tool has rewritten the trace.
+        ObjectMapper mapper = JsonMapper.builder()
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .build();
         try (JsonParser json = mapper.createParser(in)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 return events;
@@ -86,10 +90,10 @@ final class KinetoEvents {
                 if (field.equals("traceEvents") && value == JsonToken.START_ARRAY) {
                     events.isKineto = true;
                     while (json.nextToken() != JsonToken.END_ARRAY) {
-                        events.accept(mapper.readTree(json));
+                        events.accept(in.event(() -> mapper.readTree(json)));
                     }
                 } else if (field.equals("distributedInfo")) {
-                    events.describeJob(mapper.readTree(json));
+                    events.describeJob(in.event(() -> mapper.readTree(json)));
                 } else if (field.equals("baseTimeNanoseconds")) {
                     events.baseMicros = json.getValueAsLong() / 1e3;
                 } else {
@@ -101,8 +105,8 @@ final class KinetoEvents {
     }
 
     private void describeJob(JsonNode info) {
-        rank = info.path("rank").asInt();
-        world = info.path("world_size").asInt();
+        rank = (int) number(info, "rank", "distributedInfo");
+        world = (int) number(info, "world_size", "distributedInfo");
         if (world < 0 || world > Limits.RANKS || rank < 0 || rank >= Math.max(1, world)) {
             throw new BadInputException(
                     file + ": distributedInfo has rank " + rank + " of " + world + "; record the trace again");
@@ -124,8 +128,8 @@ final class KinetoEvents {
         }
         String name = event.path("name").asText();
         JsonNode args = event.path("args");
-        double start = event.path("ts").asDouble();
-        double end = start + Math.max(0, event.path("dur").asDouble());
+        double start = number(event, "ts", "an event");
+        double end = start + Math.max(0, number(event, "dur", "an event"));
         long thread = event.path("tid").asLong();
         switch (event.path("cat").asText().toLowerCase(Locale.ROOT)) {
             case "kernel", "gpu_memcpy", "gpu_memset", "memcpy", "memset" -> kernel(name, start, end, args);
@@ -152,6 +156,16 @@ final class KinetoEvents {
             throw new BadInputException(file + ": the trace is past the limit of " + Numbers.grouped(MOST_EVENTS)
                     + " kernels and launches; record fewer steps");
         }
+    }
+
+    /** 0 if the field is missing. */
+    private double number(JsonNode owner, String field, String where) {
+        double value = owner.has(field) ? owner.path(field).asDouble(Double.NaN) : 0;
+        if (!Double.isFinite(value)) {
+            throw new BadInputException(
+                    file + ": " + where + " has a " + field + " that is no number; export the trace again, unedited");
+        }
+        return value;
     }
 
     private void kernel(String name, double start, double end, JsonNode args) {

@@ -1,10 +1,13 @@
 package io.fabrictwin.model.workload.trace;
 
 import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.fabrictwin.model.BadInputException;
+import io.fabrictwin.model.config.HeapGuard;
+import io.fabrictwin.model.engine.WorkMeter;
+import io.fabrictwin.model.llm.architecture.JsonFields;
 import io.fabrictwin.model.workload.trace.RankTrace.TraceTask;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,7 +25,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,11 +68,15 @@ public record Recording(List<RankTrace> ranks, List<Long> starts, List<String> r
         int ranks = !chakra ? 0 : files.size() > 1 ? files.size() : clusterRanks;
         Remembered known = last;
         if (known == null || !known.files.equals(files) || known.ranks != ranks) {
-            List<RankTrace> traces = files.stream()
-                    .filter(stamp -> chakra || !CHAKRA.matcher(name(stamp.file)).matches())
-                    .flatMap(stamp -> one(stamp.file, ranks, files.size() == 1).stream())
-                    .sorted(Comparator.comparingInt(RankTrace::rank))
+            List<Path> chosen = files.stream()
+                    .map(Stamp::file)
+                    .filter(file -> chakra || !CHAKRA.matcher(name(file)).matches())
                     .toList();
+            List<RankTrace> traces = HeapGuard.reading(path, () -> IntStream.range(0, chosen.size())
+                    .mapToObj(i -> WorkMeter.part(i, chosen.size(), () -> one(chosen.get(i), ranks, files.size() == 1)))
+                    .flatMap(Optional::stream)
+                    .sorted(Comparator.comparingInt(RankTrace::rank))
+                    .toList());
             known = new Remembered(files, ranks, of(path, traces));
             last = known;
         }
@@ -98,8 +104,7 @@ public record Recording(List<RankTrace> ranks, List<Long> starts, List<String> r
             throw notATrace(file);
         }
         try (InputStream stored = Files.newInputStream(file);
-                InputStream in = new BufferedInputStream(
-                        name(file).endsWith(".gz") ? new GZIPInputStream(stored, 1 << 16) : stored)) {
+                TraceStream in = TraceStream.of(file, stored, name(file).endsWith(".gz"))) {
             Matcher chakra = CHAKRA.matcher(name(file));
             if (chakra.matches()) {
                 int number = chakra.group(1).isEmpty() ? 0 : Integer.parseInt(chakra.group(1));
@@ -110,6 +115,8 @@ public record Recording(List<RankTrace> ranks, List<Long> starts, List<String> r
             return Optional.of(KinetoEvents.read(in, file))
                     .filter(events -> events.isKineto)
                     .map(KinetoGraph::of);
+        } catch (StreamConstraintsException e) {
+            throw new BadInputException(file + ": " + JsonFields.pastLimit(e) + "; export the trace again", e);
         } catch (JacksonException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
             throw new BadInputException(
