@@ -3,12 +3,15 @@ package io.fabrictwin.validation.inventory;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.Version;
 import io.fabrictwin.model.config.Basis;
+import io.fabrictwin.model.config.HeapGuard;
+import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.TextFiles;
 import io.fabrictwin.validation.fit.ProfileFile;
 import io.fabrictwin.validation.predict.EvidenceYaml;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +39,13 @@ public record ImportedProfile(
         Map<Path, String> logs = new LinkedHashMap<>();
         // A topology describes the host, and a log only the part of it that a job used, so topologies come first.
         for (Path file : files) {
-            String text = TextFiles.read(file, Limits.DATA_BYTES);
+            int limit = file.toString().toLowerCase(Locale.ROOT).endsWith(".xml")
+                    ? TopologyXml.MOST_BYTES
+                    : Limits.DATA_BYTES;
+            String text = HeapGuard.reading(file, () -> TextFiles.read(file, limit));
+            if (text.isBlank()) {
+                throw Origin.of(file.toString()).error("the file is empty; write it again, or leave it out");
+            }
             if (isTopology(text)) {
                 TopologyXml.read(text, file, inventory);
             } else {

@@ -7,6 +7,7 @@ import io.fabrictwin.model.hardware.Gpu;
 import io.fabrictwin.model.hardware.Interconnect;
 import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.model.units.Size;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -33,6 +34,9 @@ final class TopologyXml {
     /** The share of a PCIe link's signalling rate that is payload, as in the built-in profiles. */
     private static final double PCIE_PAYLOAD = 56.0 / 64;
 
+    /** A rack of 72 GPUs takes under 100 KiB. */
+    static final int MOST_BYTES = 4 << 20;
+
     private static final String SWITCH_CLASS = "0x068000";
     private static final Pattern NUMBER = Pattern.compile("\\d{1,9}(\\.\\d{1,9})?");
 
@@ -45,6 +49,11 @@ final class TopologyXml {
     }
 
     static void read(String text, Path file, Inventory inventory) {
+        if (text.length() > MOST_BYTES) {
+            throw Origin.of(file.toString())
+                    .error("the topology is past the limit of " + Size.format(MOST_BYTES)
+                            + "; give the file that NCCL_TOPO_DUMP_FILE writes on one node");
+        }
         Element system = parse(text, file);
         Map<String, List<Element>> hosts = below(system, "cpu").stream()
                 .collect(Collectors.groupingBy(

@@ -119,4 +119,10 @@ class ImportedProfileTest {
                         .isInstanceOf(BadInputException.class)
                         .hasMessageContaining(message));
     }
+
+    @Test
+    void anEmptyOrOverlongFileIsRefused() {
+        assertThatThrownBy(() -> read(LOG, "\n")).hasMessageContaining("file1: the file is empty");
+        assertThatThrownBy(() -> read("<system>" + " ".repeat(4 << 20))).hasMessageContaining("limit of 4 MiB");
+    }
 }
