@@ -31,6 +31,8 @@ import java.util.stream.Stream;
 final class MeasuredTable {
     private static final Set<String> BLANKS = Set.of("", "-", "n/a", "na", "nan", "null", "#n/a");
     private static final Pattern SUMMARY = Pattern.compile("(?i)(total|sum|average|avg|mean|median):?");
+    private static final Pattern COUNTS = Pattern.compile("\\w+_bytes|(logged_)?channels|doorbells|parameters|repeats");
+    private static final Pattern FIGURES = Pattern.compile("\\w+_(us(_low|_high|_min|_max)?|per_s|percent)");
     private static final Key<Status> STATUS = Key.of(Columns.STATUS.name(), Types.choice(Status.class), "");
     private static final Key<Integer> RANKS = Key.of(Columns.RANKS.name(), Types.integer(1, Limits.RANKS), "");
 
@@ -178,11 +180,19 @@ final class MeasuredTable {
                 case "bytes" -> String.valueOf(bytes(notation.plain(cell, true)));
                 case "ranks" -> RANKS.cell(new Node.Scalar(notation.plain(cell, true), origin));
                 case "status" -> STATUS.cell(new Node.Scalar(cell, origin));
-                default -> Measurement.isKey(column) ? notation.plain(cell, false) : cell;
+                default -> other(column, cell);
             };
         } catch (IllegalArgumentException e) {
             throw origin.error(column + ": " + e.getMessage());
         }
+    }
+
+    /** The twin reads further figures of its own results, so they lose a spreadsheet's notation too. */
+    private String other(String column, String cell) {
+        if (COUNTS.matcher(column).matches()) {
+            return notation.plain(cell, true).replaceFirst("^(\\d+)\\.0+$", "$1");
+        }
+        return Measurement.isKey(column) || FIGURES.matcher(column).matches() ? notation.plain(cell, false) : cell;
     }
 
     private double micros(String text) {

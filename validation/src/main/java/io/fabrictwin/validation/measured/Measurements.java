@@ -1,8 +1,10 @@
 package io.fabrictwin.validation.measured;
 
 import io.fabrictwin.model.Limits;
+import io.fabrictwin.model.config.HeapGuard;
 import io.fabrictwin.model.config.TextFiles;
 import io.fabrictwin.model.config.ValueType;
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.PointResult;
@@ -41,8 +43,8 @@ public record Measurements(List<Measurement> rows, List<String> notes, List<Stri
             Path file = Files.isRegularFile(named.resolve("results.csv")) ? named.resolve("results.csv") : named;
             if (seen.add(file.toAbsolutePath().normalize())) {
                 Measurements one = Recording.holdsTraces(file)
-                        ? ofTraces(file)
-                        : parse(TextFiles.read(file, Limits.DATA_BYTES), file);
+                        ? WorkMeter.part(seen.size() - 1, files.size(), () -> ofTraces(file))
+                        : HeapGuard.reading(file, () -> parse(TextFiles.read(file, Limits.DATA_BYTES), file));
                 rows.addAll(one.rows);
                 notes.addAll(one.notes);
                 warnings.addAll(one.warnings);
@@ -66,6 +68,7 @@ public record Measurements(List<Measurement> rows, List<String> notes, List<Stri
                             "this is a topology, and holds no measurements; make a profile of it with import --save PROFILE");
         }
         if (!NcclTestsJson.read(text, sink)
+                && !RcclReportLog.readArray(text, sink)
                 && (MoeBenchmarkLog.hasMoriTable(text) || !MeasuredTable.read(text, sink))) {
             LogScanner.read(text, sink);
         }

@@ -1,29 +1,36 @@
 package io.fabrictwin.validation.measured;
 
 import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.Origin;
+import io.fabrictwin.model.llm.architecture.JsonFields;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.units.Numbers;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The file that nccl-tests writes with {@code -J}: one JSON object for a run. */
 final class NcclTestsJson {
-    private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Pattern START = Pattern.compile("\\s*\\{\\s*\"version\"\\s*:\\s*\\d+\\s*,\\s*\"start_time\"");
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
 
     private NcclTestsJson() {}
 
     /** Returns false if the text is no such file. */
     static boolean read(String text, Sink sink) {
-        if (!START.matcher(text).lookingAt()) {
+        // A tool such as jq may have sorted the keys.
+        if (!text.stripLeading().startsWith("{") || !text.contains("\"start_time\"")) {
             return false;
         }
         JsonNode run = parse(text, sink);
@@ -34,7 +41,7 @@ final class NcclTestsJson {
                 sweep.library.setVariable(parts[0], parts[1]);
             }
         }
-        if (run.path("nccl_version").isInt()) {
+        if (run.path("nccl_version").asInt() > 0) {
             sweep.library.setVersion(
                     LoggedVersion.ofCode(run.path("nccl_version").asInt()));
         }
@@ -60,9 +67,12 @@ final class NcclTestsJson {
     private static JsonNode parse(String text, Sink sink) {
         try {
             return JSON.readTree(text);
+        } catch (StreamConstraintsException e) {
+            throw sink.at(0).error(JsonFields.pastLimit(e) + "; give what the run printed instead");
         } catch (JacksonException e) {
             throw sink.at(e.getLocation() == null ? 0 : e.getLocation().getLineNr())
-                    .error("this report of nccl-tests is cut short or damaged; give what the run printed instead");
+                    .error(
+                            "this report of nccl-tests is cut short or damaged, or more follows it; give what the run printed instead");
         }
     }
 
@@ -71,7 +81,9 @@ final class NcclTestsJson {
         sweep.gpusPerThread = config.path("ngpus").asInt(1);
         long perProcess = (long) sweep.gpusPerThread * config.path("nthreads").asInt(1);
         if (perProcess * config.path("devices").size() > Limits.RANKS) {
-            throw sink.at(0).error("the run is past the limit of " + Numbers.grouped(Limits.RANKS) + " ranks");
+            throw sink.at(0)
+                    .error("the run is past the limit of " + Numbers.grouped(Limits.RANKS)
+                            + " ranks; check its ngpus and nthreads");
         }
         for (JsonNode device : config.path("devices")) {
             for (int gpu = 0; gpu < perProcess; gpu++) {
@@ -103,7 +115,7 @@ final class NcclTestsJson {
                 Printed.of(figures.get(0)),
                 Printed.of(figures.get(1)),
                 Printed.of(figures.get(2)),
-                inPlace.path("time").isNumber()
+                Printed.isNumber(inPlace.path("time").asText())
                         ? OptionalDouble.of(inPlace.path("time").asDouble())
                         : OptionalDouble.empty(),
                 first.path("nwrong").asDouble() > 0 || inPlace.path("nwrong").asDouble() > 0,

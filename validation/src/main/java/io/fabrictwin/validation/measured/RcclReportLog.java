@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 final class RcclReportLog implements LogReader {
     private static final ObjectMapper JSON = new ObjectMapper();
 
+    private static final Pattern ARRAY = Pattern.compile("\\s*\\[\\s*\\{");
     private static final Pattern CSV_HEADER = Pattern.compile("\"?numCycle\"?[,;]\\s*\"?collective\\b.*");
     private static final Pattern CSV_ROW = Pattern.compile("\\d+[,;].*");
     private static final List<String> CSV_END =
@@ -36,6 +37,18 @@ final class RcclReportLog implements LogReader {
 
     RcclReportLog(Sink sink) {
         this.sink = sink;
+    }
+
+    /** The records as one JSON array, as {@code jq -s} leaves them. Returns false if the text is none. */
+    static boolean readArray(String text, Sink sink) {
+        JsonNode records = ARRAY.matcher(text).lookingAt() ? fromJson(text) : JSON.missingNode();
+        if (!records.path(0).has("busBw")) {
+            return false;
+        }
+        RcclReportLog log = new RcclReportLog(sink);
+        records.forEach(record -> log.accept(record.toString(), sink.at(0)));
+        log.close();
+        return true;
     }
 
     @Override

@@ -219,6 +219,8 @@ class BenchmarkLogsTest {
                 .containsEntry("time_us", "100")
                 .containsEntry("in_place_time_us", "101");
         assertThat(first(report.replace("\"nwrong\":0.0", "\"nwrong\":3.0"))).containsEntry("status", "race");
+        assertThat(first(report.replace("\"version\":2,", "\"args\":[NaN],"))).isEqualTo(first(report));
+        assertThatThrownBy(() -> Logs.read(report + report)).hasMessageContaining("more follows it");
         assertThatThrownBy(() -> Logs.read(report.substring(0, 300))).hasMessageContaining("cut short");
     }
 
@@ -239,5 +241,20 @@ class BenchmarkLogsTest {
                             .containsEntry("logged_protocol", "LL128");
                     assertThat(Logs.rows(log).get(2).cells()).doesNotContainKey("logged_algorithm");
                 });
+    }
+
+    @Test
+    void theRecordsOfRcclTestsMayBeOneArray() {
+        assertThat(first("""
+                [
+                  {"name": "AllReduce", "nodes": 1, "ranks": 8, "size": 1000, "inPlace": 0,
+                   "time": 10.0, "algBw": 0.1, "busBw": 0.175},
+                  {"name": "AllReduce", "nodes": 1, "ranks": 8, "size": 1000, "inPlace": 1,
+                   "time": 11.0, "algBw": 0.09, "busBw": 0.16}
+                ]
+                """))
+                .containsEntry("ranks", "8")
+                .containsEntry("time_us", "10")
+                .containsEntry("in_place_time_us", "11");
     }
 }

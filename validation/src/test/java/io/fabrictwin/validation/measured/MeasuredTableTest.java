@@ -31,6 +31,17 @@ class MeasuredTableTest {
     }
 
     @Test
+    void theOtherFiguresOfOurResultsLoseTheirNotationToo() {
+        assertThat(Logs.rows("bytes;time_us;time_us_low;wire_bytes;doorbells;note\n8;2,5;1,5;8.388.608;12,0;1,5\n")
+                        .get(0)
+                        .cells())
+                .containsEntry("time_us_low", "1.5")
+                .containsEntry("wire_bytes", "8388608")
+                .containsEntry("doorbells", "12")
+                .containsEntry("note", "1,5");
+    }
+
+    @Test
     void aTimeKeepsTheUnitOfItsHeaderOrItsCell() {
         assertThat(Logs.rows("bytes,Time (ms)\n8,1.5\n16,250us\n"))
                 .extracting(row -> row.get(Columns.TIME_US))
