@@ -1,6 +1,7 @@
 package io.fabrictwin.exec.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,6 +12,7 @@ import io.fabrictwin.model.result.RunJson;
 import io.fabrictwin.model.result.TelemetryCsv;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -75,5 +77,14 @@ class FormatOneTest {
                         "--out",
                         out.resolve("valid"))
                 .exited(0);
+    }
+
+    @Test
+    void countersThatASpreadsheetSavedAgainAreNotSilentlyLost(@TempDir Path copy) throws IOException {
+        Files.copy(RESULTS.resolve(RunJson.FILE), copy.resolve(RunJson.FILE));
+        Files.writeString(
+                copy.resolve(TelemetryCsv.FILE),
+                Files.readString(RESULTS.resolve(TelemetryCsv.FILE)).replace(',', ';'));
+        assertThatThrownBy(() -> RunJson.read(copy)).hasMessageContaining("its header is not as the twin wrote it");
     }
 }

@@ -61,6 +61,9 @@ public final class TelemetryCsv {
         try (CSVParser table = CSVParser.parse(
                 TextFiles.read(file, Limits.DATA_BYTES),
                 CSVFormat.DEFAULT.builder().setHeader().get())) {
+            if (!table.getHeaderNames().contains(Telemetry.RESOURCE.name())) {
+                throw new IllegalArgumentException("its header is not as the twin wrote it");
+            }
             for (CSVRecord line : table) {
                 Map<Boolean, Map<String, String>> parts = line.toMap().entrySet().stream()
                         .collect(Collectors.partitioningBy(
