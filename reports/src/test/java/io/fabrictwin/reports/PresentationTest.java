@@ -14,6 +14,7 @@ import io.fabrictwin.reports.document.Section;
 import io.fabrictwin.reports.section.Verdicts;
 import io.fabrictwin.reports.text.ShortNames;
 import io.fabrictwin.sim.Simulator;
+import io.fabrictwin.validation.predict.Predictions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -194,6 +195,22 @@ class PresentationTest {
                         Runs.point(Row.EMPTY.with(Columns.ARM, "new"), bounded)));
         assertThat(Report.of(List.of(run)).conclusion().get(1))
                 .isEqualTo(
-                        "Expected error: ±4.0% of the time, as a 95% interval. The profile was fitted to “old” (a.csv); “new” is a prediction.");
+                        "The expected error of these times is ±4.0% (a 95% interval). The profile was fitted to “old” (a.csv); “new” is a prediction.");
+    }
+
+    @Test
+    void anArmFittedToOneMeasurementHasNoKnownErrorButIsNamed() {
+        Row row = Row.EMPTY
+                .with(Columns.TIME_US, 100.0)
+                .with(Columns.EXTRAPOLATED, Predictions.ONE_MEASUREMENT)
+                .with(Columns.FITTED_TO, "step.csv");
+        Run run = Runs.madeUp(
+                "sim",
+                List.of(
+                        Runs.point(Row.EMPTY.with(Columns.ARM, "old"), row),
+                        Runs.point(Row.EMPTY.with(Columns.ARM, "new"), row.with(Columns.FITTED_TO, ""))));
+        assertThat(Report.of(List.of(run)).conclusion().get(1))
+                .isEqualTo("The error of these times is not known, because the calibration had only one measurement."
+                        + " The profile was fitted to “old” (step.csv); “new” is a prediction.");
     }
 }

@@ -7,6 +7,7 @@ import io.fabrictwin.reports.text.Words;
 import io.fabrictwin.validation.compare.ErrorSummary;
 import io.fabrictwin.validation.compare.Interval;
 import io.fabrictwin.validation.predict.DecisiveAssumptions;
+import io.fabrictwin.validation.predict.Predictions;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -14,12 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 
 /** Sentences on how far simulated times can be trusted. */
 final class Trust {
+    private static final String UNKNOWN = "The error of these times is not known, because ";
+
     private final Results results;
     private final List<Reading> simulated;
 
@@ -44,16 +45,30 @@ final class Trust {
                 .sorted()
                 .toArray();
         if (reaches.length == 0) {
-            String why = simulated.get(0).row().find(Columns.EXTRAPOLATED).orElse("the profile was fitted to nothing");
-            return Optional.of("The error of these times is unknown (" + why + "), and no arm was fitted.");
+            return Optional.of(simulated
+                    .get(0)
+                    .row()
+                    .find(Columns.EXTRAPOLATED)
+                    .map(mark -> UNKNOWN + reason(mark) + ". " + fitted())
+                    .orElse(UNKNOWN + "the profile has not been calibrated."));
         }
-        String range = Stream.of(reaches[0], reaches[reaches.length - 1])
-                .map(reach -> "±" + Words.percent(reach))
-                .distinct()
-                .collect(Collectors.joining(" to "));
+        String least = "±" + Words.percent(reaches[0]);
+        String most = "±" + Words.percent(reaches[reaches.length - 1]);
         int without = simulated.size() - reaches.length;
-        return Optional.of("Expected error: " + range + " of the time, as a 95% interval"
-                + (without == 0 ? ". " : "; it is unknown at " + Words.count(without, "point") + ". ") + fitted());
+        return Optional.of("The expected error of these times is "
+                + (least.equals(most) ? least : "between " + least + " and " + most + ", depending on the point")
+                + " (a 95% interval). "
+                + (without == 0 ? "" : "It is not known at " + Words.count(without, "point") + ". ") + fitted());
+    }
+
+    /** A mark in the column “extrapolated”, as a clause. */
+    private static String reason(String mark) {
+        return switch (mark) {
+            case Predictions.ONE_MEASUREMENT -> "the calibration had only one measurement";
+            case Predictions.OTHER_WORKLOAD -> "no workload of this kind was measured on this cluster";
+            case Predictions.OTHER_CLUSTER -> "this workload was measured only on another cluster";
+            default -> "the cluster is not as it was measured (" + mark + ")";
+        };
     }
 
     private String fitted() {

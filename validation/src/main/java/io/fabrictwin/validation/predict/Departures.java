@@ -31,7 +31,7 @@ final class Departures {
      */
     static Optional<String> of(Point point, Profile measured, List<Evidence> fits) {
         if (!measured.name().equals(point.profile().name())) {
-            return Optional.of("cluster not measured");
+            return Optional.of(Predictions.OTHER_CLUSTER);
         }
         Map<String, Node> then = new HashMap<>();
         measured.settings().forEach(setting -> then.put(setting.key(), setting.value()));

@@ -29,6 +29,12 @@ import java.util.stream.Stream;
  * was not measured gets no interval.
  */
 public final class Predictions {
+    /** Marks of rows that get no interval. */
+    public static final String OTHER_WORKLOAD = "workload not measured";
+
+    public static final String OTHER_CLUSTER = "cluster not measured";
+    public static final String ONE_MEASUREMENT = "fitted to one measurement";
+
     /** A larger point is not simulated twice, and takes the most that the errors moved any fitted point. */
     private static final int MOST_RANKS_TO_REPEAT = 64;
 
@@ -53,7 +59,7 @@ public final class Predictions {
             }
         }
         // Nothing says how far off another workload is, and an interval would claim to.
-        return withRows(result, marked(rows, "workload not measured"));
+        return withRows(result, marked(rows, OTHER_WORKLOAD));
     }
 
     private static List<Row> marked(List<Row> rows, String mark) {
@@ -67,8 +73,17 @@ public final class Predictions {
         if (departure.isPresent() && op.isEmpty()) {
             return marked(rows, departure.get());
         }
+        int nodes = point.plan().cluster().nodes();
         if (fits.stream().noneMatch(Evidence::hasRowsToSpare)) {
-            return marked(rows, "fitted to one measurement");
+            return marked(rows, ONE_MEASUREMENT).stream()
+                    .map(row -> fits.stream()
+                            .filter(fit -> departure.isEmpty()
+                                    && fit.arms().contains(point.arm())
+                                    && fit.extrapolations(row, nodes).isEmpty())
+                            .findFirst()
+                            .map(fit -> row.with(Columns.FITTED_TO, String.join(", ", fit.sources())))
+                            .orElse(row))
+                    .toList();
         }
         // A built-in profile describes a make of cluster, and the user's is another of that make.
         boolean elsewhere = op.isPresent() && (departure.isPresent() || Profiles.isBuiltIn(measured.name()));
@@ -77,7 +92,6 @@ public final class Predictions {
         List<Row> slower = repeats && !errors.isEmpty()
                 ? point.with(errors).evaluate(engine).outcome().rows()
                 : rows;
-        int nodes = point.plan().cluster().nodes();
         List<Row> bounded = new ArrayList<>();
         for (int job = 0; job < rows.size(); job++) {
             Row row = rows.get(job);
