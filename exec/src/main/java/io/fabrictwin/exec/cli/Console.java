@@ -4,6 +4,7 @@ import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.Printable;
 import io.fabrictwin.exec.output.ResultTable;
 import io.fabrictwin.exec.output.Shell;
+import io.fabrictwin.exec.sweep.Preparation;
 import io.fabrictwin.exec.sweep.Progress;
 import io.fabrictwin.exec.sweep.TerminalProgress;
 import io.fabrictwin.model.result.Columns;
@@ -14,9 +15,11 @@ import io.fabrictwin.model.result.Run;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.reports.chart.Fonts;
 import io.fabrictwin.reports.document.ReportFiles;
+import io.fabrictwin.validation.measured.Measurements;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -24,6 +27,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -32,6 +37,7 @@ import picocli.CommandLine.Spec;
 @Command
 public final class Console {
     private static final int MOST_NOTES = 12;
+    private static final Duration QUIET = Duration.ofSeconds(3);
 
     @Spec(Spec.Target.MIXEE)
     CommandSpec spec;
@@ -92,9 +98,25 @@ public final class Console {
 
     /** Refuses a bad study before any work, and prints its warnings. */
     public List<String> review(Study study) {
-        List<String> warnings = study.warnings();
+        return review(study, warning -> true);
+    }
+
+    /** @param holds whether a warning is true of this command */
+    public List<String> review(Study study, Predicate<String> holds) {
+        List<String> warnings = prepare("Compiling", study.points().size(), "points", study::warnings).stream()
+                .filter(holds)
+                .toList();
         warnings.forEach(warning -> log("warning: " + warning));
         return warnings;
+    }
+
+    public Measurements read(List<Path> files) {
+        return prepare("Reading", files.size(), "inputs", () -> Measurements.read(files));
+    }
+
+    /** Shows the progress of work that comes before a sweep, once it has taken a few seconds. The work logs nothing. */
+    public <T> T prepare(String activity, int total, String units, Supplier<T> work) {
+        return Preparation.watch(new TerminalProgress(err(), activity, units), total, QUIET, work);
     }
 
     public Progress progress(String activity) {

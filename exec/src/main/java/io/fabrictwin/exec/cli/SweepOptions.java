@@ -11,6 +11,7 @@ import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.validation.predict.Predictions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -60,7 +61,13 @@ public final class SweepOptions {
             sweep.resume(slurm.shardOf(study.points()), journal);
             return Exit.OK;
         }
-        ToDoubleFunction<Point> seconds = Admission.require(study.points(), simulator, console::log);
+        List<String> remarks = new ArrayList<>();
+        ToDoubleFunction<Point> seconds = console.prepare(
+                "Counting ops",
+                study.points().size(),
+                "points",
+                () -> Admission.require(study.points(), simulator, remarks::add));
+        remarks.forEach(console::log);
         slurm.runElsewhere(study.points(), journal, folder.path(), console);
         List<PointResult> results = sweep.weighedBy(seconds).complete(study.points(), journal);
         int exit = publish.applyAsInt(Run.of(simulator.name(), console.command(), study.summary(), warnings, results));

@@ -1,5 +1,6 @@
 package io.fabrictwin.exec.sweep;
 
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.sim.WorkForecast;
@@ -25,7 +26,9 @@ public final class Admission {
      */
     public static ToDoubleFunction<Point> require(List<Point> points, Simulator simulator, Consumer<String> log) {
         Map<Point, WorkForecast> forecasts = new LinkedHashMap<>();
-        points.forEach(point -> forecasts.put(point, point.ask(simulator::admit)));
+        for (Point point : points) {
+            forecasts.put(point, WorkMeter.part(forecasts.size(), points.size(), () -> point.ask(simulator::admit)));
+        }
         List<String> shortages = new ArrayList<>();
         forecasts.forEach((point, forecast) -> forecast.shortage()
                 .ifPresent(shortage -> shortages.add("at the point '" + point.label() + "', " + shortage.summary())));

@@ -20,4 +20,7 @@ public interface Progress {
     default void resumed(int done, int total) {
         update(done, total);
     }
+
+    /** Makes way for other output. */
+    default void erase() {}
 }

@@ -6,14 +6,21 @@ import java.io.PrintWriter;
 public final class TerminalProgress implements Progress {
     private final PrintWriter err;
     private final String activity;
+    private final String units;
     private final boolean interactive = Boolean.getBoolean("twin.terminal");
     private final long started = System.nanoTime();
     private long shown = started;
     private int skipped;
 
     public TerminalProgress(PrintWriter err, String activity) {
+        this(err, activity, "points");
+    }
+
+    /** @param units what is counted, in the plural */
+    public TerminalProgress(PrintWriter err, String activity, String units) {
         this.err = err;
         this.activity = activity;
+        this.units = units;
     }
 
     @Override
@@ -38,9 +45,17 @@ public final class TerminalProgress implements Progress {
             return;
         }
         shown = now;
-        String line = activity + ": " + done + " of " + total + " points" + (ending ? "" : estimate(share, seconds));
+        String line = activity + ": " + done + " of " + total + " " + units + (ending ? "" : estimate(share, seconds));
         err.print(interactive ? "\r\u001b[K" + line + (ending ? "\n" : "") : line + "\n");
         err.flush();
+    }
+
+    @Override
+    public void erase() {
+        if (interactive && shown != started) {
+            err.print("\r\u001b[K");
+            err.flush();
+        }
     }
 
     /** The first seconds pay for the JVM's warm-up, and an engine such as the checker cannot tell how far it is. */

@@ -8,6 +8,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.UnknownFieldSet.Field;
 import io.fabrictwin.exec.Cli;
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
@@ -18,10 +19,12 @@ import io.fabrictwin.sim.Simulator;
 import io.fabrictwin.validation.measured.Measurements;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,6 +142,46 @@ class TraceReplayTest {
         Path stage = Cli.ROOT.resolve("exec/src/test/resources/traces/pp-4/rank1.pt.trace.json.gz");
         assertThatThrownBy(() -> replay(stage, "cluster.nodes=4")).hasMessageContaining("cannot stand for its peers");
         assertThatThrownBy(() -> replay(stage.getParent(), "cluster.nodes=6")).hasMessageContaining("a multiple of 4");
+    }
+
+    @Test
+    void aTimeMustBeANumberButOtherFieldsNeedNot() throws IOException {
+        Path trace = write(0, 0, SIZES);
+        double time = row(trace).get(Columns.TIME_US);
+        String json = Files.readString(trace);
+        Path odd =
+                Files.writeString(folder.resolve("odd.json"), json.replace("\"tid\"", "\"occupancy\": NaN, \"tid\""));
+        assertThat(row(odd).get(Columns.TIME_US)).isEqualTo(time);
+        Files.writeString(trace, json.replace("\"dur\": 300", "\"dur\": null"));
+        assertThatThrownBy(() -> replay(trace))
+                .hasMessageContaining("rank0.json: an event has a dur that is no number");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"traceEvents": [{"name": " | x  | 9  | one event is past the limit of 8 MiB
+            {"traceEvents": [           | [  | 1  | nesting depth (1001) exceeds the maximum allowed (1000)
+            {"other": "                 | x  | 65 | unpacks past the limit of 200 times its size
+            """)
+    void aTracePastALimitIsRefused(String start, String filler, int mebibytes, String message) throws IOException {
+        Path trace = folder.resolve("big.json.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(trace))) {
+            out.write(start.getBytes(StandardCharsets.UTF_8));
+            byte[] block = filler.repeat(1 << 20).getBytes(StandardCharsets.UTF_8);
+            for (int i = 0; i < mebibytes; i++) {
+                out.write(block);
+            }
+        }
+        assertThatThrownBy(() -> replay(trace)).hasMessageContainingAll("big.json.gz", message);
+    }
+
+    @Test
+    void readingReportsHowFarItIs() throws IOException {
+        write(0, 0, SIZES);
+        write(1, 0, SIZES);
+        List<Double> shares = new ArrayList<>();
+        WorkMeter.watch(shares::add, () -> Measurements.read(List.of(folder)));
+        assertThat(shares).isSorted().contains(0.0, 0.5, 1.0);
     }
 
     private static Field number(long value) {

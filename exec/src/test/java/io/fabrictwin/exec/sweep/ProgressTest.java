@@ -9,6 +9,7 @@ import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.sim.Simulator;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -63,6 +64,30 @@ class ProgressTest {
         List<String> log = new ArrayList<>();
         Admission.require(points(RING, "cluster.nodes=[4, 8192]"), new Simulator(false), log::add);
         assertThat(log).singleElement().asString().contains("cluster.nodes=8192", "minutes", "--no-folding");
+    }
+
+    @Test
+    void compilingReportsEachPoint() {
+        List<Double> shares = new ArrayList<>();
+        WorkMeter.watch(shares::add, Study.parse(RING, Path.of("s.yaml")).with("cluster.nodes=[2, 3, 4, 5]")::warnings);
+        assertThat(shares).containsExactly(0.0, 0.25, 0.5, 0.75);
+    }
+
+    @Test
+    void aPreparationIsSilentUntilItHasTakenLong() {
+        Semaphore halfWay = new Semaphore(0);
+        Progress progress = (done, total) -> halfWay.release(done == 2 && total == 4 ? 1 : 0);
+        Preparation.watch(progress, 4, Duration.ofDays(1), () -> WorkMeter.part(2, 4, () -> "quick"));
+        assertThat(halfWay.availablePermits()).isZero();
+        assertThat(Preparation.watch(
+                        progress,
+                        4,
+                        Duration.ZERO,
+                        () -> WorkMeter.part(2, 4, () -> {
+                            halfWay.acquireUninterruptibly();
+                            return "heard";
+                        })))
+                .isEqualTo("heard");
     }
 
     @Test

@@ -4,7 +4,7 @@ import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 
 /**
- * Lets an engine say how far it is inside one plan. The listener belongs to the thread, so that it passes through every layer
+ * Lets an engine or a reader say how far it is. The listener belongs to the thread, so that it passes through every layer
  * between a command and the engine, none of which has a use for it.
  */
 public final class WorkMeter {
@@ -26,6 +26,7 @@ public final class WorkMeter {
     /** Runs one of several equal parts of the work. */
     public static <T> T part(int index, int parts, Supplier<T> work) {
         DoubleConsumer whole = LISTENER.get();
+        whole.accept((double) index / parts);
         return watch(share -> whole.accept((index + share) / parts), work);
     }
 

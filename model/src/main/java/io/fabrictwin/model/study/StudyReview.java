@@ -7,6 +7,7 @@ import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.config.Spelling;
 import io.fabrictwin.model.config.ValueType;
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.StudySummary;
 import io.fabrictwin.model.result.StudySummary.Parameter;
@@ -32,8 +33,11 @@ final class StudyReview {
         Set<String> effective = new HashSet<>(List.of(Catalog.NAME.name(), Catalog.PROFILE.name()));
         Set<String> doubts = new LinkedHashSet<>();
         Set<Row> seen = new HashSet<>();
-        for (Point point : study.points()) {
-            effective.addAll(compiled(point, study).effective());
+        List<Point> points = study.points();
+        for (int i = 0; i < points.size(); i++) {
+            Point point = points.get(i);
+            effective.addAll(WorkMeter.part(i, points.size(), () -> compiled(point, study))
+                    .effective());
             List<Setting> settings = point.settings().all();
             settings.forEach(setting -> doubt(setting, study.catalog()).ifPresent(doubts::add));
             settings.stream()

@@ -4,6 +4,7 @@ import io.fabrictwin.model.Limits;
 import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.config.Settings;
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
@@ -55,12 +56,14 @@ final class Pairer {
         }
         SeriesNames series = new SeriesNames(measured);
         List<MeasuredPoint> rows = new ArrayList<>();
-        for (Measurement row : measured) {
+        for (int i = 0; i < measured.size(); i++) {
+            Measurement row = measured.get(i);
             Optional<Point> arm = arms.of(row);
             if (arm.isEmpty()) {
                 remarks.skip(row, "by --arm");
             } else if (isWanted(row)) {
-                pair(row, arm.get(), series).ifPresent(rows::add);
+                WorkMeter.part(i, measured.size(), () -> pair(row, arm.get(), series))
+                        .ifPresent(rows::add);
             }
         }
         arguments.review(rows.stream().map(MeasuredPoint::point).distinct().toList());

@@ -68,7 +68,7 @@ public final class ImportCommand implements Callable<Integer> {
             throw new BadInputException(
                     "--set " + start + ": measurements are imported as they are; remove it, or add --save PROFILE");
         }
-        Measurements measurements = Measurements.read(files);
+        Measurements measurements = console.read(files);
         String name = MeasuredOptions.nameOf(files.get(0));
         OutputFolder folder = out.measurements(name, "import");
         Run run = measurements.asRun(name, console.command());

@@ -63,12 +63,13 @@ public final class MeasuredOptions {
                 size("--min-bytes", minBytes),
                 maxBytes == null ? Long.MAX_VALUE : size("--max-bytes", maxBytes));
         Study study = studyFile == null ? Study.parse("", Path.of(nameOf(files.get(0)))) : Study.load(studyFile);
-        Measurements measurements = Measurements.read(files);
+        Measurements measurements = console.read(files);
         if (studyFile == null) {
             requireProfile(overrides.assignments(), "a study");
         }
-        Pairing pairing =
-                Pairing.of(study.with(overrides.assignments().toArray(String[]::new)), measurements, selection);
+        Study changed = study.with(overrides.assignments().toArray(String[]::new));
+        Pairing pairing = console.prepare(
+                "Compiling", measurements.rows().size(), "rows", () -> Pairing.of(changed, measurements, selection));
         Comparisons.log(console, pairing.notes(), pairing.warnings());
         return pairing;
     }

@@ -92,11 +92,11 @@ public final class ExploreCommand implements Callable<Integer> {
         return sweeps.simulate(study, folder, console, simulated -> explore(study.points(), simulated, folder, tuner));
     }
 
-    private static TunerSearch tunerSearch(Path file, Study study) {
+    private TunerSearch tunerSearch(Path file, Study study) {
         if (Files.isDirectory(file)) {
             throw new BadInputException("--tuner-file " + file + ": this is a folder; name a file");
         }
-        return new TunerSearch(study);
+        return console.prepare("Compiling", study.points().size(), "points", () -> new TunerSearch(study));
     }
 
     private TunerFile tune(TunerSearch search, Run run) {
