@@ -7,9 +7,12 @@ import io.fabrictwin.hardware.nic.Footprint;
 import io.fabrictwin.hardware.nic.Procedure;
 import io.fabrictwin.hardware.program.Survey;
 import io.fabrictwin.hardware.rank.NicTransport;
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.plan.Plan;
+import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
+import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.units.Numbers;
@@ -32,7 +35,14 @@ public record Forecast(RunTransport transport, int repeats, int warmUps, Duratio
     private static final double SOFTWARE_BYTES_PER_SECOND = 4e9;
     private static final double SOFTWARE_SECONDS_PER_WQE = 5e-6;
 
-    private record Estimate(
+    private static final Column<Long> NODES = Column.count("nodes");
+    private static final Column<Long> RANKS_PER_NODE = Column.count("ranks_per_node");
+    private static final Column<Long> HOST_BYTES = Column.count("host_bytes_per_node");
+    private static final Column<Long> GPU_BYTES = Column.count("bytes_per_gpu");
+    private static final Column<Double> DURATION = Column.number("expected_duration_s");
+    private static final Column<String> HANGS = Column.text("expected_to_hang");
+
+    public record Estimate(
             int nodes,
             int ranksPerNode,
             int ranks,
@@ -41,13 +51,42 @@ public record Forecast(RunTransport transport, int repeats, int warmUps, Duratio
             double seconds,
             boolean hangs) {}
 
-    public List<String> lines(List<Point> points) {
-        List<Estimate> estimates = points.stream()
-                .map(point -> transport
-                        .nic()
-                        .map(nic -> onNics(point, nic))
-                        .orElseGet(() -> transport.isOneProcess() ? onGpus(point) : onLibrary(point)))
+    public List<Estimate> estimates(List<Point> points) {
+        return IntStream.range(0, points.size())
+                .mapToObj(i -> WorkMeter.part(i, points.size(), () -> estimate(points.get(i))))
                 .toList();
+    }
+
+    private Estimate estimate(Point point) {
+        return transport
+                .nic()
+                .map(nic -> onNics(point, nic))
+                .orElseGet(() -> transport.isOneProcess() ? onGpus(point) : onLibrary(point));
+    }
+
+    /** The first columns of {@link #rows}: the arm and the swept keys. */
+    public static List<String> columns(List<Point> points) {
+        return List.copyOf(points.get(0).coordinates().cells().keySet());
+    }
+
+    public static List<Row> rows(List<Point> points, List<Estimate> estimates) {
+        return IntStream.range(0, points.size())
+                .mapToObj(i -> points.get(i).coordinates().with(row(estimates.get(i))))
+                .toList();
+    }
+
+    private static Row row(Estimate estimate) {
+        return Row.EMPTY
+                .with(Columns.RANKS, (long) estimate.ranks())
+                .with(NODES, (long) estimate.nodes())
+                .with(RANKS_PER_NODE, (long) estimate.ranksPerNode())
+                .with(HOST_BYTES, estimate.hostBytesPerNode())
+                .with(GPU_BYTES, estimate.gpuBytes())
+                .with(DURATION, estimate.seconds())
+                .with(HANGS, String.valueOf(estimate.hangs()));
+    }
+
+    public List<String> lines(List<Point> points, List<Estimate> estimates) {
         List<List<String>> table =
                 new ArrayList<>(List.of(List.of("point", "ranks", "host memory a node", "memory a GPU", "duration")));
         for (int i = 0; i < points.size(); i++) {

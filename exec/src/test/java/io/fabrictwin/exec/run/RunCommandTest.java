@@ -2,9 +2,12 @@ package io.fabrictwin.exec.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabrictwin.exec.Cli;
 import io.fabrictwin.exec.Installed;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -196,6 +199,24 @@ class RunCommandTest {
                 .containsPattern("tcp +no: .*install")
                 .contains("locked memory");
         assertThat(withoutCompiler("build-native").exited(3).err()).contains("Install it");
+    }
+
+    @Test
+    void aDryRunGivesItsRowsAsJson() throws IOException {
+        Cli ran = Cli.run(
+                        "run",
+                        Cli.example("gin-udma.yaml"),
+                        "--transport",
+                        "verbs",
+                        "--dry-run",
+                        "--json",
+                        "--set",
+                        "workload.bytes=4MiB")
+                .exited(0);
+        JsonNode first = new ObjectMapper().readTree(ran.out()).get(0);
+        assertThat(first.get("ranks").asInt()).isEqualTo(16);
+        assertThat(first.get("ranks_per_node").asInt()).isEqualTo(8);
+        assertThat(first.get("expected_duration_s").asDouble()).isPositive();
     }
 
     @Test

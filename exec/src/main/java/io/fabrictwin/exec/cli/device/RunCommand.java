@@ -121,10 +121,7 @@ public final class RunCommand implements Callable<Integer> {
         Optional<Launch> launch = Launch.of(System.getenv());
         if (dryRun) {
             if (launch.map(Launch::leads).orElse(true)) {
-                review(study);
-                new Forecast(transport, repeats, warmUps, timeout)
-                        .lines(study.points())
-                        .forEach(console::say);
+                forecast(study, timeout);
             }
             return Exit.OK;
         }
@@ -139,6 +136,16 @@ public final class RunCommand implements Callable<Integer> {
                 ? new NicRun(new Procedure(nic.get(), nic.get().traits(), warmUps, timeout, kernels), console::log)
                 : new LibraryRun(transport.library().orElseThrow(), warmUps, timeout);
         return launch.isPresent() ? underLauncher(study, ranks, launch.get()) : alone(study, ranks);
+    }
+
+    private void forecast(Study study, Duration timeout) {
+        review(study);
+        List<Point> points = study.points();
+        Forecast forecast = new Forecast(transport, repeats, warmUps, timeout);
+        List<Forecast.Estimate> estimates =
+                console.prepare("Forecasting", points.size(), "points", () -> forecast.estimates(points));
+        console.result(Forecast.columns(points), Forecast.rows(points, estimates));
+        forecast.lines(points, estimates).forEach(console::say);
     }
 
     private int onGpus(Study study, Duration timeout) {
@@ -180,12 +187,10 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     private List<String> review(Study study) {
-        List<String> warnings = study.warnings().stream()
-                .filter(warning -> transport != RunTransport.VERBS || !NicRun.honours(warning))
-                .filter(warning -> transport.library().isEmpty() || !LibraryRun.honours(warning))
-                .toList();
-        warnings.forEach(warning -> console.log("warning: " + warning));
-        return warnings;
+        return console.review(
+                study,
+                warning -> (transport != RunTransport.VERBS || !NicRun.honours(warning))
+                        && (transport.library().isEmpty() || !LibraryRun.honours(warning)));
     }
 
     private Duration timeout() {
