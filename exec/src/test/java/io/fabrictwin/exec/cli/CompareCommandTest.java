@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.exec.Cli;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -61,5 +62,16 @@ class CompareCommandTest {
                         .exited(2)
                         .err())
                 .contains("cluster.profile");
+    }
+
+    @Test
+    void whatOnlyADiagnosisReadsIsRefusedWithoutOne() {
+        Path table = Cli.example("measured/gin-udma.csv");
+        for (String option : List.of("--study", "--set")) {
+            assertThat(Cli.run("compare", table, table, option, "x", "--out", folder)
+                            .exited(2)
+                            .err())
+                    .contains(option, "add --diagnose");
+        }
     }
 }

@@ -6,6 +6,7 @@ import io.fabrictwin.exec.cli.JobsOption;
 import io.fabrictwin.exec.cli.OutOption;
 import io.fabrictwin.exec.output.OutputFolder;
 import io.fabrictwin.exec.output.ResultTable;
+import io.fabrictwin.model.BadInputException;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.reports.ChangeReport;
 import io.fabrictwin.reports.document.Cell;
@@ -82,6 +83,10 @@ public final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (!diagnose && (studyFile != null || !assignments.isEmpty())) {
+            throw new BadInputException((studyFile != null ? "--study" : "--set")
+                    + " only describes the cluster for a diagnosis; add --diagnose, or remove it");
+        }
         double percent = Tolerance.percent(tolerance.strip());
         RunChange change = RunMatcher.match(read(before), read(after), percent, before + " and " + after);
         Optional<Study> study = diagnose ? Optional.of(study()) : Optional.empty();
@@ -110,7 +115,7 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private Measurements read(Path file) {
-        Measurements measurements = Measurements.read(List.of(file));
+        Measurements measurements = console.read(List.of(file));
         Comparisons.log(console, List.of(), measurements.warnings());
         return measurements;
     }
