@@ -213,4 +213,16 @@ class PresentationTest {
                 .isEqualTo("The error of these times is not known, because the calibration had only one measurement."
                         + " The profile was fitted to “old” (step.csv); “new” is a prediction.");
     }
+
+    @Test
+    void aWideIntervalIsGivenByItsTwoEnds() {
+        Row row = Row.EMPTY
+                .with(Columns.TIME_US, 100.0)
+                .with(Columns.TIME_US_LOW, 40.0)
+                .with(Columns.TIME_US_HIGH, 250.0);
+        Run run = Runs.madeUp("sim", List.of(Runs.point(Row.EMPTY.with(Columns.ARM, "a"), row)));
+        assertThat(Report.of(List.of(run)).conclusion().get(1))
+                .startsWith(
+                        "The expected error of these times is large. At worst, the real time may be 60% shorter or 150% longer");
+    }
 }

@@ -21,6 +21,9 @@ import java.util.stream.DoubleStream;
 final class Trust {
     private static final String UNKNOWN = "The error of these times is not known, because ";
 
+    /** A wider interval reaches much further up than down, and ± would misstate it. */
+    private static final double LOPSIDED_PERCENT = 50;
+
     private final Results results;
     private final List<Reading> simulated;
 
@@ -36,15 +39,11 @@ final class Trust {
         if (simulated.isEmpty()) {
             return Optional.empty();
         }
-        double[] reaches = simulated.stream()
+        List<Reading> bounded = simulated.stream()
                 .filter(reading -> reading.row().find(Columns.TIME_US_LOW).isPresent())
-                .mapToDouble(reading -> {
-                    Interval interval = Metric.TIME.interval(reading.row());
-                    return 50 * (interval.high() - interval.low()) / reading.timeUs();
-                })
-                .sorted()
-                .toArray();
-        if (reaches.length == 0) {
+                .sorted(Comparator.comparingDouble(Trust::reach))
+                .toList();
+        if (bounded.isEmpty()) {
             return Optional.of(simulated
                     .get(0)
                     .row()
@@ -52,13 +51,29 @@ final class Trust {
                     .map(mark -> UNKNOWN + reason(mark) + ". " + fitted())
                     .orElse(UNKNOWN + "the profile has not been calibrated."));
         }
-        String least = "±" + Words.percent(reaches[0]);
-        String most = "±" + Words.percent(reaches[reaches.length - 1]);
-        int without = simulated.size() - reaches.length;
+        int without = simulated.size() - bounded.size();
         return Optional.of("The expected error of these times is "
-                + (least.equals(most) ? least : "between " + least + " and " + most + ", depending on the point")
+                + range(bounded.get(0), bounded.get(bounded.size() - 1))
                 + " (a 95% interval). "
                 + (without == 0 ? "" : "It is not known at " + Words.count(without, "point") + ". ") + fitted());
+    }
+
+    /** Half the width of the interval, in percent of the time. */
+    private static double reach(Reading reading) {
+        Interval interval = Metric.TIME.interval(reading.row());
+        return 50 * (interval.high() - interval.low()) / reading.timeUs();
+    }
+
+    private static String range(Reading best, Reading worst) {
+        String least = "±" + Words.percent(reach(best));
+        String most = "±" + Words.percent(reach(worst));
+        if (reach(worst) < LOPSIDED_PERCENT) {
+            return least.equals(most) ? least : "between " + least + " and " + most + ", depending on the point";
+        }
+        Interval widest = Metric.TIME.interval(worst.row());
+        return (reach(best) < LOPSIDED_PERCENT ? least + " at best" : "large") + ". At worst, the real time may be "
+                + Words.percent(100 * (1 - widest.low() / worst.timeUs())) + " shorter or "
+                + Words.percent(100 * (widest.high() / worst.timeUs() - 1)) + " longer";
     }
 
     /** A mark in the column “extrapolated”, as a clause. */
@@ -84,6 +99,10 @@ final class Trust {
                     .map(StudySummary.Parameter::source)
                     .distinct()
                     .toList();
+            if (sources.size() > 2) {
+                return "The profile was fitted to " + sources.size() + " sets of measurements, such as "
+                        + Words.quoted(sources.get(0)) + ".";
+            }
             return sources.isEmpty()
                     ? "No parameter was fitted."
                     : "The profile was fitted to "
