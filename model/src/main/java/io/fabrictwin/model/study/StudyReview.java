@@ -70,7 +70,7 @@ final class StudyReview {
             return point.compiled();
         } catch (BadInputException refusal) {
             List<Point> all = study.points();
-            if (point == all.get(0) && getsToo(all.get(all.size() - 1), refusal)) {
+            if (point == all.get(0) && (all.size() == 1 || getsToo(all.get(all.size() - 1), refusal))) {
                 throw refusal;
             }
             throw new BadInputException(refusal.getMessage() + " (at the point '" + point.label() + "')", refusal);
