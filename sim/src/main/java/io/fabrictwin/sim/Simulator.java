@@ -40,7 +40,7 @@ public final class Simulator implements Engine {
     private static final int RANKS_FOR_ONE_RAIL = 128;
 
     private final boolean folding;
-    private final boolean sharesSolves;
+    private final boolean exact;
 
     public Simulator() {
         this(true);
@@ -48,17 +48,17 @@ public final class Simulator implements Engine {
 
     /** Without folding, every round, step, channel and node is simulated. Crowded links may still share solves. */
     public Simulator(boolean folding) {
-        this(folding, true);
+        this(folding, false);
     }
 
-    private Simulator(boolean folding, boolean sharesSolves) {
+    private Simulator(boolean folding, boolean exact) {
         this.folding = folding;
-        this.sharesSolves = sharesSolves;
+        this.exact = exact;
     }
 
     /** One that takes no short cut at all: the reference for the others. */
     public static Simulator exact() {
-        return new Simulator(false, false);
+        return new Simulator(false, true);
     }
 
     @Override
@@ -83,7 +83,7 @@ public final class Simulator implements Engine {
         Fabric fabric = plan.fabric();
         Function<NodeFold, StepRun.OpTiming> pass = fold -> {
             PlanSize size = size(timed.plan(), fold).orRefuse();
-            Set<Approximation> allowed = allowed(folding && size.listedOps() > QUICK_OPS);
+            Set<Approximation> allowed = allowed(size.listedOps() > QUICK_OPS);
             Simulation simulation = new Simulation(
                     timed,
                     fabric,
@@ -206,12 +206,15 @@ public final class Simulator implements Engine {
         return PlanSize.of(plan, fold, folding ? 1 : plan.repeats(), folding);
     }
 
-    private Set<Approximation> allowed(boolean skips) {
+    private Set<Approximation> allowed(boolean large) {
         Set<Approximation> allowed = EnumSet.noneOf(Approximation.class);
-        if (skips) {
+        if (large && folding) {
             allowed.add(Approximation.STEADY_STATE);
         }
-        if (sharesSolves) {
+        if (large && !exact) {
+            allowed.add(Approximation.REUSED_TURNS);
+        }
+        if (!exact) {
             allowed.add(Approximation.SHARED_SOLVES);
         }
         return allowed;
@@ -219,7 +222,7 @@ public final class Simulator implements Engine {
 
     private Outcome outcome(ShortPlan timed, Fabric fabric, PlanSize size) {
         Plan plan = timed.plan();
-        Set<Approximation> allowed = allowed(folding && size.listedOps() > QUICK_OPS);
+        Set<Approximation> allowed = allowed(size.listedOps() > QUICK_OPS);
         SplittableRandom random = new SplittableRandom(plan.noise().seed());
         int wanted = folding && plan.noise().jitter() == 0 ? 1 : plan.repeats();
         double work = size.listedOps() > QUICK_OPS ? size.work() : Double.POSITIVE_INFINITY;

@@ -28,7 +28,12 @@ public interface Script {
      * that signal each other must mean the same by a turn, such as one step of a ring.
      */
     default Script steady(long opsPerTurn) {
-        return size() == 0 ? this : new SteadyScript(this, opsPerTurn);
+        return size() == 0 ? this : new SteadyScript(this, opsPerTurn, false);
+    }
+
+    /** As {@link #steady}, and from the second turn on the sizes, rates and times are exactly the same too. */
+    default Script identical(long opsPerTurn) {
+        return size() == 0 ? this : new SteadyScript(this, opsPerTurn, true);
     }
 
     /**

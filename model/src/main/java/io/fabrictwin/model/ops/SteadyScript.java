@@ -3,7 +3,7 @@ package io.fabrictwin.model.ops;
 import org.jspecify.annotations.Nullable;
 
 /** A script whose turns are promised to be alike. */
-record SteadyScript(Script script, long opsPerTurn) implements Script {
+record SteadyScript(Script script, long opsPerTurn, boolean identical) implements Script {
     SteadyScript {
         if (opsPerTurn <= 0 || script.size() % opsPerTurn != 0) {
             throw new IllegalArgumentException(script.size() + " ops are not whole turns of " + opsPerTurn);
@@ -23,7 +23,7 @@ record SteadyScript(Script script, long opsPerTurn) implements Script {
     @Override
     public @Nullable SteadyStretch nextSteady(long index, long leastTurns) {
         return (size() - index) / opsPerTurn >= leastTurns
-                ? new SteadyStretch(0, size(), opsPerTurn)
+                ? new SteadyStretch(0, size(), opsPerTurn, identical)
                 : script.nextSteady(index, leastTurns);
     }
 }

@@ -74,9 +74,9 @@ class ScriptTest {
             assertThat(walked.value()).isEqualTo(direct.value());
         }
         assertThat(direct.value()).isEqualTo(209);
-        assertThat(cursor.nextSteady(0, 3)).isEqualTo(new SteadyStretch(1, 34, 11));
-        assertThat(cursor.nextSteady(0, 4)).isEqualTo(new SteadyStretch(2, 12, 2));
-        assertThat(cursor.nextSteady(6, 4)).isEqualTo(new SteadyStretch(13, 23, 2));
+        assertThat(cursor.nextSteady(0, 3)).isEqualTo(new SteadyStretch(1, 34, 11, false));
+        assertThat(cursor.nextSteady(0, 4)).isEqualTo(new SteadyStretch(2, 12, 2, false));
+        assertThat(cursor.nextSteady(6, 4)).isEqualTo(new SteadyStretch(13, 23, 2, false));
         assertThat(cursor.nextSteady(0, 6)).isNull();
         assertThat(cursor.nextSteady(34, 1)).isNull();
     }

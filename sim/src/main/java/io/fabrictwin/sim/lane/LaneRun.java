@@ -35,7 +35,7 @@ public final class LaneRun extends FlagWaiter {
     final int number;
     final int weight;
 
-    private final Op op = new Op();
+    private final OpReader reader;
     private final LanePoster poster;
     private final DirectAccess direct = new DirectAccess(this);
     private final JoinBarrier barrier;
@@ -46,6 +46,8 @@ public final class LaneRun extends FlagWaiter {
 
     /** The op under way; -1 before the first. */
     private long index = -1;
+
+    private Op op = new Op();
 
     /** How far a wait, a compute or a join has got. */
     private int stage;
@@ -82,6 +84,7 @@ public final class LaneRun extends FlagWaiter {
         weight = place.weight();
         lane = place.lane();
         script = place.script();
+        reader = new OpReader(script, place.reusesTurns());
         barrier = place.barrier();
         calls = place.calls();
         size = script.size();
@@ -121,7 +124,7 @@ public final class LaneRun extends FlagWaiter {
             if (++index == watchedIndex) {
                 watcher.run();
             }
-            script.op(index, op);
+            op = reader.read(index);
             stage = 0;
             clock.step();
             if (!perform()) {
@@ -138,7 +141,7 @@ public final class LaneRun extends FlagWaiter {
 
     /** Before a direct access the pause becomes part of it: a straggler is a slow reader, whose bytes may be overwritten. */
     private boolean takesPause() {
-        script.op(index + 1, op);
+        op = reader.read(index + 1);
         return switch (op.kind()) {
             case SKIP, READ, WRITE, COPY, REDUCE -> true;
             default -> takePause();
@@ -282,7 +285,7 @@ public final class LaneRun extends FlagWaiter {
     public void jump(long ops, CriticalPath time) {
         index += ops;
         skippedOps += ops;
-        script.op(index, op);
+        op = reader.read(index);
         criticalPath.append(time);
     }
 

@@ -206,7 +206,9 @@ final class WorkRequest extends NetworkMessage {
     @Override
     protected void landed() {
         enter(Stage.LANDED, Stage.RUNG);
-        target.close();
+        if (watched) {
+            target.close();
+        }
         if (wqe.signal() != Op.NONE) {
             state.flag(pair.peerImage, wqe.signal())
                     .raise(wqe.stores() ? wqe.value() : repeats, wqe.stores(), criticalPath);
@@ -217,7 +219,9 @@ final class WorkRequest extends NetworkMessage {
     @Override
     protected void acknowledged() {
         enter(Stage.SPARE, Stage.LANDED);
-        source.close();
+        if (watched) {
+            source.close();
+        }
         queue.complete(criticalPath);
         if (wqe.counter() != Op.NONE) {
             state.flag(pair.context.rank, wqe.counter()).raise(repeats, false, criticalPath);

@@ -25,7 +25,7 @@ final class SteadyLane {
     private final SteadyStates states;
     private final Runnable atMark = this::atMark;
     private final CriticalPath atEntry = new CriticalPath();
-    private SteadyStretch stretch = new SteadyStretch(0, 0, 1);
+    private SteadyStretch stretch = new SteadyStretch(0, 0, 1, false);
     private @Nullable TurnSummary turn;
 
     /** The times of the marks from {@link #firstMark} on. Mark 0 is the stretch's start. */

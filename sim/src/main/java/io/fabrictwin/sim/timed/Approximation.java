@@ -6,6 +6,8 @@ import io.fabrictwin.model.config.Types;
 public enum Approximation {
     /** Turns of a ring, tree or chain were skipped at their measured pace. */
     STEADY_STATE,
+    /** Identical turns are read once, and not watched for races. That moves no figure, so it alone is never named. */
+    REUSED_TURNS,
     /** Starts and ends on crowded links shared solves. */
     SHARED_SOLVES,
     /** With jitter, or in a hashed all-to-all, some nodes stood for all. */

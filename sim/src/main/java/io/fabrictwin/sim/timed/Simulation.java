@@ -136,6 +136,7 @@ public final class Simulation {
                             weights.lanes(rank, place),
                             lane,
                             mirrors.script(rank, place, lane),
+                            allowed.contains(Approximation.REUSED_TURNS),
                             barriers.computeIfAbsent(lane.job(), job -> new JoinBarrier()),
                             index -> calls.computeIfAbsent(index, any -> CallFlow.of(state, weights.call(index)))));
             lanes.add(run);

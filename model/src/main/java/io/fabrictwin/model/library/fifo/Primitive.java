@@ -67,12 +67,14 @@ public final class Primitive implements Script.LoopStep {
     /**
      * @param received the slices that came before on each inlet in this call, and {@code sent} on each outlet
      * @param bytes of each turn's slice
+     * @param even whether slices that lie a block's period apart are equally large
      */
     public record Run(
             long slices,
             long received,
             long sent,
             LongUnaryOperator bytes,
+            boolean even,
             @Nullable UserBytes source,
             @Nullable UserBytes target) {}
 
@@ -130,7 +132,7 @@ public final class Primitive implements Script.LoopStep {
                 new Block(block.rank(), whole, block.dtype(), StepCost.NONE, block.period()),
                 new Inlet[] {flush.landed()},
                 new Outlet[] {flush.read()},
-                new Run(has ? run.slices() : 0, run.received(), run.received(), run.bytes(), null, null),
+                new Run(has ? run.slices() : 0, run.received(), run.received(), run.bytes(), run.even(), null, null),
                 rate);
     }
 
@@ -140,8 +142,10 @@ public final class Primitive implements Script.LoopStep {
         if (steady <= block.period()) {
             return Script.loop(run.slices(), ops, this);
         }
+        Script turns = Script.loop(steady, ops, this);
+        long opsPerTurn = (long) ops * block.period();
         return Script.sequence(
-                Script.loop(steady, ops, this).steady((long) ops * block.period()),
+                run.even() ? turns.identical(opsPerTurn) : turns.steady(opsPerTurn),
                 Script.loop(run.slices() - steady, ops, (turn, index, op) -> fill(steady + turn, index, op)));
     }
 

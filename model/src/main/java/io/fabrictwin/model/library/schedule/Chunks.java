@@ -16,6 +16,6 @@ record Chunks(long earlier, long count, long bytes) {
 
     /** Each chunk as one slice of so many bytes. */
     Primitive.Run run(long sliceBytes, @Nullable UserBytes source, @Nullable UserBytes target) {
-        return new Primitive.Run(count, earlier, earlier, turn -> sliceBytes, source, target);
+        return new Primitive.Run(count, earlier, earlier, turn -> sliceBytes, true, source, target);
     }
 }

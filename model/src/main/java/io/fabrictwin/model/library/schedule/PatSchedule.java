@@ -133,6 +133,7 @@ public final class PatSchedule implements CallSchedule {
                         0,
                         0,
                         turn -> Math.min(chunk, row - turn % cuts * chunk),
+                        row % chunk == 0,
                         user(source, offset, 1, 0),
                         user(target, offset, 1, 0)));
             }

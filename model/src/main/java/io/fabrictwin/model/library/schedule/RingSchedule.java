@@ -210,6 +210,7 @@ public final class RingSchedule implements CallSchedule {
                             sent - slicesPerChunk,
                             sent,
                             sizes,
+                            block * ranks == total,
                             reads ? user(input, sums ? inWhole : inBlock) : null,
                             writes ? user(output, gathers ? inWhole : inBlock) : null),
                     own.rate(to));
