@@ -10,20 +10,43 @@ import java.util.stream.Stream;
  */
 public final class CriticalPath {
     private static final Cause[] CAUSES = Cause.values();
+    private static final int FEW = 4;
 
-    final long[] spent = new long[CAUSES.length];
-    long end;
+    /** The times of its causes, in their order. A path has few, and a simulation has a path for each lane and WQE. */
+    private long[] spent = new long[FEW];
 
-    /** A bit for each cause that may have time. A path has few, so a copy looks at no others. */
+    private long end;
+
+    /** A bit for each cause that has time. */
     private int causes;
 
     /** Blames the time from the path's end until {@code time} on a cause. */
     public void reach(long time, Cause cause) {
         if (time > end) {
-            spent[cause.ordinal()] += time - end;
-            causes |= 1 << cause.ordinal();
+            int bit = 1 << cause.ordinal();
+            if ((causes & bit) == 0) {
+                insert(bit);
+            }
+            spent[place(bit)] += time - end;
             end = time;
         }
+    }
+
+    private int place(int bit) {
+        return Integer.bitCount(causes & (bit - 1));
+    }
+
+    private void insert(int bit) {
+        int count = Integer.bitCount(causes);
+        if (count == spent.length) {
+            spent = Arrays.copyOf(spent, 2 * count);
+        }
+        int place = place(bit);
+        for (int i = count; i > place; i--) {
+            spent[i] = spent[i - 1];
+        }
+        spent[place] = 0;
+        causes |= bit;
     }
 
     /** Takes over the other path if that ends later. */
@@ -34,21 +57,20 @@ public final class CriticalPath {
     }
 
     public void copy(CriticalPath other) {
-        for (int left = causes | other.causes; left != 0; left &= left - 1) {
-            int cause = Integer.numberOfTrailingZeros(left);
-            spent[cause] = other.spent[cause];
+        int count = Integer.bitCount(other.causes);
+        if (count > spent.length) {
+            spent = new long[other.spent.length];
         }
+        System.arraycopy(other.spent, 0, spent, 0, count);
         causes = other.causes;
         end = other.end;
     }
 
     /** Goes on with all that another path holds. */
     public void append(CriticalPath other) {
-        for (int cause = 0; cause < spent.length; cause++) {
-            spent[cause] += other.spent[cause];
+        for (Cause cause : CAUSES) {
+            reach(end + other.spent(cause), cause);
         }
-        causes |= other.causes;
-        end += other.end;
     }
 
     /** A path of this length, whose causes have the shares that they have had in this one since it was {@code earlier}. */
@@ -70,14 +92,14 @@ public final class CriticalPath {
     }
 
     public long spent(Cause cause) {
-        return spent[cause.ordinal()];
+        int bit = 1 << cause.ordinal();
+        return (causes & bit) == 0 ? 0 : spent[place(bit)];
     }
 
     public Stream<Telemetry.PathShare> shares(int job) {
-        double total = (double) Arrays.stream(spent).sum();
         return Arrays.stream(CAUSES)
                 .filter(cause -> spent(cause) > 0)
-                .map(cause -> new Telemetry.PathShare(job, cause.toString(), spent(cause) / total));
+                .map(cause -> new Telemetry.PathShare(job, cause.toString(), (double) spent(cause) / end));
     }
 
     public Cause largest() {

@@ -12,35 +12,31 @@ public final class RankTable<T> {
 
     private final int width;
     private final Maker<T> maker;
-    private final @Nullable Page[] pages;
+    private final @Nullable Object[] @Nullable [] pages;
 
     @FunctionalInterface
     public interface Maker<T> {
         T make(int rank, int index);
     }
 
-    private static final class Page {
-        final @Nullable Object[] items = new Object[PAGE];
-    }
-
     public RankTable(int ranks, int width, Maker<T> maker) {
         this.width = width;
         this.maker = maker;
-        pages = new Page[Math.toIntExact(((long) ranks * width >> PAGE_BITS) + 1)];
+        pages = new Object[Math.toIntExact(((long) ranks * width >> PAGE_BITS) + 1)][];
     }
 
     @SuppressWarnings("unchecked") // Only the maker's items are stored.
     public T get(int rank, int index) {
         long place = (long) rank * width + index;
-        Page page = pages[(int) (place >> PAGE_BITS)];
+        @Nullable Object[] page = pages[(int) (place >> PAGE_BITS)];
         if (page == null) {
-            page = new Page();
+            page = new Object[PAGE];
             pages[(int) (place >> PAGE_BITS)] = page;
         }
-        Object item = page.items[(int) place & (PAGE - 1)];
+        Object item = page[(int) place & (PAGE - 1)];
         if (item == null) {
             item = maker.make(rank, index);
-            page.items[(int) place & (PAGE - 1)] = item;
+            page[(int) place & (PAGE - 1)] = item;
         }
         return (T) item;
     }
@@ -50,7 +46,7 @@ public final class RankTable<T> {
     public Stream<T> made() {
         return Arrays.stream(pages)
                 .filter(Objects::nonNull)
-                .flatMap(page -> Arrays.stream(page.items))
+                .flatMap(Arrays::stream)
                 .filter(Objects::nonNull)
                 .map(item -> (T) item);
     }

@@ -19,7 +19,7 @@ class CriticalPathTest {
             from.reach(from.end() + random.nextInt(100), Cause.values()[random.nextInt(Cause.values().length)]);
             to.reach(to.end() + random.nextInt(100), Cause.values()[random.nextInt(Cause.values().length)]);
             to.copy(from);
-            assertThat(to.spent).isEqualTo(from.spent);
+            assertThat(to.shares(0).toList()).isEqualTo(from.shares(0).toList());
             assertThat(to.end()).isEqualTo(from.end());
         }
     }
