@@ -12,6 +12,7 @@ import io.fabrictwin.sim.calls.CallFlows;
 import io.fabrictwin.sim.calls.StepRun;
 import io.fabrictwin.sim.fold.BrokenSymmetry;
 import io.fabrictwin.sim.fold.NodeFold;
+import io.fabrictwin.sim.fold.Rails;
 import io.fabrictwin.sim.shortcut.ShortPlan;
 import io.fabrictwin.sim.shortcut.Shortcuts;
 import io.fabrictwin.sim.telemetry.ChromeTrace;
@@ -136,13 +137,14 @@ public final class Simulator implements Engine {
                 return outcome;
             }
             // A hang's or a race's explanation should name the real ranks, and count every stuck lane.
-            PlanSize all = size(plan, NodeFold.none(plan, ""));
+            PlanSize all = size(plan, NodeFold.none(plan, "").on(fold.rails()));
             return all.fits() ? outcome(timed, fabric, all) : outcome;
         } catch (BrokenSymmetry e) {
             return outcome(
                     timed,
                     fabric,
-                    size(plan, NodeFold.none(plan, NodeFold.UNLIKE_WORK)).orRefuse());
+                    size(plan, NodeFold.none(plan, NodeFold.UNLIKE_WORK).on(fold.rails()))
+                            .orRefuse());
         }
     }
 
@@ -169,17 +171,15 @@ public final class Simulator implements Engine {
         if (!folding) {
             return NodeFold.none(plan, "--no-folding was given");
         }
-        if (timed.weights().rails() > 1) {
-            return NodeFold.ofRails(plan, timed.weights().rails());
-        }
-        NodeFold exact = NodeFold.of(plan, fabric);
+        Rails rails = timed.weights().rails();
+        NodeFold exact = NodeFold.of(plan, fabric).on(rails);
         boolean ofHashes = timed.weights().hashesAverageOut();
         if (exact.copies() > 1
                 || (plan.noise().jitter() == 0 && !ofHashes)
                 || PlanSize.sampledWork(plan, exact, 1, true) < OPS_TO_SAMPLE) {
             return exact;
         }
-        NodeFold sample = NodeFold.sampling(plan, fabric, ofHashes);
+        NodeFold sample = NodeFold.sampling(plan, fabric, ofHashes, rails).on(rails);
         return sample.copies() > 1 ? sample : exact;
     }
 

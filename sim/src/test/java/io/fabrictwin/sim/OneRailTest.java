@@ -8,8 +8,10 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Telemetry;
+import io.fabrictwin.sim.shortcut.ShortPlan;
 import io.fabrictwin.sim.shortcut.Shortcuts;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,8 +32,42 @@ class OneRailTest {
                 "cluster: {profile: " + profile
                         + ", nodes: 4}\nenv: {NCCL_ALGO: Tree}\nworkload: {kind: collective, bytes: " + bytes + "}",
                 (LEAVES + " " + settings).split(" "));
-        Outcome all = new Simulator().evaluate(Shortcuts.outlined(plan));
-        Outcome one = new Simulator().evaluate(Shortcuts.onOneRail(Shortcuts.outlined(plan)));
+        assertStandsForAll(Shortcuts.outlined(plan));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            false | mi355x-pollara | 128MiB | cluster.network.topology=rail
+            false | mi355x-pollara | 128MiB | cluster.network.topology=rail env.NCCL_PXN_DISABLE=1
+            false | h100-ib        | 256MiB | cluster.network.topology=fat-tree
+            true  | mi355x-pollara | 256MiB | cluster.network.topology=rail cluster.interconnect.rate=5GB/s
+            true  | mi355x-pollara | 256MiB | cluster.network.topology=fat-tree
+            true  | p5-efa         | 256MiB | cluster.network.topology=rail-only cluster.gpu.memory_rate=100GB/s
+            """)
+    void eachNodesFirstGpuStandsForAllInAnAllToAll(boolean whole, String profile, String bytes, String settings) {
+        Plan plan = Plans.of(
+                "cluster: {profile: " + profile + ", nodes: 4}\nworkload: {kind: collective, op: all-to-all, bytes: "
+                        + bytes + "}",
+                (LEAVES + " " + settings).split(" "));
+        assertStandsForAll(whole ? Shortcuts.inWholeMessages(plan) : Shortcuts.outlined(plan));
+    }
+
+    @Test
+    void onOneRailShortMessagesGoSliceBySlice() {
+        Plan plan = Plans.of("""
+                cluster: {profile: h100-ib, nodes: 48, network: {topology: rail, nodes_per_leaf: 24, oversubscription: 4}}
+                workload: {kind: collective, op: all-to-all, bytes: 12MiB}
+                """);
+        assertThat(Shortcuts.apply(plan).shortcuts()).contains("whole-messages");
+        Row row = Plans.row(plan);
+        Row exact = new Simulator().evaluate(ShortPlan.exact(plan)).rows().get(0);
+        assertThat(row.get(Columns.FIDELITY)).contains("one-rail").doesNotContain("whole-messages");
+        assertThat(row.get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(1));
+    }
+
+    private static void assertStandsForAll(ShortPlan plan) {
+        Outcome all = new Simulator().evaluate(plan);
+        Outcome one = new Simulator().evaluate(Shortcuts.onOneRail(plan));
         Row expected = all.rows().get(0);
         Row row = one.rows().get(0);
         assertThat(row.get(Columns.FIDELITY)).contains("one-rail");
@@ -39,6 +75,7 @@ class OneRailTest {
         assertThat(row.get(Columns.WIRE_BYTES)).isEqualTo(expected.get(Columns.WIRE_BYTES));
         assertThat(linkPayloads(one)).isEqualTo(linkPayloads(all));
         assertThat(one.telemetry().traffic()).isEqualTo(all.telemetry().traffic());
+        assertThat(row.get(Columns.DOORBELLS)).isEqualTo(expected.get(Columns.DOORBELLS));
     }
 
     @ParameterizedTest

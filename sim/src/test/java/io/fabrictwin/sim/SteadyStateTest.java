@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Columns;
+import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.sim.flow.Cause;
@@ -65,6 +66,29 @@ class SteadyStateTest {
                 workload: {kind: collective, op: all-gather, bytes: 2MiB}
                 """, disturbance.split(" "));
         assertThat(compare(plan, disturbance)).isLessThan(0.8);
+    }
+
+    /** With assertions on, each op that is given again is also compared with the script's. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cluster.profile=ideal cluster.nodes=200 cluster.gpus_per_node=1",
+                "cluster.profile=mi355x-pollara env.NCCL_IB_QPS_PER_CONNECTION=3 workload.jitter=5%",
+                "cluster.profile=p5-efa workload.op=broadcast workload.bytes=512MiB",
+                "cluster.profile=h100-ib env.NCCL_ALGO=Tree workload.bytes=256MiB",
+                "cluster.profile=h100-ib workload.bytes=50000004"
+            })
+    void identicalTurnsThatAreReadOnceGiveTheExactResult(String settings) {
+        Plan plan = Plans.of("""
+                cluster: {nodes: 12, gpus_per_node: 4}
+                env: {NCCL_ALGO: Ring, NCCL_MAX_NCHANNELS: 4}
+                workload: {kind: collective, bytes: 75MiB, rounds: 1}
+                """, settings.split(" "));
+        assertThat(Plans.pass(plan, false).opsRun()).isGreaterThan(200_000);
+        Outcome once = new Simulator(false).evaluate(plan);
+        Outcome exact = Simulator.exact().evaluate(plan);
+        assertThat(once.rows()).isEqualTo(exact.rows());
+        assertThat(once.telemetry()).isEqualTo(exact.telemetry());
     }
 
     /** The long ring is measured at half of the NIC, and gets all of it when the short one ends. */

@@ -14,22 +14,21 @@ import java.util.stream.IntStream;
  * @param ranks how many ranks are simulated, from rank 0
  * @param copies how often they repeat round the cluster
  * @param firstUplink the first resource that belongs to no node
- * @param rails how many rails of each node the first one stands for; 1 if all are simulated
  * @param obstacle why every node is simulated; empty if that is not so
  */
-public record NodeFold(int ranks, int copies, int firstUplink, String obstacle, int rails) {
+public record NodeFold(int ranks, int copies, int firstUplink, String obstacle, Rails rails) {
     public static final String UNLIKE_WORK = "they do different work, as in a tree or from a root";
 
     private static final int RANKS_FOR_JITTER = 64;
     private static final int RANKS_FOR_HASHES = 128;
 
     public static NodeFold none(Plan plan, String obstacle) {
-        return new NodeFold(plan.ranks(), 1, 0, obstacle, 1);
+        return new NodeFold(plan.ranks(), 1, 0, obstacle, Rails.ALL);
     }
 
-    /** For a plan that has only the lanes of the first rail's trees, on every node. */
-    public static NodeFold ofRails(Plan plan, int rails) {
-        return new NodeFold(plan.ranks(), 1, 0, UNLIKE_WORK, rails);
+    /** The same nodes, for a plan that has the lanes of only some rails. */
+    public NodeFold on(Rails simulated) {
+        return new NodeFold(ranks, copies, firstUplink, obstacle, simulated);
     }
 
     /** Folds onto the fewest nodes after which both the jobs and the leaves repeat. */
@@ -43,12 +42,12 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle, 
      * Folds in spite of jitter, and of hashing if it may, onto enough nodes that their luck is a fair sample of everyone's.
      * That luck then repeats round the cluster, so this is not exact.
      */
-    public static NodeFold sampling(Plan plan, Fabric fabric, boolean ofHashes) {
+    public static NodeFold sampling(Plan plan, Fabric fabric, boolean ofHashes, Rails rails) {
         return ofHashes
                         && plan.cluster().faults().isEmpty()
                         && fabric.asymmetry().isPresent()
-                ? onto(plan, fabric, RANKS_FOR_HASHES, Optional.empty())
-                : onto(plan, fabric, RANKS_FOR_JITTER, fabric.asymmetry());
+                ? onto(plan, fabric, RANKS_FOR_HASHES * rails.gpusAlike(), Optional.empty())
+                : onto(plan, fabric, RANKS_FOR_JITTER * rails.gpusAlike(), fabric.asymmetry());
     }
 
     private static NodeFold onto(Plan plan, Fabric fabric, int leastRanks, Optional<String> unlikeHardware) {
@@ -73,7 +72,7 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle, 
         }
         int ranks = nodes * cluster.gpusPerNode();
         return cluster.nodes() % nodes == 0 && buffersRepeat(plan, ranks)
-                ? new NodeFold(ranks, cluster.nodes() / nodes, firstUplink, "", 1)
+                ? new NodeFold(ranks, cluster.nodes() / nodes, firstUplink, "", Rails.ALL)
                 : none(plan, UNLIKE_WORK);
     }
 
@@ -100,9 +99,20 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle, 
                 .allMatch(rank -> buffer.bytes(rank) == buffer.bytes(rank % ranks)));
     }
 
-    /** The simulated rank that stands for this one. */
+    /** The same GPU of the simulated node that stands for this rank's. */
     public int image(int rank) {
         return rank < ranks ? rank : rank % ranks;
+    }
+
+    /** The rank whose lanes and flags stand for this one's. */
+    public int standIn(int rank) {
+        int image = image(rank);
+        return rails.gpusAlike() == 1 ? image : image - image % rails.gpusAlike();
+    }
+
+    /** Whether some ranks' lanes are left to others. */
+    public boolean leavesOutRanks() {
+        return copies > 1 || rails.gpusAlike() > 1;
     }
 
     /** How many resources the simulated nodes and leaves have. */
@@ -112,18 +122,17 @@ public record NodeFold(int ranks, int copies, int firstUplink, String obstacle, 
 
     /** The place among those of the one that stands for this resource. The nodes' own keep their ids. */
     public int slot(Fabric fabric, int resource) {
+        int id = rails.count() == 1 ? resource : fabric.onFirstRail(resource);
         if (copies == 1) {
-            return rails == 1 ? resource : fabric.onFirstRail(resource);
+            return id;
         }
         int ofNodes = firstUplink / copies;
-        return resource < firstUplink
-                ? resource % ofNodes
-                : ofNodes + (resource - firstUplink) % (resources(fabric) - ofNodes);
+        return id < firstUplink ? id % ofNodes : ofNodes + (id - firstUplink) % (resources(fabric) - ofNodes);
     }
 
     /** How many times over a resource carries what the simulated rail puts on it. */
     public int sharers(Fabric fabric, int resource) {
-        return rails > 1 && fabric.isSharedByRails(resource) ? rails : 1;
+        return rails.count() > 1 && fabric.isSharedByRails(resource) ? rails.count() : 1;
     }
 
     /** The rank that does to {@code peer}'s image what {@code rank} does to {@code peer}. */

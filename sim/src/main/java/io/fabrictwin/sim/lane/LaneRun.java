@@ -227,7 +227,7 @@ public final class LaneRun extends FlagWaiter {
                 notifiesLand = Math.max(notifiesLand, clock.later(latency));
                 arrival = Math.max(arrival, notifiesLand);
             }
-            state.flag(peer, op.signal()).raiseAt(arrival, amount, op.isStore(), criticalPath);
+            state.flag(state.fold.standIn(peer), op.signal()).raiseAt(arrival, amount, op.isStore(), criticalPath);
         }
     }
 

@@ -55,7 +55,7 @@ final class QueuePairState {
         this.peer = peer;
         this.job = job;
         clock = nics.state.clock;
-        peerImage = nics.state.fold.image(peer);
+        peerImage = nics.state.fold.standIn(peer);
         order = ~nics.countQueuePair();
         int[] contexts = nics.weights.queuePairs(context.rank, context.index, peer);
         QueuePair[] pairs = new QueuePair[contexts.length];

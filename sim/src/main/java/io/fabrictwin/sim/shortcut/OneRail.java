@@ -3,6 +3,8 @@ package io.fabrictwin.sim.shortcut;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Network;
 import io.fabrictwin.model.library.LibraryProgram;
+import io.fabrictwin.model.library.schedule.AllToAllSchedule;
+import io.fabrictwin.model.library.schedule.CallSchedule;
 import io.fabrictwin.model.library.schedule.ChannelSet;
 import io.fabrictwin.model.library.schedule.TreeSchedule;
 import io.fabrictwin.model.ops.Op;
@@ -11,25 +13,50 @@ import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.LibraryCall;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.plan.StreamOp;
+import io.fabrictwin.sim.fold.Rails;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * The short cut {@value #NAME}, for one large all-reduce by trees. Its nodes all differ, but its rails do not: each rail's
- * two trees are the first rail's, with every node's GPUs turned round. Only the first rail's are run, on links that are
- * turned likewise, so that they meet themselves wherever they would meet the others.
+ * The short cut {@value #NAME}, for one large call whose rails all do the same, with every node's GPUs turned round. Only the
+ * first rail's work is run, on links that are turned likewise, so that it meets itself wherever it would meet the others'.
  *
- * <p>It loses only the order of ties between rails. A rank's kernel ends too soon, so no other call may follow.
+ * <p>In an all-reduce by trees, that work is the first rail's two trees. A rank's kernel then ends too soon, so no other call
+ * may follow. In an all-to-all it is all that each node's first GPU does. Either way, only the order of ties is lost.
  */
 final class OneRail {
     static final String NAME = "one-rail";
 
     private OneRail() {}
 
-    static boolean suits(Plan plan, List<LibraryProgram> programs) {
+    /** @param hashesAverageOut whether one rail's hashed uplinks are a fair sample of all */
+    static Rails of(Plan plan, List<LibraryProgram> programs, boolean hashesAverageOut) {
+        if (!railsAreAlike(plan, hashesAverageOut) || !isOneCallOfAll(plan, programs)) {
+            return Rails.ALL;
+        }
+        LibraryProgram program = programs.get(0);
+        CallSchedule schedule = program.schedule(program.calls().get(0));
+        int gpus = plan.cluster().gpusPerNode();
+        if (schedule instanceof TreeSchedule
+                && program.channelSets().stream().allMatch(channels -> dealtEvenly(channels, gpus))) {
+            return new Rails(gpus, 1);
+        }
+        // A slot's place depends on the round alone, so a message can land at its receiver's stand-in.
+        boolean slotted = schedule instanceof AllToAllSchedule all
+                && all.networkRounds()
+                        .filter(rounds -> rounds.geometry().hasCredits())
+                        .isPresent();
+        return slotted ? new Rails(gpus, gpus) : Rails.ALL;
+    }
+
+    private static boolean railsAreAlike(Plan plan, boolean hashesAverageOut) {
         Cluster cluster = plan.cluster();
-        boolean railsAlike = cluster.nodes() > 1
+        // Where the rails share their uplinks, one rail's flows would load those less evenly than all do.
+        boolean sampled = hashesAverageOut
+                && cluster.faults().isEmpty()
+                && cluster.network().topology().hasRails();
+        return cluster.nodes() > 1
                 && cluster.gpusPerNode() > 1
                 && cluster.gpusPerNic() == 1
                 && cluster.gpusPerDomain() == cluster.gpusPerNode()
@@ -37,18 +64,18 @@ final class OneRail {
                 && cluster.network().leavesPerPod() == 0
                 && cluster.network().queues() == Network.Queues.NONE
                 && plan.noise().stragglerRank() < 0
-                && plan.fabric().asymmetry().isEmpty();
-        if (!railsAlike
-                || plan.jobs().size() != 1
+                && (sampled || plan.fabric().asymmetry().isEmpty());
+    }
+
+    private static boolean isOneCallOfAll(Plan plan, List<LibraryProgram> programs) {
+        if (plan.jobs().size() != 1
                 || programs.size() != 1
                 || programs.get(0).calls().size() != 1) {
             return false;
         }
         LibraryProgram program = programs.get(0);
         LibraryCall call = program.calls().get(0);
-        return program.schedule(call) instanceof TreeSchedule
-                && call.groups().size() == plan.ranks()
-                && program.channelSets().stream().allMatch(channels -> dealtEvenly(channels, cluster.gpusPerNode()))
+        return call.groups().size() == plan.ranks()
                 && IntStream.range(0, plan.ranks())
                         .allMatch(rank -> call.groups().indexOf(rank) == rank && hasOneCallAlone(plan, program, rank));
     }

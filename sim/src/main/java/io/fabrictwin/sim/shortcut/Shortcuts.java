@@ -14,6 +14,7 @@ import io.fabrictwin.model.plan.LibraryCall;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.units.Size;
 import io.fabrictwin.sim.fold.NodeFold;
+import io.fabrictwin.sim.fold.Rails;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,16 +43,23 @@ public final class Shortcuts implements Weights {
     private final List<LibraryProgram> programs;
     private final Bundles bundles;
     private final boolean outlines;
-    private final int rails;
+    private final double leastPeers;
+    private final Rails rails;
     private final WholeMessages whole;
     private final Map<Integer, int[]> weightsByRank = new ConcurrentHashMap<>();
 
     private Shortcuts(Plan plan, List<LibraryProgram> programs, Bundles bundles, boolean outlines, double leastPeers) {
-        this(plan, programs, bundles, outlines, leastPeers, 1);
+        this(plan, programs, bundles, outlines, leastPeers, Rails.ALL);
     }
 
     private Shortcuts(
-            Plan plan, List<LibraryProgram> programs, Bundles bundles, boolean outlines, double leastPeers, int rails) {
+            Plan plan,
+            List<LibraryProgram> programs,
+            Bundles bundles,
+            boolean outlines,
+            double leastPeers,
+            Rails rails) {
+        this.leastPeers = leastPeers;
         this.rails = rails;
         this.plan = plan;
         this.programs = programs;
@@ -78,16 +86,15 @@ public final class Shortcuts implements Weights {
 
     /** Leaves all rails but the first out of a shortened plan, where the others would only repeat it. */
     public static ShortPlan onOneRail(ShortPlan shortened) {
-        return shortened.weights() instanceof Shortcuts all && OneRail.suits(all.plan, all.programs)
-                ? new Shortcuts(
-                                all.plan,
-                                all.programs,
-                                all.bundles,
-                                all.outlines,
-                                Double.POSITIVE_INFINITY,
-                                all.plan.cluster().gpusPerNode())
-                        .shortPlan()
-                : shortened;
+        if (!(shortened.weights() instanceof Shortcuts all)) {
+            return shortened;
+        }
+        Rails rails = OneRail.of(all.plan, all.programs, all.hashesAverageOut());
+        // Whole messages are roughest where each has few slices, and those are now few enough to run.
+        double leastPeers = all.leastPeers * (all.hasLongStages() ? 1 : rails.gpusAlike());
+        return rails.equals(Rails.ALL)
+                ? shortened
+                : new Shortcuts(all.plan, all.programs, all.bundles, all.outlines, leastPeers, rails).shortPlan();
     }
 
     /** Bundled too, whatever the plan's size. */
@@ -160,16 +167,20 @@ public final class Shortcuts implements Weights {
         if (bundles.mergesAny()) {
             names.add(Bundles.NAME);
         }
-        if (outlines && schedules().anyMatch(schedule -> schedule.longestStage() >= Outline.LEAST_PIECES)) {
+        if (outlines && hasLongStages()) {
             names.add(Outline.NAME);
         }
         if (whole.shortensAny()) {
             names.add(WholeMessages.NAME);
         }
-        if (rails > 1) {
+        if (rails.count() > 1) {
             names.add(OneRail.NAME);
         }
         return names.isEmpty() ? ShortPlan.exact(plan) : new ShortPlan(whole.with(this::lanes), this, names);
+    }
+
+    private boolean hasLongStages() {
+        return schedules().anyMatch(schedule -> schedule.longestStage() >= Outline.LEAST_PIECES);
     }
 
     private Stream<CallSchedule> schedules() {
@@ -184,6 +195,9 @@ public final class Shortcuts implements Weights {
     }
 
     private List<Lane> lanes(int rank) {
+        if (rank % rails.gpusAlike() != 0) {
+            return List.of();
+        }
         List<Lane> own = plan.lanesByRank().apply(rank);
         List<LibraryProgram.BlockLane> lowered = lowered(rank);
         weightsByRank.put(
@@ -211,7 +225,8 @@ public final class Shortcuts implements Weights {
 
         @Override
         public boolean keeps(ChannelSet channels, int channel) {
-            return bundles.weight(channels, channel) > 0 && channels.way(channel) % rails == 0;
+            return bundles.weight(channels, channel) > 0
+                    && (rails.gpusAlike() > 1 || channels.way(channel) % rails.count() == 0);
         }
 
         @Override
@@ -230,7 +245,7 @@ public final class Shortcuts implements Weights {
     }
 
     @Override
-    public int rails() {
+    public Rails rails() {
         return rails;
     }
 

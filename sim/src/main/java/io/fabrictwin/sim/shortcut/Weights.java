@@ -1,5 +1,7 @@
 package io.fabrictwin.sim.shortcut;
 
+import io.fabrictwin.sim.fold.Rails;
+
 /**
  * What the lanes and queue pairs of a {@link ShortPlan} stand for. A bundle is one channel, with its ops as they are, that
  * stands for others which run in step with it. It loads each link, pipeline and proxy thread as they all would.
@@ -23,9 +25,9 @@ public interface Weights {
         return false;
     }
 
-    /** How many rails the lanes stand for, each of which has the same lanes on other GPUs; see {@link OneRail}. */
-    default int rails() {
-        return 1;
+    /** The rails that the lanes stand for, each of which has the same lanes on other GPUs; see {@link OneRail}. */
+    default Rails rails() {
+        return Rails.ALL;
     }
 
     /** How many lanes the one at this place among the rank's stands for, itself included. */

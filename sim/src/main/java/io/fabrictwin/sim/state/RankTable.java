@@ -3,7 +3,6 @@ package io.fabrictwin.sim.state;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** An item for each rank and index, made when it is first used. Most ranks use few of a plan's flags and contexts. */
 public final class RankTable<T> {
@@ -12,7 +11,9 @@ public final class RankTable<T> {
 
     private final int width;
     private final Maker<T> maker;
-    private final @Nullable Object[] @Nullable [] pages;
+
+    /** Each page, and each item in it, is null until it is first used. */
+    private final Object[][] pages;
 
     @FunctionalInterface
     public interface Maker<T> {
@@ -28,7 +29,7 @@ public final class RankTable<T> {
     @SuppressWarnings("unchecked") // Only the maker's items are stored.
     public T get(int rank, int index) {
         long place = (long) rank * width + index;
-        @Nullable Object[] page = pages[(int) (place >> PAGE_BITS)];
+        Object[] page = pages[(int) (place >> PAGE_BITS)];
         if (page == null) {
             page = new Object[PAGE];
             pages[(int) (place >> PAGE_BITS)] = page;

@@ -44,7 +44,7 @@ record TurnSummary(Map<RankFlag, Long> raised, Map<RankFlag, Long> awaited) {
         switch (op.kind()) {
             case PUT, GET -> {
                 if (op.signal() != Op.NONE) {
-                    raised.merge(state.flag(state.fold.image(op.peer()), op.signal()), amount, Long::sum);
+                    raised.merge(state.flag(state.fold.standIn(op.peer()), op.signal()), amount, Long::sum);
                 }
                 if (op.counter() != Op.NONE) {
                     raised.merge(state.flag(rank, op.counter()), amount, Long::sum);
@@ -53,7 +53,7 @@ record TurnSummary(Map<RankFlag, Long> raised, Map<RankFlag, Long> awaited) {
             }
             case NOTIFY -> {
                 for (int leg = 0; leg < op.legs(); leg++) {
-                    raised.merge(state.flag(op.peer() + leg, op.signal()), amount, Long::sum);
+                    raised.merge(state.flag(state.fold.standIn(op.peer() + leg), op.signal()), amount, Long::sum);
                 }
                 return !op.isStore();
             }

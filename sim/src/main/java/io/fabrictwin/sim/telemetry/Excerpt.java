@@ -2,6 +2,7 @@ package io.fabrictwin.sim.telemetry;
 
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.result.Telemetry;
+import io.fabrictwin.sim.fold.NodeFold;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,10 +30,10 @@ public final class Excerpt implements Tracer {
     private final @Nullable Followed[] byRank;
 
     /** Follows ranks spread evenly, since the first few may all have one role, such as a trainer that only waits. */
-    public Excerpt(int simulatedRanks) {
-        byRank = new Followed[simulatedRanks];
+    public Excerpt(NodeFold fold) {
+        byRank = new Followed[fold.ranks()];
         for (int i = 0; i < RANKS; i++) {
-            byRank[(simulatedRanks - 1) * i / (RANKS - 1)] = new Followed();
+            byRank[fold.standIn((fold.ranks() - 1) * i / (RANKS - 1))] = new Followed();
         }
     }
 

@@ -50,7 +50,7 @@ public final class Usage {
         this.fabric = fabric;
         this.fold = fold;
         byResource = new Tally[fold.resources(fabric)];
-        if (fold.rails() > 1) {
+        if (fold.rails().count() > fold.rails().gpusAlike()) {
             remarks.add(
                     "The first rail's trees stood for all, so telemetry lists only their channels and queue pairs.");
         }
@@ -104,7 +104,7 @@ public final class Usage {
     public void traffic(int from, int to, long bytes) {
         if (bytes > 0 && from != to && hasFewPairs()) {
             int shift = from - fold.image(from);
-            for (int rail = 0; rail < fold.rails(); rail++) {
+            for (int rail = 0; rail < fold.rails().count(); rail++) {
                 byPair.merge(
                         key(turned(from - shift, rail), turned(Math.floorMod(to - shift, plan.ranks()), rail)),
                         bytes,
@@ -243,7 +243,7 @@ public final class Usage {
         }
         for (int i = 0; i < plan.contexts().size(); i++) {
             Context context = plan.contexts().get(i);
-            Tally tally = byContext.get(key(fold.image(rank), i));
+            Tally tally = byContext.get(key(fold.standIn(rank), i));
             if (tally != null) {
                 channels.computeIfAbsent(context.channelId(), id -> new Tally()).add(tally, 1);
                 contexts.add(row(

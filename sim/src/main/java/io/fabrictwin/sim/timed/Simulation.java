@@ -68,7 +68,7 @@ public final class Simulation {
             SplittableRandom random,
             @Nullable Tracer tracer) {
         this.allowed = allowed;
-        excerpt = new Excerpt(fold.ranks());
+        excerpt = new Excerpt(fold);
         weights = timed.weights();
         state = new ClusterState(
                 timed.plan(),
@@ -116,7 +116,7 @@ public final class Simulation {
         if (state.fairShare.hasSharedSolves()) {
             used.add(Approximation.SHARED_SOLVES);
         }
-        if (state.fold.copies() > 1
+        if (state.fold.leavesOutRanks()
                 && (state.plan.noise().jitter() > 0 || state.fabric.asymmetry().isPresent())) {
             used.add(Approximation.SAMPLED_NODES);
         }
@@ -161,7 +161,7 @@ public final class Simulation {
         PassFindings findings = new PassFindings(state, nics, network, lanes);
         boolean fits = state.ledger.shortage().isEmpty();
         List<Timing.OfJob> jobs = new ArrayList<>();
-        int copies = state.fold.copies() * state.fold.rails();
+        int copies = state.fold.copies() * state.fold.rails().count();
         int rounds = 1;
         long end = 0;
         for (int i = 0; i < totals.length; i++) {
