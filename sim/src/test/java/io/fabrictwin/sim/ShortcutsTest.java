@@ -20,6 +20,8 @@ import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The passes over a plan, each against the plan as it is. */
 class ShortcutsTest {
@@ -77,6 +79,21 @@ class ShortcutsTest {
         Row row = row(shortened);
         assertThat(row.get(Columns.WIRE_BYTES)).isCloseTo(exact.get(Columns.WIRE_BYTES), withinPercentage(0.1));
         return OptionalDouble.of(Math.abs(row.get(Columns.TIME_US) / exact.get(Columns.TIME_US) - 1));
+    }
+
+    /** In bundles these were 7% and 18% too slow. */
+    @ParameterizedTest
+    @CsvSource({"mi355x-pollara, 1, Simple, 4096", "p5-efa, 2, LL128, 1024"})
+    void aRingWithFewGpusInANodeIsNotBundled(String profile, int gpus, String protocol, long mib) {
+        Plan plan = plan(
+                profile,
+                8,
+                gpus,
+                "all-reduce",
+                mib * Size.MIB,
+                List.of("env.NCCL_ALGO=Ring", "env.NCCL_PROTO=" + protocol));
+        Row exact = new Simulator(false).evaluate(plan).rows().get(0);
+        assertThat(Plans.row(plan).get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(1));
     }
 
     @Test

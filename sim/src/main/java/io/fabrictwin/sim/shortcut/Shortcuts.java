@@ -8,6 +8,7 @@ import io.fabrictwin.model.library.schedule.BlockId;
 import io.fabrictwin.model.library.schedule.CallSchedule;
 import io.fabrictwin.model.library.schedule.ChannelSet;
 import io.fabrictwin.model.library.schedule.Lowering;
+import io.fabrictwin.model.library.schedule.RingSchedule;
 import io.fabrictwin.model.ops.Lane;
 import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.LibraryCall;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -75,11 +77,11 @@ public final class Shortcuts implements Weights {
         }
         Shortcuts bundled = new Shortcuts(plan, programs, bundles(programs), false, Double.POSITIVE_INFINITY);
         int ranks = NodeFold.of(plan, plan.fabric()).ranks();
-        double[] ops = bundled.opsOfBusiest();
-        if (ops[0] * ranks <= QUICK_OPS) {
+        OpCounts ops = bundled.opsOfBusiest();
+        if (ops.exact() * ranks <= QUICK_OPS) {
             return ShortPlan.exact(plan);
         }
-        return ops[1] * ranks <= QUICK_OPS
+        return ops.bundled() * ranks <= QUICK_OPS
                 ? bundled.shortPlan()
                 : new Shortcuts(plan, programs, bundled.bundles, true, QUICK_MESSAGES / ranks).shortPlan();
     }
@@ -120,39 +122,49 @@ public final class Shortcuts implements Weights {
     /** Where a short cut is known to be rougher, a plan must be so many times larger before it is taken. */
     private static final double RELUCTANCE = 12;
 
+    /** A bundle on a sparse ring can be a fifth too slow: its members cross the wire together, and real ones in turn. */
+    private static final double SPARSE_RELUCTANCE = 100;
+
     private static final long SHORT_SHARE = 4 * Size.MIB;
 
     /** Whether a stage that {@link Outline#isTight} has been lowered. */
     private volatile boolean tight;
 
+    private record OpCounts(double exact, double bundled) {}
+
     /**
      * Of a few ranks, the most ops that one has: in the exact plan, and in this one. They count for less where the next short
      * cut would be rough. Under hashing a bundle goes at the pace of its unluckiest member on every hop.
      */
-    private double[] opsOfBusiest() {
-        double[] most = new double[2];
+    private OpCounts opsOfBusiest() {
         int firstCaller = IntStream.range(0, plan.ranks())
                 .filter(rank ->
                         programs.stream().anyMatch(program -> !program.ops(rank).isEmpty()))
                 .findFirst()
                 .orElse(0);
-        IntStream.of(firstCaller, plan.ranks() / 2, plan.ranks() - 1).distinct().forEach(rank -> {
-            List<LibraryProgram.BlockLane> lanes = lowered(rank);
-            most[0] = Math.max(
-                    most[0],
-                    lanes.stream()
-                            .mapToDouble(lane -> (double) lane.lane().script().size() * weight(lane))
-                            .sum());
-            most[1] = Math.max(
-                    most[1],
-                    lanes.stream()
-                            .mapToDouble(lane -> (double) lane.lane().script().size())
-                            .sum());
-        });
+        List<List<LibraryProgram.BlockLane>> ranks = IntStream.of(firstCaller, plan.ranks() / 2, plan.ranks() - 1)
+                .distinct()
+                .mapToObj(this::lowered)
+                .toList();
+        double bundled = most(ranks, lane -> lane.lane().script().size()) / (tight ? RELUCTANCE : 1);
+        if (schedules().anyMatch(schedule -> schedule instanceof RingSchedule ring && ring.isSparse())) {
+            double run = most(
+                    ranks, lane -> (double) SkippedTurns.opsToRun(lane.lane().script()) * weight(lane));
+            return new OpCounts(run / SPARSE_RELUCTANCE, bundled);
+        }
         boolean hashed = plan.cluster().network().routing() == Network.Routing.HASH;
         boolean staggers =
                 programs.stream().flatMap(program -> program.calls().stream()).anyMatch(this::fallsIntoFile);
-        return new double[] {most[0] / (hashed || staggers ? RELUCTANCE : 1), most[1] / (tight ? RELUCTANCE : 1)};
+        double exact = most(ranks, lane -> (double) lane.lane().script().size() * weight(lane));
+        return new OpCounts(exact / (hashed || staggers ? RELUCTANCE : 1), bundled);
+    }
+
+    private static double most(
+            List<List<LibraryProgram.BlockLane>> ranks, ToDoubleFunction<LibraryProgram.BlockLane> ops) {
+        return ranks.stream()
+                .mapToDouble(lanes -> lanes.stream().mapToDouble(ops).sum())
+                .max()
+                .orElse(0);
     }
 
     /** Under Simple, small slices that leave a NIC one after another stay apart, and so fill a pipeline sooner than a bundle. */

@@ -7,6 +7,7 @@ import io.fabrictwin.model.units.Time;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.lane.LaneRun;
+import io.fabrictwin.sim.shortcut.SkippedTurns;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ final class SteadyLane {
     void seek(long index) {
         turn = null;
         group = null;
-        SteadyStretch next = lane.script.nextSteady(index, SteadyStates.LEAST_TURNS);
+        SteadyStretch next = lane.script.nextSteady(index, SkippedTurns.LEAST_TURNS);
         if (next != null) {
             stretch = next;
             markFrom(index);

@@ -104,6 +104,11 @@ public final class RingSchedule implements CallSchedule {
         return Sizes.ceilDiv(shares.size(channel), chunk) * steps * slicesPerChunk;
     }
 
+    /** Whether half of its hops or more cross the network, which leaves no chunk in reserve to hide a slow one. */
+    public boolean isSparse() {
+        return topology.shape().nodes() > 1 && topology.shape().gpusPerNode() <= 2;
+    }
+
     @Override
     public Symmetry symmetry() {
         return block * ranks == total ? topology.roundTheNodes(topology.alternates()) : topology.betweenGroups();
