@@ -80,7 +80,7 @@ public final class SharedRefit {
     private static String sourced(JointFit.Value value) {
         if (value.rows().isEmpty()) {
             return ProfileFile.value(
-                    value.text(), Basis.ASSUMED, "a starting value, which no published figure contradicts");
+                    value.text(), Basis.ASSUMED, "near its starting value, since no published figure determines it");
         }
         return ProfileFile.value(
                 value.text(),
