@@ -13,6 +13,7 @@ import io.fabrictwin.sim.calls.StepRun;
 import io.fabrictwin.sim.fold.BrokenSymmetry;
 import io.fabrictwin.sim.fold.NodeFold;
 import io.fabrictwin.sim.fold.Rails;
+import io.fabrictwin.sim.shortcut.OneRail;
 import io.fabrictwin.sim.shortcut.ShortPlan;
 import io.fabrictwin.sim.shortcut.Shortcuts;
 import io.fabrictwin.sim.telemetry.ChromeTrace;
@@ -75,31 +76,34 @@ public final class Simulator implements Engine {
 
     private Outcome step(Plan plan) {
         StepRun calls = new StepRun(plan, this::timeOnce);
-        return folding || !calls.isThePlan() ? calls.outcome(name()) : calls.accountFor(evaluate(shortened(plan)));
+        return folding || !calls.isThePlan()
+                ? calls.outcome(name())
+                : calls.accountFor(evaluate(ShortPlan.exact(plan)));
     }
 
     /** One pass through a plan of one call. */
     private StepRun.OpTiming timeOnce(Plan plan) {
-        ShortPlan timed = shortened(plan);
+        ShortPlan timed = shortest(plan);
         Fabric fabric = plan.fabric();
-        Function<NodeFold, StepRun.OpTiming> pass = fold -> {
-            PlanSize size = size(timed.plan(), fold).orRefuse();
+        Function<NodeFold, StepRun.OpTiming> pass = nodes -> {
+            PlanSize size = size(timed.plan(), nodes).orRefuse();
             Set<Approximation> allowed = allowed(size.listedOps() > QUICK_OPS);
             Simulation simulation = new Simulation(
                     timed,
                     fabric,
-                    fold,
+                    nodes,
                     allowed,
                     new SplittableRandom(plan.noise().seed()),
                     null);
             Timing timing = simulation.run(size.lanes(), (run, done) -> PlanSize.requireWithinLimit(run));
             return new StepRun.OpTiming(
-                    timing, simulation.usage(), fold.ranks(), shortcuts(timed, timing.approximations()));
+                    timing, simulation.usage(), nodes::standIn, shortcuts(timed, timing.approximations()));
         };
+        NodeFold fold = fold(timed, fabric);
         try {
-            return pass.apply(fold(timed, fabric));
+            return pass.apply(fold);
         } catch (BrokenSymmetry e) {
-            return pass.apply(NodeFold.none(plan, NodeFold.UNLIKE_WORK));
+            return pass.apply(NodeFold.none(plan, NodeFold.UNLIKE_WORK).on(fold.rails()));
         }
     }
 
@@ -114,17 +118,17 @@ public final class Simulator implements Engine {
     }
 
     /** The one place where the passes over a plan are applied. */
-    private ShortPlan shortened(Plan plan) {
+    private ShortPlan shortened(Plan plan, Rails rails) {
         if (!folding) {
             return ShortPlan.exact(plan);
         }
         return (CallFlows.appliesTo(plan) ? CallFlows.shorten(plan, this::timeOnce) : Optional.<ShortPlan>empty())
-                .orElseGet(() -> Shortcuts.apply(plan));
+                .orElseGet(() -> Shortcuts.apply(plan, rails));
     }
 
-    /** A trace, and a call whose load a step goes on to use, need every rail. A plan's own figures do not. */
+    /** Only a trace needs every rail. */
     private ShortPlan shortest(Plan plan) {
-        return plan.ranks() < RANKS_FOR_ONE_RAIL ? shortened(plan) : Shortcuts.onOneRail(shortened(plan));
+        return shortened(plan, folding && plan.ranks() >= RANKS_FOR_ONE_RAIL ? OneRail.of(plan) : Rails.ALL);
     }
 
     Outcome evaluate(ShortPlan timed) {
@@ -191,7 +195,7 @@ public final class Simulator implements Engine {
             calls.trace(point);
             return calls.outcome(name()).withNotes(point.note().stream().toList());
         }
-        ShortPlan timed = shortened(plan);
+        ShortPlan timed = shortened(plan, Rails.ALL);
         PlanSize size = PlanSize.of(timed.plan(), NodeFold.none(plan, "--trace follows every rank"), 1, false)
                 .orRefuse();
         ChromeTrace.Point point = trace.point(label, plan.ranks());

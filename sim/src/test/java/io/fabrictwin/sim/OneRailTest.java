@@ -8,9 +8,12 @@ import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Outcome;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Telemetry;
+import io.fabrictwin.sim.fold.Rails;
+import io.fabrictwin.sim.shortcut.OneRail;
 import io.fabrictwin.sim.shortcut.ShortPlan;
 import io.fabrictwin.sim.shortcut.Shortcuts;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,7 +35,7 @@ class OneRailTest {
                 "cluster: {profile: " + profile
                         + ", nodes: 4}\nenv: {NCCL_ALGO: Tree}\nworkload: {kind: collective, bytes: " + bytes + "}",
                 (LEAVES + " " + settings).split(" "));
-        assertStandsForAll(Shortcuts.outlined(plan));
+        assertStandsForAll(plan, Shortcuts::outlined);
     }
 
     @ParameterizedTest
@@ -49,7 +52,23 @@ class OneRailTest {
                 "cluster: {profile: " + profile + ", nodes: 4}\nworkload: {kind: collective, op: all-to-all, bytes: "
                         + bytes + "}",
                 (LEAVES + " " + settings).split(" "));
-        assertStandsForAll(whole ? Shortcuts.inWholeMessages(plan) : Shortcuts.outlined(plan));
+        assertStandsForAll(plan, whole ? Shortcuts::inWholeMessages : Shortcuts::outlined);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "all-gather, Ring, fat-tree",
+        "all-reduce, Tree, rail",
+        "all-to-all, Ring, fat-tree",
+        "broadcast, Ring, flat"
+    })
+    void whereEachGroupKeepsToOneRailTheFirstStandsForAll(String op, String algorithm, String topology) {
+        Plan plan = Plans.of(
+                "cluster: {profile: mi355x-pollara, nodes: 8}\nworkload: {kind: collective, bytes: 64MiB, calls: 1, group: {stride: 8}}",
+                (LEAVES + " workload.op=" + op + " env.NCCL_ALGO=" + algorithm + " cluster.network.topology="
+                                + topology)
+                        .split(" "));
+        assertStandsForAll(plan, Shortcuts::outlined);
     }
 
     @Test
@@ -58,16 +77,16 @@ class OneRailTest {
                 cluster: {profile: h100-ib, nodes: 48, network: {topology: rail, nodes_per_leaf: 24, oversubscription: 4}}
                 workload: {kind: collective, op: all-to-all, bytes: 12MiB}
                 """);
-        assertThat(Shortcuts.apply(plan).shortcuts()).contains("whole-messages");
+        assertThat(Shortcuts.apply(plan, Rails.ALL).shortcuts()).contains("whole-messages");
         Row row = Plans.row(plan);
         Row exact = new Simulator().evaluate(ShortPlan.exact(plan)).rows().get(0);
         assertThat(row.get(Columns.FIDELITY)).contains("one-rail").doesNotContain("whole-messages");
         assertThat(row.get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(1));
     }
 
-    private static void assertStandsForAll(ShortPlan plan) {
-        Outcome all = new Simulator().evaluate(plan);
-        Outcome one = new Simulator().evaluate(Shortcuts.onOneRail(plan));
+    private static void assertStandsForAll(Plan plan, BiFunction<Plan, Rails, ShortPlan> shorten) {
+        Outcome all = new Simulator().evaluate(shorten.apply(plan, Rails.ALL));
+        Outcome one = new Simulator().evaluate(shorten.apply(plan, OneRail.of(plan)));
         Row expected = all.rows().get(0);
         Row row = one.rows().get(0);
         assertThat(row.get(Columns.FIDELITY)).contains("one-rail");
@@ -84,7 +103,7 @@ class OneRailTest {
         Plan plan = Plans.of(
                 "cluster: {profile: h100-ib, nodes: 4}\nenv: {NCCL_ALGO: Tree}\nworkload: {kind: collective, bytes: 64MiB}",
                 setting);
-        assertThat(Shortcuts.onOneRail(Shortcuts.outlined(plan)).shortcuts()).doesNotContain("one-rail");
+        assertThat(OneRail.of(plan)).isEqualTo(Rails.ALL);
     }
 
     private static List<String> linkPayloads(Outcome outcome) {

@@ -10,6 +10,7 @@ import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.units.Size;
+import io.fabrictwin.sim.fold.Rails;
 import io.fabrictwin.sim.shortcut.ShortPlan;
 import io.fabrictwin.sim.shortcut.Shortcuts;
 import java.nio.file.Path;
@@ -71,7 +72,7 @@ class ShortcutsTest {
                 op,
                 (long) (96 * Size.MIB * Math.pow(4, random.nextDouble())),
                 more);
-        ShortPlan shortened = Shortcuts.apply(plan);
+        ShortPlan shortened = Shortcuts.apply(plan, Rails.ALL);
         if (shortened.shortcuts().isEmpty()) {
             return OptionalDouble.empty();
         }
@@ -99,7 +100,7 @@ class ShortcutsTest {
     @Test
     void aPlanIsShortenedOnlyAsFarAsItsSizeCallsFor() {
         IntFunction<List<String>> names =
-                shift -> Shortcuts.apply(plan("mi355x-pollara", 2, 8, "all-reduce", 1L << shift, List.of()))
+                shift -> Shortcuts.apply(plan("mi355x-pollara", 2, 8, "all-reduce", 1L << shift, List.of()), Rails.ALL)
                         .shortcuts();
         assertThat(names.apply(10)).isEmpty();
         assertThat(names.apply(24)).containsExactly("bundled", "outlined");
@@ -109,7 +110,7 @@ class ShortcutsTest {
     @Test
     void anOutlinesOpsDoNotGrowWithTheBytesOrTheNodes() {
         Plan plan = plan("mi355x-pollara", 1024, 8, "all-reduce", 8 * Size.GIB, List.of("env.NCCL_ALGO=Tree"));
-        assertThat(Shortcuts.apply(plan).plan().lanes(8))
+        assertThat(Shortcuts.apply(plan, Rails.ALL).plan().lanes(8))
                 .allMatch(lane -> lane.script().size() < 200);
         assertThat(plan.lanes(8)).anyMatch(lane -> lane.script().size() > 2000);
     }

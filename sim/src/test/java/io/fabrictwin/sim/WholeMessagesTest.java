@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.result.Columns;
 import io.fabrictwin.model.result.Row;
+import io.fabrictwin.sim.fold.Rails;
 import io.fabrictwin.sim.shortcut.ShortPlan;
 import io.fabrictwin.sim.shortcut.Shortcuts;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,10 @@ class WholeMessagesTest {
             double percent, String profile, int nodes, String bytes, String settings, @Nullable String hashed) {
         Plan plan = allToAll(profile, nodes, bytes, settings + (hashed == null ? "" : HASHED + hashed));
         Row exact = new Simulator().evaluate(ShortPlan.exact(plan)).rows().get(0);
-        Row whole =
-                new Simulator().evaluate(Shortcuts.inWholeMessages(plan)).rows().get(0);
+        Row whole = new Simulator()
+                .evaluate(Shortcuts.inWholeMessages(plan, Rails.ALL))
+                .rows()
+                .get(0);
         assertThat(whole.get(Columns.FIDELITY)).contains("whole-messages");
         assertThat(whole.get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(percent + 1e-6));
         assertThat(whole.get(Columns.WIRE_BYTES)).isEqualTo(exact.get(Columns.WIRE_BYTES));

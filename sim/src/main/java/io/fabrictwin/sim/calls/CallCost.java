@@ -81,7 +81,7 @@ record CallCost(
         }
         long operations = other == null ? 1 : other.jobs().get(0).operations();
         IntToLongFunction time = other == null
-                ? rank -> job.milestones().get(rank % run.simulatedRanks())
+                ? rank -> job.milestones().get(run.standIn().applyAsInt(rank))
                 : rank -> job.rounds().get(job.rounds().size() - 1) / operations;
         RankGroups groups = call.groups();
         Map<Integer, Long> times = new HashMap<>();

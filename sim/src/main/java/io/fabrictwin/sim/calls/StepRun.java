@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -53,8 +54,8 @@ public final class StepRun {
         OpTiming time(Plan plan);
     }
 
-    /** @param simulatedRanks each later rank is like the one so many before */
-    public record OpTiming(Timing timing, Usage usage, int simulatedRanks, List<String> shortcuts) {}
+    /** @param standIn gives the simulated rank that a rank is like */
+    public record OpTiming(Timing timing, Usage usage, IntUnaryOperator standIn, List<String> shortcuts) {}
 
     private final Plan plan;
     private final Job job;

@@ -38,87 +38,6 @@ public final class Shortcuts implements Weights {
     /** An all-to-all of fewer simulated messages takes a few seconds slice by slice. */
     private static final double QUICK_MESSAGES = 20_000;
 
-    /** With so many flows from each port, the loads of hashed uplinks differ by a few percent at most. */
-    private static final int MANY_PEERS = 900;
-
-    private final Plan plan;
-    private final List<LibraryProgram> programs;
-    private final Bundles bundles;
-    private final boolean outlines;
-    private final double leastPeers;
-    private final Rails rails;
-    private final WholeMessages whole;
-    private final Map<Integer, int[]> weightsByRank = new ConcurrentHashMap<>();
-
-    private Shortcuts(Plan plan, List<LibraryProgram> programs, Bundles bundles, boolean outlines, double leastPeers) {
-        this(plan, programs, bundles, outlines, leastPeers, Rails.ALL);
-    }
-
-    private Shortcuts(
-            Plan plan,
-            List<LibraryProgram> programs,
-            Bundles bundles,
-            boolean outlines,
-            double leastPeers,
-            Rails rails) {
-        this.leastPeers = leastPeers;
-        this.rails = rails;
-        this.plan = plan;
-        this.programs = programs;
-        this.bundles = bundles;
-        this.outlines = outlines;
-        whole = new WholeMessages(plan, schedules().toList(), leastPeers);
-    }
-
-    public static ShortPlan apply(Plan plan) {
-        List<LibraryProgram> programs = programs(plan);
-        if (programs.isEmpty()) {
-            return ShortPlan.exact(plan);
-        }
-        Shortcuts bundled = new Shortcuts(plan, programs, bundles(programs), false, Double.POSITIVE_INFINITY);
-        int ranks = NodeFold.of(plan, plan.fabric()).ranks();
-        OpCounts ops = bundled.opsOfBusiest();
-        if (ops.exact() * ranks <= QUICK_OPS) {
-            return ShortPlan.exact(plan);
-        }
-        return ops.bundled() * ranks <= QUICK_OPS
-                ? bundled.shortPlan()
-                : new Shortcuts(plan, programs, bundled.bundles, true, QUICK_MESSAGES / ranks).shortPlan();
-    }
-
-    /** Leaves all rails but the first out of a shortened plan, where the others would only repeat it. */
-    public static ShortPlan onOneRail(ShortPlan shortened) {
-        if (!(shortened.weights() instanceof Shortcuts all)) {
-            return shortened;
-        }
-        Rails rails = OneRail.of(all.plan, all.programs, all.hashesAverageOut());
-        // Whole messages are roughest where each has few slices, and those are now few enough to run.
-        double leastPeers = all.leastPeers * (all.hasLongStages() ? 1 : rails.gpusAlike());
-        return rails.equals(Rails.ALL)
-                ? shortened
-                : new Shortcuts(all.plan, all.programs, all.bundles, all.outlines, leastPeers, rails).shortPlan();
-    }
-
-    /** Bundled too, whatever the plan's size. */
-    public static ShortPlan outlined(Plan plan) {
-        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), true, Double.POSITIVE_INFINITY).shortPlan();
-    }
-
-    /** Bundled and outlined too, whatever the plan's size. */
-    public static ShortPlan inWholeMessages(Plan plan) {
-        return new Shortcuts(plan, programs(plan), bundles(programs(plan)), true, 0).shortPlan();
-    }
-
-    private static List<LibraryProgram> programs(Plan plan) {
-        return plan.programs().stream().map(LibraryProgram.class::cast).toList();
-    }
-
-    private static Bundles bundles(List<LibraryProgram> programs) {
-        return new Bundles(programs.stream()
-                .flatMap(program -> program.channelSets().stream())
-                .toList());
-    }
-
     /** Where a short cut is known to be rougher, a plan must be so many times larger before it is taken. */
     private static final double RELUCTANCE = 12;
 
@@ -126,9 +45,62 @@ public final class Shortcuts implements Weights {
     private static final double SPARSE_RELUCTANCE = 100;
 
     private static final long SHORT_SHARE = 4 * Size.MIB;
+    private static final double NEVER = Double.POSITIVE_INFINITY;
+
+    private final Plan plan;
+    private final List<LibraryProgram> programs;
+    private final Bundles bundles;
+    private final boolean outlines;
+    private final Rails rails;
+    private final WholeMessages whole;
+    private final Map<Integer, int[]> weightsByRank = new ConcurrentHashMap<>();
 
     /** Whether a stage that {@link Outline#isTight} has been lowered. */
     private volatile boolean tight;
+
+    /** @param leastPeers from which an all-to-all goes in whole messages */
+    private Shortcuts(Plan plan, Rails rails, boolean bundled, boolean outlines, double leastPeers) {
+        this.plan = plan;
+        this.rails = rails;
+        this.outlines = outlines;
+        programs = plan.programs().stream().map(LibraryProgram.class::cast).toList();
+        bundles = new Bundles(programs.stream()
+                .filter(program -> bundled)
+                .flatMap(program -> program.channelSets().stream())
+                .toList());
+        whole = new WholeMessages(plan, schedules().toList(), leastPeers);
+    }
+
+    /** @param rails those that are enough, by {@link OneRail}. A small plan keeps all */
+    public static ShortPlan apply(Plan plan, Rails rails) {
+        if (plan.programs().isEmpty()) {
+            return ShortPlan.exact(plan);
+        }
+        Shortcuts everyRail = new Shortcuts(plan, Rails.ALL, true, false, NEVER);
+        OpCounts ops = everyRail.opsOfBusiest();
+        double ranks = NodeFold.of(plan, plan.fabric()).ranks();
+        double simulated = ranks / rails.gpusAlike();
+        if (ops.exact() * simulated <= QUICK_OPS) {
+            boolean small = rails.gpusAlike() == 1 || Math.max(ops.exact(), ops.bundled()) * ranks <= QUICK_OPS;
+            return small ? ShortPlan.exact(plan) : new Shortcuts(plan, rails, false, false, NEVER).shortPlan();
+        }
+        if (ops.bundled() * simulated <= QUICK_OPS) {
+            return new Shortcuts(plan, rails, true, false, NEVER).shortPlan();
+        }
+        // Whole messages are roughest where each has few slices, and one rail may have few enough of those to run.
+        double leastPeers = QUICK_MESSAGES / (everyRail.hasLongStages() ? ranks : simulated);
+        return new Shortcuts(plan, rails, true, true, leastPeers).shortPlan();
+    }
+
+    /** Bundled too, whatever the plan's size. */
+    public static ShortPlan outlined(Plan plan, Rails rails) {
+        return new Shortcuts(plan, rails, true, true, NEVER).shortPlan();
+    }
+
+    /** Bundled and outlined too, whatever the plan's size. */
+    public static ShortPlan inWholeMessages(Plan plan, Rails rails) {
+        return new Shortcuts(plan, rails, true, true, 0).shortPlan();
+    }
 
     private record OpCounts(double exact, double bundled) {}
 
@@ -253,7 +225,7 @@ public final class Shortcuts implements Weights {
     @Override
     public boolean hashesAverageOut() {
         return plan.jobs().size() == programs.size()
-                && schedules().allMatch(schedule -> whole.peers(schedule) >= MANY_PEERS);
+                && schedules().allMatch(schedule -> whole.peers(schedule) >= WholeMessages.MANY_PEERS);
     }
 
     @Override

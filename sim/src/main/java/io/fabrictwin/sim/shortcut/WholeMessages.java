@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class WholeMessages {
     static final String NAME = "whole-messages";
 
+    /** With so many flows from each port, the loads of hashed uplinks differ by a few percent at most. */
+    static final int MANY_PEERS = 900;
+
     private final Plan plan;
     private final IdentityHashMap<CallSchedule, WholeAllToAll> calls = new IdentityHashMap<>();
     private final List<String> flags;
