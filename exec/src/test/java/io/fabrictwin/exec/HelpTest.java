@@ -16,7 +16,9 @@ class HelpTest {
     @MethodSource("commands")
     void everyCommandIsListedAndHasAnExample(String command) {
         assertThat(Cli.run("--help").exited(0).out()).contains("  " + command + " ");
-        assertThat(Cli.run(command, "--help").exited(0).out()).containsPattern("(?s)Examples?:.*twin " + command);
+        assertThat(Cli.run(command, "--help").exited(0).out())
+                .containsPattern("(?s)Examples?:.*twin " + command)
+                .doesNotContain("%%", "${");
     }
 
     @Test

@@ -53,10 +53,7 @@ public final class CompareCommand implements Callable<Integer> {
     @Parameters(index = "1", paramLabel = "AFTER", description = "The run to judge.")
     Path after;
 
-    @Option(
-            names = "--tolerance",
-            paramLabel = "PERCENT",
-            description = "How much slower a point may be. Default: 5%%.")
+    @Option(names = "--tolerance", paramLabel = "PERCENT", description = "How much slower a point may be. Default: 5%.")
     String tolerance = RunMatcher.TOLERANCE_PERCENT + "%";
 
     @Option(names = "--diagnose", description = "Fit each single cause to the change, and rank them.")

@@ -36,7 +36,7 @@ public final class ValidateCommand implements Callable<Integer> {
     @Option(
             names = "--tolerance",
             paramLabel = "PERCENT",
-            description = "Exit 1 if any point's error is larger, as in 5%%. Default: no limit.")
+            description = "Exit 1 if any point's error is larger, as in 5%. Default: no limit.")
     @Nullable
     String tolerance;
 

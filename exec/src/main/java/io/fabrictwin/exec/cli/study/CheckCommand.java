@@ -17,6 +17,7 @@ import io.fabrictwin.sim.check.Checker;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -51,13 +52,15 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--max-ops",
             paramLabel = "N",
-            description = "The most ops in one independent part of a plan. Default: ${DEFAULT-VALUE}.")
+            description = "The most ops in one independent part of a plan.",
+            showDefaultValue = Visibility.ALWAYS)
     long ops = Bounds.DEFAULT.ops();
 
     @Option(
             names = "--max-states",
             paramLabel = "N",
-            description = "The most states to visit where a search is needed. Default: ${DEFAULT-VALUE}.")
+            description = "The most states to visit where a search is needed.",
+            showDefaultValue = Visibility.ALWAYS)
     long states = Bounds.DEFAULT.states();
 
     @Override
