@@ -209,6 +209,11 @@ public abstract class Flow extends Timer {
         return Math.min(bytes, bytes - remaining + rate * (now - since));
     }
 
+    /** Without those that left before it was suspended, which its links have counted already. */
+    final double movedSinceStart(long now) {
+        return moved(now) - movedEarlier;
+    }
+
     /** 0 when it is not running. */
     public final double bytesPerSecond() {
         return rate * Time.SECOND;

@@ -106,7 +106,7 @@ public final class Link {
     public double busyTime(long now) {
         double total = carried;
         for (int i = 0; i < count; i++) {
-            total += hops[i].flow.moved(now) * hops[i].weight;
+            total += hops[i].flow.movedSinceStart(now) * hops[i].weight;
         }
         return total / Flow.UNIT / rate;
     }

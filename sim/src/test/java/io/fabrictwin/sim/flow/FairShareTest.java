@@ -22,6 +22,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import org.assertj.core.data.Percentage;
+import org.junit.jupiter.api.Test;
 
 class FairShareTest {
     private static final class Probe extends Flow {
@@ -53,6 +54,20 @@ class FairShareTest {
         protected void ended() {
             running = false;
         }
+    }
+
+    @Test
+    void aLinkWhoseRateChangesCountsEachByteOnce() {
+        Clock clock = new Clock();
+        FairShare network = new FairShare(clock, false);
+        Link link = new Link(1e9, ResourceKind.PORT);
+        Probe flow = new Probe(network, new Link[] {link}, new int[] {0}, Rate.UNLIMITED, new SplittableRandom(1));
+        double[] busy = {0};
+        flow.start(1e6);
+        clock.at(100 * Time.US, Timer.of(() -> network.setRate(link, 5e8)));
+        clock.at(300 * Time.US, Timer.of(() -> busy[0] = link.busyTime(clock.now())));
+        clock.run(network::settle, () -> {});
+        assertThat(busy[0]).isCloseTo(300.0 * Time.US, Percentage.withPercentage(1e-6));
     }
 
     /** Flows come and go at random. Between any two instants the rates are those that a solve from nothing gives. */
