@@ -95,6 +95,7 @@ class ShortcutsTest {
                 List.of("env.NCCL_ALGO=Ring", "env.NCCL_PROTO=" + protocol));
         Row exact = new Simulator(false).evaluate(plan).rows().get(0);
         assertThat(Plans.row(plan).get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(1));
+        assertThat(Shortcuts.outlined(plan, Rails.ALL).shortcuts()).containsExactly("roughly-bundled");
     }
 
     @Test

@@ -18,6 +18,9 @@ import java.util.stream.IntStream;
 final class Bundles {
     static final String NAME = "bundled";
 
+    /** Its name where it is known to be much too slow, so that such a row is not set beside an exact one unawares. */
+    static final String ON_SPARSE_RINGS = "roughly-bundled";
+
     /** For each channel, how many it stands for; 0 for one that another stands for. */
     private final Map<ChannelSet, int[]> weights = new HashMap<>();
 

@@ -119,7 +119,7 @@ public final class Shortcuts implements Weights {
                 .mapToObj(this::lowered)
                 .toList();
         double bundled = most(ranks, lane -> lane.lane().script().size()) / (tight ? RELUCTANCE : 1);
-        if (schedules().anyMatch(schedule -> schedule instanceof RingSchedule ring && ring.isSparse())) {
+        if (hasSparseRings()) {
             double run = most(
                     ranks, lane -> (double) SkippedTurns.opsToRun(lane.lane().script()) * weight(lane));
             return new OpCounts(run / SPARSE_RELUCTANCE, bundled);
@@ -149,7 +149,7 @@ public final class Shortcuts implements Weights {
     private ShortPlan shortPlan() {
         List<String> names = new ArrayList<>();
         if (bundles.mergesAny()) {
-            names.add(Bundles.NAME);
+            names.add(hasSparseRings() ? Bundles.ON_SPARSE_RINGS : Bundles.NAME);
         }
         if (outlines && hasLongStages()) {
             names.add(Outline.NAME);
@@ -161,6 +161,10 @@ public final class Shortcuts implements Weights {
             names.add(OneRail.NAME);
         }
         return names.isEmpty() ? ShortPlan.exact(plan) : new ShortPlan(whole.with(this::lanes), this, names);
+    }
+
+    private boolean hasSparseRings() {
+        return schedules().anyMatch(schedule -> schedule instanceof RingSchedule ring && ring.isSparse());
     }
 
     private boolean hasLongStages() {
