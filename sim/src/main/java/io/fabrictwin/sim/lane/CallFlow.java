@@ -71,6 +71,6 @@ public final class CallFlow extends Flow {
 
     public void report(Usage usage, Tally job) {
         usage.add(load.usage(), calls * load.scale());
-        job.addScaled(load.totals(), calls * load.scale());
+        job.add(load.totals(), calls * load.scale());
     }
 }

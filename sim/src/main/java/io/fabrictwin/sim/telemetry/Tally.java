@@ -17,7 +17,7 @@ public final class Tally {
 
     public long paused;
 
-    public void addScaled(Tally other, double factor) {
+    public void add(Tally other, double factor) {
         payload += Math.round(factor * other.payload);
         wire += Math.round(factor * other.wire);
         wqes += Math.round(factor * other.wqes);
@@ -25,12 +25,5 @@ public final class Tally {
         retransmitted += Math.round(factor * other.retransmitted);
         paused += Math.round(factor * other.paused);
         queueDelay = Math.max(queueDelay, other.queueDelay);
-    }
-
-    public void add(Tally other, long times) {
-        payload += times * other.payload;
-        wire += times * other.wire;
-        wqes += times * other.wqes;
-        doorbells += times * other.doorbells;
     }
 }

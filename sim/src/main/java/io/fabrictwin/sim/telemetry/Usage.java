@@ -79,7 +79,7 @@ public final class Usage {
         LongToIntFunction rank = old -> nodes.applyAsInt((int) old / gpus) * gpus + (int) old % gpus;
         Usage moved = new Usage(plan, fabric, fold);
         resourcesUsed().forEach(id -> moved.resource(nodes.applyAsInt(id / perNode) * perNode + id % perNode)
-                .addScaled(resource(id), 1));
+                .add(resource(id), 1));
         byContext.forEach((key, tally) -> moved.context(rank.applyAsInt(key / KEY_BASE), (int) (key % KEY_BASE))
                 .add(tally, 1));
         byPair.forEach(
@@ -90,9 +90,9 @@ public final class Usage {
     /** Adds so many times what another simulation of this cluster carried. Neither may be folded. */
     public void add(Usage other, double factor) {
         assert fold.copies() == 1 && other.fold.copies() == 1 : "resources have their own ids";
-        other.resourcesUsed().forEach(id -> resource(id).addScaled(other.resource(id), factor));
+        other.resourcesUsed().forEach(id -> resource(id).add(other.resource(id), factor));
         other.byContext.forEach((key, tally) ->
-                byContext.computeIfAbsent(key, any -> new Tally()).addScaled(tally, factor));
+                byContext.computeIfAbsent(key, any -> new Tally()).add(tally, factor));
         other.byPair.forEach((key, bytes) -> byPair.merge(key, Math.round(factor * bytes), Long::sum));
     }
 
