@@ -32,17 +32,21 @@ final class StudyReview {
         Map<String, Setting> stated = new LinkedHashMap<>();
         Set<String> effective = new HashSet<>(List.of(Catalog.NAME.name(), Catalog.PROFILE.name()));
         Set<String> doubts = new LinkedHashSet<>();
+        Set<Setting> reviewed = new HashSet<>();
         Set<Row> seen = new HashSet<>();
         List<Point> points = study.points();
         for (int i = 0; i < points.size(); i++) {
             Point point = points.get(i);
             effective.addAll(WorkMeter.part(i, points.size(), () -> compiled(point, study))
                     .effective());
-            List<Setting> settings = point.settings().all();
-            settings.forEach(setting -> doubt(setting, study.catalog()).ifPresent(doubts::add));
-            settings.stream()
-                    .filter(setting -> !setting.inherited())
-                    .forEach(setting -> stated.putIfAbsent(setting.key(), setting));
+            for (Setting setting : point.settings().all()) {
+                if (reviewed.add(setting)) {
+                    doubt(setting, study.catalog()).ifPresent(doubts::add);
+                    if (!setting.inherited()) {
+                        stated.putIfAbsent(setting.key(), setting);
+                    }
+                }
+            }
             if (!seen.add(point.coordinates())) {
                 throw Origin.of(written.file().toString())
                         .error("the sweep gives the point '" + point.label() + "' twice; list each value once");
