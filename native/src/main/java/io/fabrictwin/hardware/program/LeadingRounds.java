@@ -67,10 +67,11 @@ public record LeadingRounds(int kept, int all) {
 
     /** The index after a round's mark, or -1 if there are not so many. */
     private static long endOf(Script script, int round) {
+        Script cursor = script.cursor();
         Op op = new Op();
         int passed = 0;
         for (long index = 0; index < script.size(); index++) {
-            script.op(index, op);
+            cursor.op(index, op);
             if (op.kind() == OpKind.ROUND && ++passed == round) {
                 return index + 1;
             }
@@ -82,6 +83,11 @@ public record LeadingRounds(int kept, int all) {
         @Override
         public void op(long index, Op op) {
             whole.op(index, op);
+        }
+
+        @Override
+        public Script cursor() {
+            return new Prefix(whole.cursor(), size);
         }
 
         @Override
