@@ -97,11 +97,12 @@ public final class Moe implements Workload {
         List<LongFunction<Script>> kernels =
                 exchanges.stream().map(exchange -> exchange.block(rank, block)).toList();
         long resultBytes = counts.shape().payload(Direction.COMBINE);
+        boolean runsExperts = block == 0 && counts.load(rank) > 0;
         return Script.nest(rounds, call -> {
             List<Script> parts = new ArrayList<>();
             for (int i = 0; i < exchanges.size(); i++) {
                 TokenExchange exchange = exchanges.get(i);
-                if (i > 0 && block == 0 && counts.load(rank) > 0) {
+                if (i > 0 && runsExperts) {
                     // One row stands for the experts' stores, whose time is part of their computing.
                     parts.add(Script.of(op -> op.compute(computing)));
                     parts.add(Script.of(op -> op.write().into(rank, exchange.source(), 0, resultBytes)));
