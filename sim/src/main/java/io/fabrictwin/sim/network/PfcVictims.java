@@ -57,10 +57,10 @@ final class PfcVictims {
 
     /** A message's last byte has left. */
     void sent(NetworkPath path, long started) {
-        long now = state.clock.now();
-        if (path.sourceLeaf == path.targetLeaf && incasts.isEmpty()) {
+        if (incasts.isEmpty()) {
             return;
         }
+        long now = state.clock.now();
         incasts.values().removeIf(incast -> incast.until < started);
         if (incasts.keySet().stream().anyMatch(path::crosses)) {
             return;
