@@ -9,6 +9,7 @@ import io.fabrictwin.model.result.Status;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import io.fabrictwin.model.workload.WorkloadKeys;
+import io.fabrictwin.model.workload.collective.Collective;
 import io.fabrictwin.reports.analysis.Exploration;
 import io.fabrictwin.reports.analysis.RunNames;
 import io.fabrictwin.validation.pairing.Batch;
@@ -151,9 +152,10 @@ public final class TunerSearch {
                 .filter(trial -> trial == own || (Tuning.of(own.row()).isPresent() && isEligible(trial.row())))
                 .min(Comparator.comparingDouble(Timed::timeUs))
                 .orElseThrow();
-        long channels = best.row().find(Tuning.CHANNELS).orElse(0L);
-        long usual =
-                facts(best.point().without(CHANNEL_KEYS)).find(Tuning.CHANNELS).orElse(0L);
+        long channels = best.row().find(Collective.CHANNELS).orElse(0L);
+        long usual = facts(best.point().without(CHANNEL_KEYS))
+                .find(Collective.CHANNELS)
+                .orElse(0L);
         return Optional.of(new SizeWinner(
                 bytes,
                 ownTuning,

@@ -1,7 +1,7 @@
 package io.fabrictwin.exec.tuner;
 
-import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Row;
+import io.fabrictwin.model.workload.collective.Collective;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,9 +14,6 @@ import java.util.stream.Stream;
  * @param channels 0 keeps the library's own count; -1 would mean one channel to NCCL's example plugin
  */
 record Tuning(String algorithm, String protocol, long channels) {
-    static final Column<Long> CHANNELS = Column.count("channels");
-    private static final Column<String> ALGORITHM = Column.text("algorithm");
-    private static final Column<String> PROTOCOL = Column.text("protocol");
 
     private static final Map<String, String> ALGORITHMS =
             Map.of("Ring", "ring", "Tree", "tree", "NVLS", "nvls", "NVLSTree", "nvls_tree", "PAT", "pat");
@@ -26,9 +23,9 @@ record Tuning(String algorithm, String protocol, long channels) {
 
     /** With the library's own channels. Empty for an algorithm that a tuner file cannot name. */
     static Optional<Tuning> of(Row row) {
-        return row.find(ALGORITHM)
+        return row.find(Collective.ALGORITHM)
                 .map(ALGORITHMS::get)
-                .map(name -> new Tuning(name, row.get(PROTOCOL).toLowerCase(Locale.ROOT), 0));
+                .map(name -> new Tuning(name, row.get(Collective.PROTOCOL).toLowerCase(Locale.ROOT), 0));
     }
 
     /** Every pair that a file can name, as the variables that force it. */
