@@ -7,7 +7,6 @@ import io.fabrictwin.model.plan.LibraryCall;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.plan.RankGroups;
 import io.fabrictwin.model.plan.StreamProgram;
-import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.model.units.Size;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -33,10 +32,7 @@ public final class CallProgram {
 
     /** @throws BadInputException if the plan has more than streams of calls and compute */
     public CallProgram(Plan plan) {
-        if (plan.ranks() > Budget.RANKS) {
-            throw new BadInputException(Numbers.grouped(plan.ranks()) + " ranks are past the limit of "
-                    + Numbers.grouped(Budget.RANKS) + " for `run`; lower cluster.nodes");
-        }
+        Budget.checkRanks(plan);
         if (plan.jobs().size() != 1
                 || plan.programs().size() != 1
                 || plan.programs().get(0).calls().isEmpty()

@@ -6,21 +6,26 @@ import io.fabrictwin.model.units.Numbers;
 
 /** Refuses a plan that is too long to hand to the executor, which holds every op in memory. */
 public final class Budget {
-    public static final int RANKS = 4096;
     public static final long OPS = 50_000_000;
     /** Instructions, separate runs of bytes in the reference, and its patterns, weighed by their memory. */
     private static final long STEPS = 50_000_000;
 
     private static final long OPS_OF_A_RANK = 10_000_000;
 
+    private static final int RANKS = 4096;
+
     private long spent;
 
-    /** Quick, however large the plan. */
-    static void check(Plan plan, LeadingRounds rounds) {
+    public static void checkRanks(Plan plan) {
         if (plan.ranks() > RANKS) {
             throw new BadInputException(Numbers.grouped(plan.ranks()) + " ranks are past the limit of "
                     + Numbers.grouped(RANKS) + " for `run`; lower cluster.nodes");
         }
+    }
+
+    /** Quick, however large the plan. */
+    static void check(Plan plan, LeadingRounds rounds) {
+        checkRanks(plan);
         double ops = 0;
         for (int rank = 0; rank < plan.ranks(); rank++) {
             double own = plan.lanes(rank).stream()
