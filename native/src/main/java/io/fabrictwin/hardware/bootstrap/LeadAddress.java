@@ -1,5 +1,6 @@
 package io.fabrictwin.hardware.bootstrap;
 
+import io.fabrictwin.hardware.host.NameFilter;
 import io.fabrictwin.model.HostException;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -27,22 +28,15 @@ record LeadAddress(List<String> hosts, int port, String secret) {
     /**
      * This host's addresses, likeliest first.
      *
-     * @param names NCCL's list of interfaces' prefixes, where ^ excludes them and = asks for whole names; or empty
+     * @param names a {@link NameFilter} of interfaces, or empty
      */
     static List<InetAddress> ownAddresses(String names) throws SocketException {
-        boolean excludes = names.startsWith("^");
-        boolean exact = names.startsWith("=", excludes ? 1 : 0);
-        List<String> wanted = Stream.of(names.replaceFirst("^\\^?=?", "").split(","))
-                .map(String::strip)
-                .filter(name -> !name.isEmpty())
-                .toList();
+        NameFilter wanted = NameFilter.parse(names);
         List<InetAddress> addresses = new ArrayList<>();
         for (NetworkInterface each : NetworkInterface.networkInterfaces()
                 .sorted(Comparator.comparing(NetworkInterface::getIndex))
                 .toList()) {
-            String name = each.getName();
-            boolean named = wanted.stream().anyMatch(exact ? name::equals : name::startsWith);
-            if (each.isUp() && (wanted.isEmpty() || named != excludes)) {
+            if (each.isUp() && wanted.allows(each.getName())) {
                 each.inetAddresses().filter(own -> !own.isLinkLocalAddress()).forEach(addresses::add);
             }
         }

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * NCCL's variables that choose and set up a port. The defaults are NCCL's.
@@ -51,23 +50,8 @@ public record IbVariables(Map<String, String> values) {
         return values.getOrDefault(HCA, "");
     }
 
-    /** NCCL's syntax: names' prefixes, each with an optional port. A leading ^ excludes them, and = asks for whole names. */
     public boolean allows(RdmaPort port) {
-        String hca = hca();
-        boolean excludes = hca.startsWith("^");
-        boolean exact = hca.startsWith("=", excludes ? 1 : 0);
-        List<String[]> entries = Stream.of(hca.replaceFirst("^\\^?=?", "").split(","))
-                .map(String::strip)
-                .filter(entry -> !entry.isEmpty())
-                .map(entry -> entry.split(":", -1))
-                .toList();
-        return entries.isEmpty()
-                || excludes
-                        != entries.stream()
-                                .anyMatch(entry -> (exact
-                                                ? port.device().equals(entry[0])
-                                                : port.device().startsWith(entry[0]))
-                                        && (entry.length == 1 || entry[1].equals(String.valueOf(port.number()))));
+        return NameFilter.parse(hca()).allows(port.device(), port.number());
     }
 
     public boolean choosesQueue() {
