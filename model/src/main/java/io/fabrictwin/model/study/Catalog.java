@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Every workload and every key that a study may name. */
@@ -47,6 +48,9 @@ public final class Catalog {
             new Streaming(),
             new PingPong(),
             new Program()));
+
+    private static final Set<String> OF_THE_JOB =
+            Set.of(PROFILE.name(), Cluster.NODES.name(), Cluster.GPUS_PER_NODE.name());
 
     private final List<Workload> workloads;
     private final Key<Workload> kind;
@@ -73,6 +77,11 @@ public final class Catalog {
     public Catalog with(Workload workload) {
         return new Catalog(
                 Stream.concat(Stream.of(workload), workloads.stream()).toList());
+    }
+
+    /** Whether a key says what the cluster is like. The size of a job and the choice of a profile belong to a study. */
+    public static boolean describesCluster(String key) {
+        return key.startsWith("cluster.") && !OF_THE_JOB.contains(key);
     }
 
     public List<Workload> workloads() {

@@ -10,7 +10,6 @@ import io.fabrictwin.model.config.Setting;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.TextFiles;
 import io.fabrictwin.model.config.Types;
-import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Profile;
@@ -22,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -30,10 +28,6 @@ import java.util.stream.Stream;
 public final class ProfileFile {
     /** The source of a value that the study or an argument gave. */
     static final String GIVEN = "given to calibrate";
-
-    /** The size of a job belongs to its study. */
-    private static final Set<String> OF_THE_JOB =
-            Set.of(Catalog.PROFILE.name(), Cluster.NODES.name(), Cluster.GPUS_PER_NODE.name());
 
     private final Path file;
     private final Pairing pairing;
@@ -91,9 +85,7 @@ public final class ProfileFile {
     private List<Setting> given() {
         List<Settings> all = pairing.points().stream().map(Point::settings).toList();
         return all.get(0).all().stream()
-                .filter(setting -> !setting.inherited()
-                        && setting.key().startsWith("cluster.")
-                        && !OF_THE_JOB.contains(setting.key()))
+                .filter(setting -> !setting.inherited() && Catalog.describesCluster(setting.key()))
                 .filter(setting -> all.stream().allMatch(other -> other.setting(setting.key())
                         .filter(same ->
                                 same.value().text().equals(setting.value().text()))

@@ -5,7 +5,6 @@ import io.fabrictwin.model.config.Node;
 import io.fabrictwin.model.config.Origin;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.YamlReader;
-import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Profile;
@@ -13,13 +12,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where a point's cluster is not the one that a calibration measured. */
 final class Departures {
-    private static final Set<String> OF_THE_JOB =
-            Set.of(Catalog.PROFILE.name(), Cluster.NODES.name(), Cluster.GPUS_PER_NODE.name());
     private static final int MOST_NAMED = 2;
 
     private Departures() {}
@@ -42,7 +38,7 @@ final class Departures {
         }
         Settings now = point.settings();
         List<String> changed = point.keysUsed().stream()
-                .filter(key -> key.name().startsWith("cluster.") && !OF_THE_JOB.contains(key.name()))
+                .filter(key -> Catalog.describesCluster(key.name()))
                 .filter(key -> now.setting(key.name())
                         .filter(own -> differs(key, own.value(), then.get(key.name())))
                         .isPresent())
