@@ -4,6 +4,7 @@ import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Interconnect;
 import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.units.Numbers;
+import io.fabrictwin.validation.measured.LibraryLog;
 import io.fabrictwin.validation.measured.LoggedVersion;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -32,7 +33,6 @@ final class DebugLog {
     private static final Pattern VERBS_SPEED = Pattern.compile("NET/IB: \\[\\d+].* speed=(\\d{1,8})");
     private static final Pattern PROVIDER =
             Pattern.compile("(?i)NET/OFI Selected provider is (efa|cxi)(?:.*found (\\d{1,3}) nics)?");
-    private static final Pattern VARIABLE = Pattern.compile("\\b([NR]CCL_\\w+) set by environment to (.*?)\\.?$");
 
     private final Inventory inventory;
     private final String source;
@@ -66,7 +66,7 @@ final class DebugLog {
         if (line.contains("NCCL INFO")) {
             acceptCommunicator(line);
             acceptNetwork(line);
-            on(VARIABLE, line, variable -> variables.add(variable.group(1) + "=" + variable.group(2)));
+            on(LibraryLog.VARIABLE, line, variable -> variables.add(variable.group(1) + "=" + variable.group(2)));
         }
     }
 

@@ -7,8 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What NCCL's or RCCL's own lines say of a run: the variables that it read, its version, and what it chose for each size. */
-final class LibraryLog {
-    private static final Pattern VARIABLE = Pattern.compile("\\b([NR]CCL_\\w+) set by environment to (.*?)\\.?$");
+public final class LibraryLog {
+    /** Its groups are the name and the value. */
+    public static final Pattern VARIABLE = Pattern.compile("\\b([NR]CCL_\\w+) set by environment to (.*?)\\.?$");
+
     private static final Pattern CHOICE = Pattern.compile(
             "(\\d{1,15}) Bytes -> Algo (\\w+) proto (\\w+)(?: channel\\{Lo\\.\\.Hi\\}=\\{(\\d{1,4})\\.\\.(\\d{1,4})\\})?");
 
@@ -18,6 +20,8 @@ final class LibraryLog {
     private final Map<Long, Row> choiceBySize = new HashMap<>();
 
     private Row settings = Row.EMPTY;
+
+    LibraryLog() {}
 
     void accept(String message) {
         Matcher variable = VARIABLE.matcher(message);
