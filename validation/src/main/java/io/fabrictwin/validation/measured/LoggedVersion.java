@@ -1,26 +1,20 @@
 package io.fabrictwin.validation.measured;
 
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The collective library that wrote a log.
- *
- * @param library {@code nccl} or {@code rccl}; empty where the log gives only a number
- * @param release as in 2.27
- */
-public record LoggedVersion(String library, String release) {
+/** The release of the collective library that wrote a log, as in 2.27. */
+public record LoggedVersion(String release) {
     public static final String KEY = "cluster.collectives.version";
 
-    private static final Pattern BANNER = Pattern.compile("\\b([NR]CCL) version ?:? (\\d\\.\\d{1,2})\\.\\d");
+    private static final Pattern BANNER = Pattern.compile("\\b[NR]CCL version ?:? (\\d\\.\\d{1,2})\\.\\d");
     private static final Pattern CODE = Pattern.compile("\\bnccl-library=(\\d{5})\\b");
 
     public static Optional<LoggedVersion> in(String line) {
         Matcher banner = BANNER.matcher(line);
         if (banner.find()) {
-            return Optional.of(new LoggedVersion(banner.group(1).toLowerCase(Locale.ROOT), banner.group(2)));
+            return Optional.of(new LoggedVersion(banner.group(1)));
         }
         Matcher code = CODE.matcher(line);
         return code.find() ? Optional.of(ofCode(Integer.parseInt(code.group(1)))) : Optional.empty();
@@ -28,6 +22,6 @@ public record LoggedVersion(String library, String release) {
 
     /** From what ncclGetVersion returns, as in 22707. */
     static LoggedVersion ofCode(int code) {
-        return new LoggedVersion("", code / 10_000 + "." + code / 100 % 100);
+        return new LoggedVersion(code / 10_000 + "." + code / 100 % 100);
     }
 }
