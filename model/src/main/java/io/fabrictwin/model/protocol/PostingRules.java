@@ -3,6 +3,7 @@ package io.fabrictwin.model.protocol;
 import io.fabrictwin.model.hardware.Delivery;
 import io.fabrictwin.model.ops.Op;
 import io.fabrictwin.model.ops.OpKind;
+import io.fabrictwin.model.units.Sizes;
 
 /**
  * How puts and gets become WQEs, and when those ring.
@@ -58,7 +59,7 @@ public record PostingRules(
             boolean empty = op.kind() == OpKind.PUT && op.signal() == Op.NONE && op.counter() == Op.NONE;
             return empty && emptyPut == EmptyPut.DROP ? 0 : 1;
         }
-        long pieces = bytes <= maxWrite ? 1 : (bytes + maxWrite - 1) / maxWrite;
+        long pieces = bytes <= maxWrite ? 1 : Sizes.ceilDiv(bytes, maxWrite);
         return pieces + (signalsApart && op.signal() != Op.NONE && !op.isTag() ? 1 : 0);
     }
 

@@ -12,6 +12,7 @@ import io.fabrictwin.model.plan.Explanations;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.plan.StreamOp;
 import io.fabrictwin.model.units.Size;
+import io.fabrictwin.model.units.Sizes;
 import io.fabrictwin.model.units.Time;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -180,7 +181,7 @@ final class HostSteps {
     }
 
     private static long roundUp(long bytes) {
-        return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+        return Sizes.roundUp(bytes, ALIGNMENT);
     }
 
     List<HostStep> timed() {

@@ -4,6 +4,7 @@ import io.fabrictwin.model.hardware.Memory;
 import io.fabrictwin.model.ops.Range;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.units.Size;
+import io.fabrictwin.model.units.Sizes;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -38,7 +39,7 @@ public final class ArenaLayout {
                 buffers.put(buffer, Extent.of(first, bytes));
                 byPlace.put(first, buffer);
             }
-            arenaBytes[arena] += roundUp(room, ALIGNMENT);
+            arenaBytes[arena] += Sizes.roundUp(room, ALIGNMENT);
         });
     }
 
@@ -47,7 +48,7 @@ public final class ArenaLayout {
     }
 
     public long gpuBytes() {
-        return roundUp(arenaBytes[Extent.GPU], gpuPage);
+        return Sizes.roundUp(arenaBytes[Extent.GPU], gpuPage);
     }
 
     Location locate(long place) {
@@ -66,9 +67,5 @@ public final class ArenaLayout {
         return packed
                 ? Extent.of(first, range.bytes())
                 : new Extent(first, range.rowBytes(), range.rows(), range.stride());
-    }
-
-    private static long roundUp(long bytes, long unit) {
-        return (bytes + unit - 1) / unit * unit;
     }
 }

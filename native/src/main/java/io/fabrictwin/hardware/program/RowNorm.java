@@ -7,6 +7,7 @@ import io.fabrictwin.hardware.program.Contents.Span;
 import io.fabrictwin.hardware.program.Patterns.Phased;
 import io.fabrictwin.model.ops.Dtype;
 import io.fabrictwin.model.ops.Epilogue;
+import io.fabrictwin.model.units.Sizes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -106,7 +107,7 @@ record RowNorm(Contents contents, Dtype dtype, Epilogue epilogue) {
             int period = Patterns.PERIOD / dtype.bytes();
             for (int index = 0; index < Math.min(period, piece.count()); index++) {
                 double z = newResidual(piece, index);
-                int repeats = (piece.count() - index + period - 1) / period;
+                long repeats = Sizes.ceilDiv(piece.count() - index, period);
                 squares += z * z * repeats;
                 largest = Math.max(largest, Math.abs(weighted(piece, index)));
             }

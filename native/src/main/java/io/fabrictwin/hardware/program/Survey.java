@@ -13,6 +13,7 @@ import io.fabrictwin.model.plan.Explanations;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.protocol.PostingRules;
 import io.fabrictwin.model.protocol.Wqe;
+import io.fabrictwin.model.units.Sizes;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -170,7 +171,7 @@ public final class Survey {
     /** How many timed runs cover all of the plan's rounds and repeats. */
     public int runs() {
         long wanted = (long) rounds.all() * plan.repeats();
-        return rounds.kept() == 0 ? plan.repeats() : Math.toIntExact((wanted + rounds.kept() - 1) / rounds.kept());
+        return rounds.kept() == 0 ? plan.repeats() : Math.toIntExact(Sizes.ceilDiv(wanted, rounds.kept()));
     }
 
     public Plan plan() {

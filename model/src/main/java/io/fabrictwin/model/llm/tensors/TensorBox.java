@@ -1,5 +1,6 @@
 package io.fabrictwin.model.llm.tensors;
 
+import io.fabrictwin.model.units.Sizes;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -55,7 +56,7 @@ public record TensorBox(IndexRange layers, IndexRange experts, IndexRange rows, 
 
     private static List<IndexRange> evenly(IndexRange whole, long longest) {
         long length = whole.length();
-        long count = (length + longest - 1) / longest;
+        long count = Sizes.ceilDiv(length, longest);
         return LongStream.range(0, count)
                 .mapToObj(i -> new IndexRange(length * i / count, length * (i + 1) / count).shift(whole.from()))
                 .toList();
