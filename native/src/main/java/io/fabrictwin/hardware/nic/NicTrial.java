@@ -16,8 +16,6 @@ import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.hardware.Cluster;
 import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.result.Outcome;
-import io.fabrictwin.model.result.Row;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -66,14 +64,8 @@ final class NicTrial {
         }
         Provenance provenance =
                 new Provenance(procedure.transport(), requirements.variables(), survey, placement, opened, close());
-        Row cells = provenance.cells();
-        List<String> notes = new ArrayList<>(provenance.notes());
-        if (survey.target().inKernels()) {
-            KernelProvenance kernels = new KernelProvenance(survey, placement, opened);
-            cells = kernels.cells(cells);
-            notes.addAll(kernels.notes());
-        }
-        return new RunOutcome(survey, reports, procedure.timeout()).outcome(cells, notes, provenance.counters());
+        return new RunOutcome(survey, reports, procedure.timeout())
+                .outcome(provenance.cells(), provenance.notes(), provenance.counters());
     }
 
     private SortedMap<Integer, Opened> open() {

@@ -1,5 +1,6 @@
 package io.fabrictwin.hardware.nic;
 
+import io.fabrictwin.hardware.gpu.GpuInfo;
 import io.fabrictwin.hardware.host.IbVariables;
 import io.fabrictwin.hardware.host.RdmaPort;
 import io.fabrictwin.hardware.method.Repeats;
@@ -12,6 +13,7 @@ import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.hardware.Memory;
 import io.fabrictwin.model.hardware.Nic;
 import io.fabrictwin.model.ops.Op;
+import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.result.Column;
 import io.fabrictwin.model.result.Row;
 import io.fabrictwin.model.result.Telemetry;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -32,12 +35,15 @@ record Provenance(
         RankPlacement placement,
         SortedMap<Integer, Opened> opened,
         SortedMap<Integer, List<PortCounter>> losses) {
-    static final Column<String> POSTED_BY = Column.text("posted_by");
-    static final Column<String> POSTED_FROM = Column.text("posted_from");
+    private static final Column<String> POSTED_BY = Column.text("posted_by");
+    private static final Column<String> POSTED_FROM = Column.text("posted_from");
     /** Under the key's name, so that `validate` simulates the buffers where they were. */
     private static final Column<String> MEMORY = Column.text("workload.memory");
 
-    static final Column<String> DOORBELL_MODE = Column.text("doorbell_mode");
+    /** Under the key's name, so that `validate` simulates a proxy or a GPU that posts, with no library around it. */
+    private static final Column<String> POSTER = Column.text(Transports.POSTER.name());
+
+    private static final Column<String> DOORBELL_MODE = Column.text("doorbell_mode");
     private static final Column<String> PIPELINE_POLICY = Column.text("pipeline_policy");
 
     private static final Column<String> PORT = Column.text("port");
@@ -48,6 +54,10 @@ record Provenance(
     private static final Column<Long> RISE = Column.count("rise");
 
     Row cells() {
+        return survey.target().inKernels() ? withKernels(hostCells()) : hostCells();
+    }
+
+    private Row hostCells() {
         Row row = Row.EMPTY
                 .with(Repeats.TRANSPORT, transport.toString())
                 .with(POSTED_BY, "executor")
@@ -124,7 +134,41 @@ record Provenance(
         if (placement.isCrowded()) {
             notes.add("Ranks outnumbered the cores, so these times include waiting for one.");
         }
+        if (survey.target().inKernels()) {
+            notes.addAll(kernelNotes());
+        }
         return notes;
+    }
+
+    private Row withKernels(Row host) {
+        Row row = host.with(POSTER, Types.word(Transports.Poster.KERNELS))
+                .with(POSTED_BY, survey.postsFromGpu() ? "kernel" : "proxy")
+                .with(POSTED_FROM, survey.postsFromGpu() ? "gpu" : "host")
+                .with(gpuCells());
+        if (survey.postsFromGpu()) {
+            row = row.with(DOORBELL_MODE, "gpu");
+        } else if (survey.emulatesGpuDoorbells()) {
+            row = row.with(DOORBELL_MODE, "emulated");
+        }
+        return row;
+    }
+
+    private List<String> kernelNotes() {
+        List<String> notes = new ArrayList<>();
+        if (survey.emulatesGpuDoorbells()) {
+            notes.add("This device has no send queue for a GPU, so blocks rang a doorbell in host memory and the proxy"
+                    + " posted what it covered. That tests the protocol, and does not time GPU-direct puts.");
+        }
+        if (gpuCells().get(Repeats.RANKS_PER_GPU) > 1) {
+            notes.add("Ranks shared a GPU as processes, which take turns on it, so these times are not a cluster's.");
+        }
+        return notes;
+    }
+
+    private Row gpuCells() {
+        SortedMap<Integer, GpuInfo> gpus = new TreeMap<>();
+        opened.forEach((rank, devices) -> gpus.put(rank, devices.gpu()));
+        return placement.gpuCells(gpus);
     }
 
     /** Ranks that share a port each saw its counters, over much the same time. */
