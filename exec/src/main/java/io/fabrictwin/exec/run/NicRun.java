@@ -17,15 +17,17 @@ import io.fabrictwin.model.HostException;
 import io.fabrictwin.model.config.Settings;
 import io.fabrictwin.model.config.Types;
 import io.fabrictwin.model.engine.Engine;
-import io.fabrictwin.model.plan.Context;
+import io.fabrictwin.model.engine.WorkMeter;
 import io.fabrictwin.model.plan.Posting;
 import io.fabrictwin.model.policy.Transports;
 import io.fabrictwin.model.study.Point;
 import io.fabrictwin.model.study.Study;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** What a study needs of this host before any rank starts on a NIC transport, and each point's engine. */
 public final class NicRun implements RankRun {
@@ -44,23 +46,18 @@ public final class NicRun implements RankRun {
         /**
          * One answer serves the whole study, so that all its arms run alike.
          *
+         * @param postsFromHost gives {@link NicRun#postsFromHost}, and is asked only where that decides
          * @param log hears why the lanes stay on the host although there is a GPU
          */
-        public Optional<BackEnd> backEndFor(Study study, Consumer<String> log) {
+        public Optional<BackEnd> backEndFor(BooleanSupplier postsFromHost, Consumer<String> log) {
             return switch (this) {
                 case HOST -> Optional.empty();
                 case GPU -> Optional.of(requireGpu("--lanes is gpu", "--lanes host"));
                 case AUTO ->
-                    study.points().stream().allMatch(Lanes::postsFromHost)
+                    postsFromHost.getAsBoolean()
                             ? Optional.empty()
                             : usableGpu(problem -> log.accept("warning: the lanes stay on the host: " + problem));
             };
-        }
-
-        private static boolean postsFromHost(Point point) {
-            List<Context> contexts = point.plan().contexts();
-            return !contexts.isEmpty()
-                    && contexts.stream().allMatch(context -> context.transport().posting() == Posting.HOST);
         }
     }
 
@@ -70,6 +67,17 @@ public final class NicRun implements RankRun {
         this.gpu = procedure.transport().isSoftware()
                 ? Optional.empty()
                 : usableGpu(problem -> log.accept("warning: buffers stay in host memory: " + problem));
+    }
+
+    /** Whether every point has only a host's own posts. It compiles them, up to the first that has others. */
+    public static boolean postsFromHost(Study study) {
+        List<Point> points = study.points();
+        return IntStream.range(0, points.size())
+                .mapToObj(i ->
+                        WorkMeter.part(i, points.size(), points.get(i)::plan).contexts())
+                .allMatch(contexts -> !contexts.isEmpty()
+                        && contexts.stream()
+                                .allMatch(context -> context.transport().posting() == Posting.HOST));
     }
 
     /** The study as our executor runs it: some workloads' ops, and the costs that apply, depend on who posts. */

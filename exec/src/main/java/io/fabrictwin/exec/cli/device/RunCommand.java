@@ -116,7 +116,7 @@ public final class RunCommand implements Callable<Integer> {
                     "--lanes host: " + transport + " runs only kernels; use --transport shm or tcp");
         }
         Study study = input.load();
-        Optional<BackEnd> kernels = nic.isEmpty() || dryRun ? Optional.empty() : lanes.backEndFor(study, console::log);
+        Optional<BackEnd> kernels = nic.isEmpty() || dryRun ? Optional.empty() : backEndFor(study);
         study = nic.isPresent() ? NicRun.byExecutor(study, kernels.isPresent() || lanes == NicRun.Lanes.GPU) : study;
         Optional<Launch> launch = Launch.of(System.getenv());
         if (dryRun) {
@@ -136,6 +136,12 @@ public final class RunCommand implements Callable<Integer> {
                 ? new NicRun(new Procedure(nic.get(), nic.get().traits(), warmUps, timeout, kernels), console::log)
                 : new LibraryRun(transport.library().orElseThrow(), warmUps, timeout);
         return launch.isPresent() ? underLauncher(study, ranks, launch.get()) : alone(study, ranks);
+    }
+
+    private Optional<BackEnd> backEndFor(Study study) {
+        return lanes.backEndFor(
+                () -> console.prepare("Compiling", study.points().size(), "points", () -> NicRun.postsFromHost(study)),
+                console::log);
     }
 
     private void forecast(Study study, Duration timeout) {
