@@ -110,31 +110,19 @@ public record Cluster(
         List<Fault> listed = Slowdown.faults(settings, this);
         boolean loses = network.queues() == Network.Queues.LOSSY
                 || listed.stream().anyMatch(fault -> fault.down() || fault.loss() > 0);
-        return new Cluster(
-                nodes,
-                gpusPerNode,
-                nicsPerGpu,
-                gpusPerNic,
-                hostMemoryRate,
-                gpu,
-                interconnect,
-                nic,
-                network,
-                gpuDirect,
-                loses ? Recovery.from(settings, nic, network) : recovery,
-                listed);
+        return with(nodes, loses ? Recovery.from(settings, nic, network) : recovery, listed);
     }
 
     /** Its first so many nodes. */
     public Cluster firstNodes(int count) {
-        return with(count, faults);
+        return with(count, recovery, faults);
     }
 
     public Cluster withFaults(List<Fault> others) {
-        return with(nodes, others);
+        return with(nodes, recovery, others);
     }
 
-    private Cluster with(int count, List<Fault> unhealthy) {
+    private Cluster with(int count, Recovery onLoss, List<Fault> unhealthy) {
         return new Cluster(
                 count,
                 gpusPerNode,
@@ -146,7 +134,7 @@ public record Cluster(
                 nic,
                 network,
                 gpuDirect,
-                recovery,
+                onLoss,
                 unhealthy);
     }
 
