@@ -11,7 +11,6 @@ import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.ops.SteadyStretch;
 import io.fabrictwin.model.units.Numbers;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,17 +51,6 @@ public final class PlanVerifier {
     /** The same lanes, whose scripts throw a {@link BadInputException} in place of giving a wrong op. */
     static List<Lane> verified(Plan plan, int rank, List<Lane> lanes) {
         return lanes.stream().map(new PlanVerifier(plan, rank, lanes)::verified).toList();
-    }
-
-    /** Reads every op of a plan, as a test of a new workload should. */
-    public static void verifyAll(Plan plan) {
-        Op op = new Op();
-        for (int rank = 0; rank < plan.ranks(); rank++) {
-            for (Lane lane : plan.lanes(rank)) {
-                Script script = lane.script().cursor();
-                LongStream.range(0, script.size()).forEach(index -> script.op(index, op));
-            }
-        }
     }
 
     private Lane verified(Lane lane) {
