@@ -8,9 +8,9 @@ import java.util.function.Supplier;
 /** Reads a list of ops with its loops and branches. */
 final class LaneReader {
     private final Scope scope;
-    private final OpReader ops;
+    private final OpParser ops;
 
-    LaneReader(Scope scope, OpReader ops) {
+    LaneReader(Scope scope, OpParser ops) {
         this.scope = scope;
         this.ops = ops;
     }

@@ -51,7 +51,7 @@ public final class Program implements Workload {
         settings.find(BUFFERS).ifPresent(names::declareBuffers);
         settings.find(SIGNALS).ifPresent(names::declareSignals);
         GinContexts contexts = new GinContexts();
-        OpReader ops = new OpReader(scope, names, contexts);
+        OpParser ops = new OpParser(scope, names, contexts);
         List<LaneEntry> entries = settings.get(LANES).items(LANES.name()).stream()
                 .map(lane -> LaneEntry.read(lane, scope, new LaneReader(scope, ops)))
                 .toList();

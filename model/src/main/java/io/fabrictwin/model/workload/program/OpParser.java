@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads one op of a program. */
-final class OpReader {
+final class OpParser {
     private static final List<String> OPS = List.of(
             "write", "read", "poll", "free", "notify", "set", "put", "get", "flush", "wait", "fence", "compute",
             "repeat", "for", "if");
@@ -24,7 +24,7 @@ final class OpReader {
     private final GinContexts contexts;
     private boolean polls;
 
-    OpReader(Scope scope, Names names, GinContexts contexts) {
+    OpParser(Scope scope, Names names, GinContexts contexts) {
         this.scope = scope;
         this.names = names;
         this.contexts = contexts;
