@@ -9,7 +9,7 @@ import io.fabrictwin.model.ops.Script;
 import io.fabrictwin.model.plan.Plan;
 import io.fabrictwin.model.units.Numbers;
 import io.fabrictwin.sim.fold.NodeFold;
-import io.fabrictwin.sim.shortcut.SkippedTurns;
+import io.fabrictwin.sim.steady.SteadyStates;
 import io.fabrictwin.sim.timed.Simulation;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -106,7 +106,7 @@ record PlanSize(
     }
 
     private static double opsToRun(Lane lane, boolean skips) {
-        return (skips ? SkippedTurns.opsToRun(lane.script()) : lane.script().size()) + (double) OPS_A_LANE;
+        return (skips ? SteadyStates.opsToRun(lane.script()) : lane.script().size()) + (double) OPS_A_LANE;
     }
 
     /** The ops of one pass, with each put's WQE counted as {@link Simulation#OPS_A_WQE} more. */

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The passes over a plan, each against the plan as it is. */
 class ShortcutsTest {
@@ -82,20 +83,47 @@ class ShortcutsTest {
         return OptionalDouble.of(Math.abs(row.get(Columns.TIME_US) / exact.get(Columns.TIME_US) - 1));
     }
 
-    /** In bundles these were 7% and 18% too slow. */
+    /** Channels that crossed the wire together made each of these 6 to 21% too slow. */
     @ParameterizedTest
-    @CsvSource({"mi355x-pollara, 1, Simple, 4096", "p5-efa, 2, LL128, 1024"})
-    void aRingWithFewGpusInANodeIsNotBundled(String profile, int gpus, String protocol, long mib) {
+    @CsvSource({
+        "mi355x-pollara, 16, 8, Simple, 128, 1",
+        "mi355x-pollara, 8, 1, Simple, 4096, 1",
+        "p5-efa, 8, 1, LL128, 80, 2",
+        "h100-ib, 32, 1, LL128, 80, 7"
+    })
+    void aRingsBundledChannelsDriftApartAsRealOnesDo(
+            String profile, int nodes, int gpus, String protocol, long mib, double percent) {
         Plan plan = plan(
                 profile,
-                8,
+                nodes,
                 gpus,
                 "all-reduce",
                 mib * Size.MIB,
                 List.of("env.NCCL_ALGO=Ring", "env.NCCL_PROTO=" + protocol));
-        Row exact = new Simulator(false).evaluate(plan).rows().get(0);
-        assertThat(Plans.row(plan).get(Columns.TIME_US)).isCloseTo(exact.get(Columns.TIME_US), withinPercentage(1));
-        assertThat(Shortcuts.outlined(plan, Rails.ALL).shortcuts()).containsExactly("roughly-bundled");
+        Row bundled = row(Shortcuts.outlined(plan, Rails.ALL));
+        assertThat(bundled.get(Columns.FIDELITY)).contains("bundled");
+        assertThat(bundled.get(Columns.TIME_US))
+                .isCloseTo(row(ShortPlan.exact(plan)).get(Columns.TIME_US), withinPercentage(percent));
+    }
+
+    /** The head start comes out of idle time, so it must not let a ring beat its narrowest link. */
+    @ParameterizedTest
+    @ValueSource(doubles = {1, 4, 16})
+    void bundledChannelsNeverOverloadAnUplink(double oversubscription) {
+        Plan plan = plan(
+                "mi355x-pollara",
+                16,
+                1,
+                "all-gather",
+                64 * Size.MIB,
+                List.of(
+                        "env.NCCL_ALGO=Ring",
+                        "env.NCCL_PROTO=Simple",
+                        "cluster.network={topology: fat-tree, nodes_per_leaf: 1, oversubscription: " + oversubscription
+                                + "}"));
+        double bound = 64.0 * Size.MIB * 15 / 16 / (plan.cluster().nic().portRate() / oversubscription) * 1e6;
+        assertThat(row(Shortcuts.outlined(plan, Rails.ALL)).get(Columns.TIME_US))
+                .isBetween(bound, 1.6 * bound);
     }
 
     @Test

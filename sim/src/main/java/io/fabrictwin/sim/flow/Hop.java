@@ -25,6 +25,11 @@ final class Hop {
         return (long) (rate * weight * link.scale);
     }
 
+    /** The picoseconds for which so many of the flow's bytes would fill the link. */
+    double time(double bytes) {
+        return bytes * weight / Flow.UNIT / link.rate;
+    }
+
     /** The rate at which a flow that has just started would fill the link. */
     double room() {
         return (double) (Link.FULL - link.load) / Link.FULL * link.rate * Flow.UNIT / weight;

@@ -130,6 +130,11 @@ public final class Link {
         }
         totalWeight -= hop.weight;
         load -= hop.load(hop.flow.rate);
-        carried += moved * hop.weight;
+        count(hop, moved);
+    }
+
+    /** Adds bytes that it has carried. */
+    void count(Hop hop, double bytes) {
+        carried += bytes * hop.weight;
     }
 }

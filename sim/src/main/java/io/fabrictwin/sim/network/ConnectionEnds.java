@@ -11,8 +11,10 @@ import io.fabrictwin.model.plan.Transport;
  * @param rank the rank that posts
  * @param contexts the context of each queue pair that it stands for
  * @param pairs where each of those was created
+ * @param drifts whether those may run ahead of it
  */
-public record ConnectionEnds(int job, int rank, int peer, Transport transport, int[] contexts, QueuePair[] pairs) {
+public record ConnectionEnds(
+        int job, int rank, int peer, Transport transport, int[] contexts, QueuePair[] pairs, boolean drifts) {
     public Endpoint near(int member, Memory memory) {
         QueuePair.End end = pairs[member].sender();
         return new Endpoint(rank, memory, end.nic(), end.pipeline());

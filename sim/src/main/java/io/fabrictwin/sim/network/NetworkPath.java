@@ -13,6 +13,7 @@ import io.fabrictwin.sim.event.Timer;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.flow.Flow;
+import io.fabrictwin.sim.flow.HeadStart;
 import io.fabrictwin.sim.flow.Link;
 import io.fabrictwin.sim.state.ClusterState;
 import io.fabrictwin.sim.telemetry.Tally;
@@ -50,6 +51,8 @@ final class NetworkPath extends Flow {
     /** How many members cross each hop; null for a single queue pair. */
     private final int @Nullable [] members;
 
+    private final @Nullable HeadStart headStart;
+
     /** One member's totals. */
     private final Tally tally = new Tally();
 
@@ -70,6 +73,14 @@ final class NetworkPath extends Flow {
         this.connection = connection;
         this.routes = routes;
         this.members = members;
+        headStart = members != null && connection.ends.drifts()
+                ? new HeadStart(
+                        this,
+                        routes.length,
+                        members,
+                        connection.ends.transport().postCost()
+                                + connection.ends.transport().doorbellCost())
+                : null;
         get = message.get;
         from = message.from;
         to = message.to;
@@ -146,9 +157,12 @@ final class NetworkPath extends Flow {
         }
         size = (double) message.bytes * message.repeats;
         weighHops((double) nic().wireBytes(message.bytes) / message.bytes);
-        limit(Math.min(connection.ends.transport().streamRate(), message.rate));
+        double most = Math.min(connection.ends.transport().streamRate(), message.rate);
+        limit(most);
         tally.retransmitted += stretch == 1 ? 0 : Math.round(size * (stretch - 1));
-        boolean takesTime = start(size);
+        boolean takesTime = headStart == null || message.repeats > 1
+                ? start(size)
+                : headStart.start(size, most, connection.state.clock.now());
         if (queues.length > 0) {
             enterQueues();
         }

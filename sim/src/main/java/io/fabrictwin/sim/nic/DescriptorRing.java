@@ -4,22 +4,24 @@ import io.fabrictwin.model.plan.Transport;
 import io.fabrictwin.sim.event.Clock;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.CriticalPath;
+import io.fabrictwin.sim.network.ConnectionEnds;
 import io.fabrictwin.sim.state.Worker;
 import org.jspecify.annotations.Nullable;
 
 /** The proxy's ring of descriptors for one context and peer. A ring that waits for its send queue holds up no other. */
 final class DescriptorRing extends Worker {
-    /** The proxy thread's time for each descriptor. */
-    final long cost;
-
-    /** How many alike rings it stands for. */
-    final int members;
+    /** Its use of the proxy thread. */
+    final SerialStage.User thread;
 
     /** The WQEs of the descriptors that the proxy has not posted yet. */
     final WorkRequestList written = new WorkRequestList();
 
     private final ProxyThread proxy;
     private final int depth;
+
+    /** The proxy thread's time for each descriptor. */
+    private final long cost;
+
     private long produced;
     private long freed;
 
@@ -28,12 +30,13 @@ final class DescriptorRing extends Worker {
 
     private @Nullable Worker waiting;
 
-    DescriptorRing(Clock clock, ProxyThread proxy, Transport transport, int members) {
+    DescriptorRing(Clock clock, ProxyThread proxy, ConnectionEnds ends) {
         super(clock);
         this.proxy = proxy;
-        this.members = members;
+        Transport transport = ends.transport();
         depth = transport.ringDepth();
         cost = transport.postCost() + transport.doorbellCost();
+        thread = proxy.time.new User(cost, ends.pairs().length, ends.drifts());
     }
 
     /** Takes a slot, or has the lane wait for one. */

@@ -30,7 +30,7 @@ public final class NicState {
 
     private final RankTable<ContextQueues> contexts;
     private final RankTable<ProxyThread> proxies;
-    private final Map<Integer, NicPipeline> pipelines = new HashMap<>();
+    private final Map<Integer, SerialStage> pipelines = new HashMap<>();
     private final ArrayDeque<QueuePairState> idle = new ArrayDeque<>();
     private int queuePairs;
     private int closed;
@@ -56,10 +56,8 @@ public final class NicState {
         return proxies.get(context.rank, context.index % context.transport.proxyThreads());
     }
 
-    NicPipeline pipeline(Endpoint end) {
-        return pipelines.computeIfAbsent(
-                state.fabric.pipeline(end),
-                id -> new NicPipeline(state.plan.cluster().nic().wqeCost()));
+    SerialStage pipeline(Endpoint end) {
+        return pipelines.computeIfAbsent(state.fabric.pipeline(end), id -> new SerialStage(state.clock));
     }
 
     /** Returns how many were made before. */

@@ -4,10 +4,11 @@ import io.fabrictwin.model.hardware.Memory;
 import io.fabrictwin.model.plan.Posting;
 import io.fabrictwin.model.plan.QueuePair;
 import io.fabrictwin.model.protocol.PostingRules;
-import io.fabrictwin.sim.event.Clock;
 import io.fabrictwin.sim.network.ConnectionEnds;
 import io.fabrictwin.sim.network.NetworkConnection;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The NIC's side of one context's connection to one peer, or of a bundle of alike ones. */
@@ -42,10 +43,8 @@ final class QueuePairState {
 
     boolean closed;
 
-    private final Clock clock;
-
-    /** The pipeline of each member. */
-    private final NicPipeline[] pipelines;
+    /** Each pipeline that a member is on. */
+    private final SerialStage.User[] pipelines;
 
     private @Nullable SendQueue lastQueue;
 
@@ -54,19 +53,32 @@ final class QueuePairState {
         this.context = context;
         this.peer = peer;
         this.job = job;
-        clock = nics.state.clock;
         peerImage = nics.state.fold.standIn(peer);
         order = ~nics.countQueuePair();
         int[] contexts = nics.weights.queuePairs(context.rank, context.index, peer);
         QueuePair[] pairs = new QueuePair[contexts.length];
         Arrays.setAll(pairs, i -> nics.state.plan.wiring().queuePair(context.rank, contexts[i], peer));
-        ConnectionEnds ends = new ConnectionEnds(job, context.rank, peer, context.transport, contexts, pairs);
-        pipelines = new NicPipeline[pairs.length];
-        Arrays.setAll(pipelines, i -> nics.pipeline(ends.near(i, Memory.GPU)));
+        ConnectionEnds ends =
+                new ConnectionEnds(job, context.rank, peer, context.transport, contexts, pairs, nics.weights.drifts());
+        pipelines = pipelines(nics, ends);
         connection = nics.network.connect(ends);
         ring = context.transport.posting() == Posting.PROXY
-                ? new DescriptorRing(clock, nics.proxy(context), context.transport, pairs.length)
+                ? new DescriptorRing(nics.state.clock, nics.proxy(context), ends)
                 : null;
+    }
+
+    private static SerialStage.User[] pipelines(NicState nics, ConnectionEnds ends) {
+        Map<SerialStage, Integer> members = new LinkedHashMap<>();
+        for (int i = 0; i < ends.pairs().length; i++) {
+            members.merge(nics.pipeline(ends.near(i, Memory.GPU)), 1, Integer::sum);
+        }
+        long cost = nics.state.plan.cluster().nic().wqeCost();
+        SerialStage.User[] users = new SerialStage.User[members.size()];
+        int next = 0;
+        for (Map.Entry<SerialStage, Integer> each : members.entrySet()) {
+            users[next++] = each.getKey().new User(cost, each.getValue(), ends.drifts());
+        }
+        return users;
     }
 
     PostingRules rules() {
@@ -80,17 +92,11 @@ final class QueuePairState {
         return lastQueue;
     }
 
-    /**
-     * When a WQE that is rung now will be ready to stream. A bundle goes by its first member on each pipeline: real channels
-     * fall into a file at their first hop, and do not wait for each other again at every later one.
-     */
+    /** When a WQE that is rung now will be ready to stream. */
     long prepare() {
         long ready = 0;
-        for (NicPipeline pipeline : pipelines) {
-            ready = Math.max(ready, pipeline.nextReady(clock));
-        }
-        for (NicPipeline pipeline : pipelines) {
-            pipeline.take(clock);
+        for (SerialStage.User pipeline : pipelines) {
+            ready = Math.max(ready, pipeline.take());
         }
         return ready;
     }

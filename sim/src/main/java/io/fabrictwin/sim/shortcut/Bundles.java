@@ -12,14 +12,10 @@ import java.util.stream.IntStream;
  * The short cut {@value #NAME}. Channels that follow one ring or tree, and take part in the same calls, run in step. The
  * first of them is simulated, and loads every link, pipeline and proxy thread as they all would.
  *
- * <p>It loses the small offsets between them: a proxy posts their slices one after another, and their shares of a message
- * can differ by 16 bytes.
+ * <p>It loses the offsets between them. For rings, {@code HeadStart} and {@code SerialStage} make up for most of those.
  */
 final class Bundles {
     static final String NAME = "bundled";
-
-    /** Its name where it is known to be much too slow, so that such a row is not set beside an exact one unawares. */
-    static final String ON_SPARSE_RINGS = "roughly-bundled";
 
     /** For each channel, how many it stands for; 0 for one that another stands for. */
     private final Map<ChannelSet, int[]> weights = new HashMap<>();

@@ -41,9 +41,6 @@ public final class Shortcuts implements Weights {
     /** Where a short cut is known to be rougher, a plan must be so many times larger before it is taken. */
     private static final double RELUCTANCE = 12;
 
-    /** A bundle on a sparse ring can be a fifth too slow: its members cross the wire together, and real ones in turn. */
-    private static final double SPARSE_RELUCTANCE = 100;
-
     private static final long SHORT_SHARE = 4 * Size.MIB;
     private static final double NEVER = Double.POSITIVE_INFINITY;
 
@@ -53,6 +50,7 @@ public final class Shortcuts implements Weights {
     private final boolean outlines;
     private final Rails rails;
     private final WholeMessages whole;
+    private final boolean onlyRings;
     private final Map<Integer, int[]> weightsByRank = new ConcurrentHashMap<>();
 
     /** Whether a stage that {@link Outline#isTight} has been lowered. */
@@ -69,6 +67,7 @@ public final class Shortcuts implements Weights {
                 .flatMap(program -> program.channelSets().stream())
                 .toList());
         whole = new WholeMessages(plan, schedules().toList(), leastPeers);
+        onlyRings = schedules().allMatch(RingSchedule.class::isInstance);
     }
 
     /** @param rails those that are enough, by {@link OneRail}. A small plan keeps all */
@@ -119,16 +118,12 @@ public final class Shortcuts implements Weights {
                 .mapToObj(this::lowered)
                 .toList();
         double bundled = most(ranks, lane -> lane.lane().script().size()) / (tight ? RELUCTANCE : 1);
-        if (hasSparseRings()) {
-            double run = most(
-                    ranks, lane -> (double) SkippedTurns.opsToRun(lane.lane().script()) * weight(lane));
-            return new OpCounts(run / SPARSE_RELUCTANCE, bundled);
-        }
         boolean hashed = plan.cluster().network().routing() == Network.Routing.HASH;
         boolean staggers =
                 programs.stream().flatMap(program -> program.calls().stream()).anyMatch(this::fallsIntoFile);
+        boolean sparse = schedules().anyMatch(schedule -> schedule instanceof RingSchedule ring && ring.isSparse());
         double exact = most(ranks, lane -> (double) lane.lane().script().size() * weight(lane));
-        return new OpCounts(exact / (hashed || staggers ? RELUCTANCE : 1), bundled);
+        return new OpCounts(exact / (hashed || staggers || sparse ? RELUCTANCE : 1), bundled);
     }
 
     private static double most(
@@ -149,7 +144,7 @@ public final class Shortcuts implements Weights {
     private ShortPlan shortPlan() {
         List<String> names = new ArrayList<>();
         if (bundles.mergesAny()) {
-            names.add(hasSparseRings() ? Bundles.ON_SPARSE_RINGS : Bundles.NAME);
+            names.add(Bundles.NAME);
         }
         if (outlines && hasLongStages()) {
             names.add(Outline.NAME);
@@ -161,10 +156,6 @@ public final class Shortcuts implements Weights {
             names.add(OneRail.NAME);
         }
         return names.isEmpty() ? ShortPlan.exact(plan) : new ShortPlan(whole.with(this::lanes), this, names);
-    }
-
-    private boolean hasSparseRings() {
-        return schedules().anyMatch(schedule -> schedule instanceof RingSchedule ring && ring.isSparse());
     }
 
     private boolean hasLongStages() {
@@ -241,6 +232,12 @@ public final class Shortcuts implements Weights {
     public int lanes(int rank, int place) {
         return Objects.requireNonNull(weightsByRank.get(rank), "a rank's lanes are made before they are weighed")[
                 place];
+    }
+
+    /** A ring's channels wait for each other in every step until they have drifted apart. A pipeline's just queue up. */
+    @Override
+    public boolean drifts() {
+        return onlyRings;
     }
 
     @Override

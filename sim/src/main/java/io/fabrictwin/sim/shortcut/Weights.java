@@ -36,6 +36,11 @@ public interface Weights {
     /** The contexts whose queue pairs to the peer this context's stands for, itself included. Each keeps its own route. */
     int[] queuePairs(int rank, int context, int peer);
 
+    /** Whether the queue pairs that one stands for may run ahead of it. */
+    default boolean drifts() {
+        return false;
+    }
+
     /** What an op that stands for a whole call of the library asks of the hardware. */
     default CallLoad call(int index) {
         throw new IllegalStateException("no op of this plan stands for a call");

@@ -7,7 +7,6 @@ import io.fabrictwin.model.units.Time;
 import io.fabrictwin.sim.flow.Cause;
 import io.fabrictwin.sim.flow.CriticalPath;
 import io.fabrictwin.sim.lane.LaneRun;
-import io.fabrictwin.sim.shortcut.SkippedTurns;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ final class SteadyLane {
     void seek(long index) {
         turn = null;
         group = null;
-        SteadyStretch next = lane.script.nextSteady(index, SkippedTurns.LEAST_TURNS);
+        SteadyStretch next = lane.script.nextSteady(index, SteadyStates.LEAST_TURNS);
         if (next != null) {
             stretch = next;
             markFrom(index);

@@ -1,6 +1,7 @@
 package io.fabrictwin.sim.steady;
 
 import io.fabrictwin.model.ops.Script;
+import io.fabrictwin.model.ops.SteadyStretch;
 import io.fabrictwin.sim.event.Actor;
 import io.fabrictwin.sim.lane.LaneRun;
 import io.fabrictwin.sim.state.ClusterState;
@@ -24,6 +25,12 @@ import java.util.Set;
  * fast as their totals grow. Moving them all on by some turns is then a state that the protocol could have reached.
  */
 public final class SteadyStates extends Actor {
+    /** A skip can be wrong by a turn or two, which would be too much of a shorter stretch. */
+    static final int LEAST_TURNS = 96;
+
+    /** About how many turns of a stretch are run, before and after its skip. */
+    private static final int TURNS_RUN = 32;
+
     final ClusterState state;
 
     /** The lanes in a stretch that have no group yet. */
@@ -44,6 +51,17 @@ public final class SteadyStates extends Actor {
         super(state.clock);
         this.state = state;
         lanes.forEach(lane -> new SteadyLane(this, lane).seek(0));
+    }
+
+    /** About how many of a script's ops are run if every steady state is skipped. */
+    public static long opsToRun(Script script) {
+        long ops = script.size();
+        for (SteadyStretch stretch = script.nextSteady(0, LEAST_TURNS);
+                stretch != null;
+                stretch = script.nextSteady(stretch.end(), LEAST_TURNS)) {
+            ops -= stretch.end() - stretch.start() - TURNS_RUN * stretch.opsPerTurn();
+        }
+        return ops;
     }
 
     public boolean hasSkipped() {
