@@ -10,7 +10,7 @@ calibration:
     ranks: [8, 8]
     nodes: [2, 2]
     degrees_of_freedom: 30
-    scatter: [{up_to: 67108864, spread: 16.5%}, {up_to: 1073741824, spread: 0.601%}]
+    scatter: [{up_to: 67108864, spread: 16.5%}, {up_to: 1073741824, spread: 0.6%}]
     shift: 0%
     parameters: {}
     rows: >-

@@ -15,7 +15,7 @@ calibration:
     ranks: [4, 8]
     nodes: [1, 2]
     degrees_of_freedom: 20
-    scatter: [{up_to: 67108864, spread: 17.8%}, {up_to: 1073741824, spread: 0.738%}]
+    scatter: [{up_to: 67108864, spread: 17.8%}, {up_to: 1073741824, spread: 0.737%}]
     shift: 0%
     parameters: {}
     rows: >-

@@ -10,7 +10,7 @@ calibration:
     ranks: [2, 16]
     nodes: [1, 2]
     degrees_of_freedom: 60
-    scatter: [{up_to: 524288, spread: 7.84%}, {up_to: 67108864, spread: 12.6%}, {up_to: 268435456, spread: 13.5%}, {up_to: 1073741824, spread: 5.79%}, {up_to: 8589934592, spread: 6.41%}]
+    scatter: [{up_to: 524288, spread: 7.84%}, {up_to: 67108864, spread: 12.6%}, {up_to: 268435456, spread: 13.5%}, {up_to: 1073741824, spread: 5.79%}, {up_to: 8589934592, spread: 6.4%}]
     shift: 0%
     parameters: {}
     rows: >-

@@ -24,6 +24,6 @@ cluster.collectives.nvls.tree_channel_rate: {value: 17.4GB/s, fitted: "published
 cluster.collectives.nvls.sync_cost: {value: 7.881us, fitted: "published collectives of p5"}
 cluster.collectives.p2p.channel_rate: {value: 22.21GB/s, fitted: "published collectives of h100-ib"}
 cluster.collectives.p2p.network_channel_rate: {value: 21.11GB/s, fitted: "published collectives of h100-ib, polaris"}
-cluster.collectives.proxy_interval: {value: 3.148us, fitted: "published collectives of p5, h200-gcp"}
+cluster.collectives.proxy_interval: {value: 3.148us, fitted: "published collectives of h100-ib, p5, h200-gcp"}
 cluster.collectives.ll.proxy_rate: {value: 2.5GB/s, assumed: "near its starting value, since no published figure determines it"}
 cluster.collectives.network_latency: {value: 2.162us, fitted: "published collectives of h100-ib, h200-gcp"}

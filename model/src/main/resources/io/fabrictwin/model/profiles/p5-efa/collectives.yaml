@@ -16,7 +16,7 @@ calibration:
     ranks: [8, 16]
     nodes: [1, 2]
     degrees_of_freedom: 18
-    scatter: [{up_to: 67108864, spread: 3.77%}, {up_to: 8589934592, spread: 2.13%}]
+    scatter: [{up_to: 67108864, spread: 3.77%}, {up_to: 8589934592, spread: 2.12%}]
     shift: 0%
     parameters: {}
     rows: >-

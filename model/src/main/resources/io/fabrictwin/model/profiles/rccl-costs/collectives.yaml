@@ -13,11 +13,11 @@ cluster.collectives.ll.channel_rate: {value: 4.457GB/s, fitted: "published colle
 cluster.collectives.ll.step_cost: {value: 15.52ns, fitted: "published collectives of mi300x"}
 cluster.collectives.ll.hop_cost: {value: 271.9ns, fitted: "published collectives of mi355x-a"}
 cluster.collectives.ll128.channel_rate: {value: 5.948GB/s, fitted: "published collectives of mi355x-a"}
-cluster.collectives.ll128.step_cost: {value: 1.2us, assumed: "near its starting value, since no published figure determines it"}
+cluster.collectives.ll128.step_cost: {value: 1.2us, assumed: "a starting value, which no published figure contradicts"}
 cluster.collectives.ll128.hop_cost: {value: 317.7ns, fitted: "published collectives of mi355x-a"}
 cluster.collectives.simple.channel_rate: {value: 6.388GB/s, fitted: "published collectives of mi355x-a, mi355x-b, mi300x"}
 cluster.collectives.simple.step_cost: {value: 964.2ns, fitted: "published collectives of mi355x-a, mi355x-b, mi300x"}
-cluster.collectives.simple.flush_latency: {value: 9.29us, assumed: "near its starting value, since no published figure determines it"}
+cluster.collectives.simple.flush_latency: {value: 9.29us, assumed: "a starting value, which no published figure contradicts"}
 cluster.collectives.proxy_interval: {value: 1.515us, fitted: "published collectives of mi355x-a"}
 cluster.collectives.ll.proxy_rate: {value: 2.492GB/s, fitted: "published collectives of mi355x-a"}
 cluster.collectives.p2p.channel_rate: {value: 7.017GB/s, fitted: "published collectives of mi355x-a, mi355x-b"}
