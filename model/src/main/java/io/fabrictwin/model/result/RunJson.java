@@ -28,6 +28,9 @@ public final class RunJson {
 
     private static final int MOST_WITH_TELEMETRY = 2000;
 
+    /** So would more pairs of ranks than these, at a hundred bytes each. */
+    private static final int MOST_PAIRS = 1_000_000;
+
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -38,16 +41,22 @@ public final class RunJson {
 
     /** Leaves the counters to {@link TelemetryCsv}. */
     public static void write(Run run, Writer out) throws IOException {
+        int points = run.points().size();
+        boolean fewPairs = points <= MOST_WITH_TELEMETRY
+                && run.points().stream()
+                                .mapToLong(point ->
+                                        point.outcome().telemetry().traffic().size())
+                                .sum()
+                        <= MOST_PAIRS;
         MAPPER.writerWithDefaultPrettyPrinter()
                 .writeValue(
-                        out,
-                        run.withTelemetry(point ->
-                                stored(point.outcome().telemetry(), run.points().size())));
+                        out, run.withTelemetry(point -> stored(point.outcome().telemetry(), points, fewPairs)));
     }
 
-    private static Telemetry stored(Telemetry whole, int points) {
+    private static Telemetry stored(Telemetry whole, int points, boolean fewPairs) {
         Telemetry telemetry = points > MOST_WITH_TELEMETRY ? Telemetry.NONE : whole.withCounters(List.of());
-        return points > MOST_WITH_TIMELINES ? telemetry.withoutTimeline() : telemetry;
+        Telemetry shorter = points > MOST_WITH_TIMELINES ? telemetry.withoutTimeline() : telemetry;
+        return fewPairs ? shorter : shorter.withoutTraffic();
     }
 
     /** @param path a results folder, or its run.json */

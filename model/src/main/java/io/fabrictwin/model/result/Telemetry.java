@@ -66,6 +66,10 @@ public record Telemetry(
         return new Telemetry(counters, timeline, memory, traffic, criticalPath, calls);
     }
 
+    Telemetry withoutTraffic() {
+        return new Telemetry(counters, timeline, memory, List.of(), criticalPath, calls);
+    }
+
     Telemetry withoutTimeline() {
         return new Telemetry(counters, List.of(), memory, traffic, criticalPath, calls);
     }

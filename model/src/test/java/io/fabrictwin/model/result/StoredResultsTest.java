@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,6 +49,18 @@ class StoredResultsTest {
             RunJson.write(run, out);
         }
         assertThat(RunJson.read(folder)).isEqualTo(run);
+    }
+
+    @Test
+    void aLongSweepOnManyRanksStaysSmallEnoughToRead(@TempDir Path folder) throws IOException {
+        Telemetry busy = new Telemetry(
+                List.of(), List.of(), List.of(), Collections.nCopies(30_000, new Telemetry.Traffic(0, 1, 1)));
+        Outcome outcome = new Outcome(List.of(Row.EMPTY), List.of(), List.of(), busy, List.of());
+        List<PointResult> points = Collections.nCopies(400, new PointResult(Row.EMPTY, "a", outcome));
+        try (Writer out = Files.newBufferedWriter(folder.resolve(RunJson.FILE))) {
+            RunJson.write(Run.of("sim", "./twin", Studies.of(Studies.GIN).summary(), List.of(), points), out);
+        }
+        assertThat(RunJson.read(folder).points()).hasSize(400);
     }
 
     @ParameterizedTest
