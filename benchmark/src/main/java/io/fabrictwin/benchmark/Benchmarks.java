@@ -69,7 +69,7 @@ public final class Benchmarks {
         switch (which) {
             case RING -> besideSimGrid(TrafficCase.ring(shrunk(1024)));
             case ALL_TO_ALL -> besideSimGrid(TrafficCase.allToAll(shrunk(512)));
-            case HASHED -> besideSimGrid(TrafficCase.hashed(Math.max(32, shrunk(256))));
+            case HASHED -> besideSimGrid(TrafficCase.hashed(Math.max(32, shrunk(384))));
             case FABRIC -> fabric();
             case INCAST -> besideSimGrid(TrafficCase.incast(shrunk(8192)));
             case LARGE -> large();
