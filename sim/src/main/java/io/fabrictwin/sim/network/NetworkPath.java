@@ -73,7 +73,7 @@ final class NetworkPath extends Flow {
         this.connection = connection;
         this.routes = routes;
         this.members = members;
-        headStart = members != null && connection.ends.drifts()
+        headStart = members != null && way.length > 0 && connection.ends.drifts()
                 ? new HeadStart(
                         this,
                         routes.length,
