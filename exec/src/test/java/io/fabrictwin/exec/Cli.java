@@ -80,6 +80,11 @@ public record Cli(int exit, String out, String err) {
         }
     }
 
+    /** The error stream without the progress that comes before a sweep, which only a slow host shows. */
+    public String messages() {
+        return err.replaceAll("(?m)^(Reading|Compiling|Counting ops|Forecasting): .*\\R", "");
+    }
+
     public Cli exited(int status) {
         assertThat(exit).as("the exit status after:%n%s%s", out, err).isEqualTo(status);
         assertThat(err).doesNotContain("\tat ");

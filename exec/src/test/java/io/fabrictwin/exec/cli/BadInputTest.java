@@ -50,7 +50,7 @@ class BadInputTest {
             """)
     void aSlipNamesTheFileTheLineAndTheMend(String right, String wrong, String place, String mend) throws IOException {
         Cli refused = Cli.run(simulate(file(STUDY.replace(right, wrong)))).exited(2);
-        assertThat(refused.err()).contains(place, mend).hasLineCount(1);
+        assertThat(refused.messages()).contains(place, mend).hasLineCount(1);
         assertThat(refused.out()).isEmpty();
         assertThat(folder.resolve("out")).doesNotExist();
     }
@@ -133,7 +133,7 @@ class BadInputTest {
                 workload: {kind: collective, op: all-to-all, bytes: 1MiB}
                 sweep: {cluster.nodes: [8, 16, 1024]}
                 """);
-        assertThat(Cli.run(simulate(study)).exited(2).err())
+        assertThat(Cli.run(simulate(study)).exited(2).messages())
                 .contains("s.yaml", "cluster.nodes=1024", "limit")
                 .hasLineCount(1);
         assertThat(folder.resolve("out")).doesNotExist();
@@ -150,7 +150,7 @@ class BadInputTest {
     @Test
     void buffersThatDwarfTheGpuAreReportedFirstAndNotTimed() throws IOException {
         Path study = file(STUDY.replace("gin-put", "collective") + "sweep: {workload.bytes: [1KiB, 1PiB]}");
-        assertThat(Cli.run(simulate(study)).exited(1).err())
+        assertThat(Cli.run(simulate(study)).exited(1).messages())
                 .startsWith("warning: at the point 'default, workload.bytes=1PiB', rank 0 runs out of memory");
         assertThat(Cli.table(folder.resolve("out/results.csv")).get(1))
                 .containsEntry("status", "out-of-memory")

@@ -32,7 +32,7 @@ class PublishedAccuracyTest {
             collectives, mi325x,    , 1.5
             collectives, h100-ib,   6, 3
             collectives, h100-host, 11, 3
-            collectives, h200-gcp,  6, 5
+            collectives, h200-gcp,  6, 2.5
             collectives, p5,        4, 3
             collectives, alps,      6, 2.5
             collectives, polaris,   6, 2

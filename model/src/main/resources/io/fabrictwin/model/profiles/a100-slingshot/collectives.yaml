@@ -1,7 +1,7 @@
-cluster.collectives.simple.flush_latency: {value: 58.96us, fitted: "published collectives of polaris"}
-cluster.interconnect.rate: {value: 80GB/s, assumed: "near its starting value, since no published figure determines it"}
-cluster.collectives.network_efficiency: {value: 0.7547, fitted: "published collectives of polaris"}
-cluster.collectives.p2p.network_efficiency: {value: 0.4051, fitted: "published collectives of polaris"}
+cluster.collectives.simple.flush_latency: {value: 57.58us, fitted: "published collectives of polaris"}
+cluster.interconnect.rate: {value: 80GB/s, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.network_efficiency: {value: 0.7553, fitted: "published collectives of polaris"}
+cluster.collectives.p2p.network_efficiency: {value: 0.4052, fitted: "published collectives of polaris"}
 calibration:
   - sources: ["nccl-polaris_a100-all_gather-2x4.txt", "nccl-polaris_a100-all_reduce-2x4.txt", "nccl-polaris_a100-alltoall-2x4.txt"]
     workloads: ["collective"]
@@ -10,7 +10,7 @@ calibration:
     ranks: [8, 8]
     nodes: [2, 2]
     degrees_of_freedom: 30
-    scatter: [{up_to: 67108864, spread: 16.5%}, {up_to: 1073741824, spread: 0.6%}]
+    scatter: [{up_to: 67108864, spread: 16.4%}, {up_to: 1073741824, spread: 0.609%}]
     shift: 0%
     parameters: {}
     rows: >-

@@ -1,12 +1,12 @@
-cluster.collectives.simple.channel_rate: {value: 25.29GB/s, fitted: "published collectives of alps, polaris"}
-cluster.collectives.network_efficiency: {value: 0.9544, fitted: "published collectives of alps"}
-cluster.interconnect.rate: {value: 113.7GB/s, fitted: "published collectives of alps"}
-cluster.collectives.simple.flush_latency: {value: 19.9us, assumed: "near its starting value, since no published figure determines it"}
+cluster.collectives.simple.channel_rate: {value: 25GB/s, fitted: "published collectives of alps, polaris"}
+cluster.collectives.network_efficiency: {value: 0.96, fitted: "published collectives of alps"}
+cluster.interconnect.rate: {value: 113.6GB/s, fitted: "published collectives of alps"}
+cluster.collectives.simple.flush_latency: {value: 18.86us, assumed: "a starting value, which no published figure contradicts"}
 cluster.collectives.eager_limit: {value: 2KiB, tuned: "where the times of families alps and polaris step up"}
-cluster.collectives.ll.proxy_rate: {value: 1.051GB/s, fitted: "published collectives of alps, polaris"}
-cluster.collectives.rendezvous_latency: {value: 7.544us, fitted: "published collectives of alps, polaris"}
-cluster.collectives.proxy_interval: {value: 8.055us, fitted: "published collectives of alps, polaris"}
-cluster.collectives.network_latency: {value: 2.376us, fitted: "published collectives of alps, polaris"}
+cluster.collectives.ll.proxy_rate: {value: 1.052GB/s, fitted: "published collectives of alps, polaris"}
+cluster.collectives.rendezvous_latency: {value: 7.419us, fitted: "published collectives of alps, polaris"}
+cluster.collectives.proxy_interval: {value: 8.043us, fitted: "published collectives of alps, polaris"}
+cluster.collectives.network_latency: {value: 2.345us, fitted: "published collectives of alps, polaris"}
 calibration:
   - sources: ["nccl-alps_gh200-all_reduce-1x4.txt", "nccl-alps_gh200-all_reduce-2x4.txt"]
     workloads: ["collective"]
@@ -15,7 +15,7 @@ calibration:
     ranks: [4, 8]
     nodes: [1, 2]
     degrees_of_freedom: 20
-    scatter: [{up_to: 67108864, spread: 17.8%}, {up_to: 1073741824, spread: 0.737%}]
+    scatter: [{up_to: 67108864, spread: 17.8%}, {up_to: 1073741824, spread: 0.721%}]
     shift: 0%
     parameters: {}
     rows: >-

@@ -7,7 +7,7 @@ calibration:
     ranks: [2, 80]
     nodes: [1, 10]
     degrees_of_freedom: 79
-    scatter: [{up_to: 16777216, spread: 13.1%}, {up_to: 67108864, spread: 12.9%}, {up_to: 268435456, spread: 5.94%}, {up_to: 1073741824, spread: 5.34%}, {up_to: 8589934592, spread: 4.1%}]
+    scatter: [{up_to: 16777216, spread: 14.3%}, {up_to: 67108864, spread: 13%}, {up_to: 268435456, spread: 5.76%}, {up_to: 1073741824, spread: 5.92%}, {up_to: 8589934592, spread: 4.34%}]
     shift: 0%
     parameters: {}
     rows: >-

@@ -6,7 +6,7 @@ calibration:
     ranks: [16, 16]
     nodes: [2, 2]
     degrees_of_freedom: 9
-    scatter: [{up_to: 67108864, spread: 10.4%}, {up_to: 8589934592, spread: 3.54%}]
+    scatter: [{up_to: 67108864, spread: 10.6%}, {up_to: 8589934592, spread: 3.17%}]
     shift: 0%
     parameters: {}
     rows: >-

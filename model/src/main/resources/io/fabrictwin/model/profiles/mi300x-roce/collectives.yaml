@@ -1,4 +1,4 @@
-cluster.interconnect.rate: {value: 45.34GB/s, fitted: "published collectives of mi300x, mi325x"}
+cluster.interconnect.rate: {value: 45.33GB/s, fitted: "published collectives of mi300x, mi325x"}
 calibration:
   - sources: ["nccl-mi300x_aac10-all_reduce-2x8.txt", "nccl-mi300x_aac8-all_reduce-1x8.txt"]
     workloads: ["collective"]
@@ -7,7 +7,7 @@ calibration:
     ranks: [8, 16]
     nodes: [1, 2]
     degrees_of_freedom: 12
-    scatter: [{up_to: 67108864, spread: 24.5%}, {up_to: 8589934592, spread: 5.49%}]
+    scatter: [{up_to: 67108864, spread: 24.8%}, {up_to: 8589934592, spread: 5.42%}]
     shift: 0%
     parameters: {}
     rows: >-

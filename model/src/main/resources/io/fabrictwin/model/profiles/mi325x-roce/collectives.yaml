@@ -6,7 +6,7 @@ calibration:
     ranks: [8, 16]
     nodes: [1, 2]
     degrees_of_freedom: 6
-    scatter: [{up_to: 17179869184, spread: 0.465%}]
+    scatter: [{up_to: 17179869184, spread: 0.555%}]
     shift: 0%
     parameters: {}
     rows: >-

@@ -1,6 +1,6 @@
 cluster.collectives.network_efficiency: {value: 1, tuned: "the rings of family mi355x-a reach the rate of the port"}
-cluster.collectives.p2p.network_efficiency: {value: 0.5653, fitted: "published collectives of mi355x-b"}
-cluster.interconnect.rate: {value: 58.19GB/s, fitted: "published collectives of mi355x-a, mi355x-b"}
+cluster.collectives.p2p.network_efficiency: {value: 0.5655, fitted: "published collectives of mi355x-b"}
+cluster.interconnect.rate: {value: 58.2GB/s, fitted: "published collectives of mi355x-a, mi355x-b"}
 cluster.collectives.channels.one_node: {value: [8, 8, 16, 24, 40, 60, 84, 112], datasheet: "RCCL's logs on family mi355x-b for 2, 4 and 8 GPUs; the others lie between"}
 calibration:
   - sources: ["rccl-mi355x_pollara_a-all_reduce-1x8.txt", "rccl-mi355x_pollara_a-all_reduce-2x8.txt", "rccl-mi355x_pollara_a-alltoall-1x8.txt", "nccl-mi355x_pollara_b-all_reduce-2x2.txt", "nccl-mi355x_pollara_b-alltoall-1x2.txt", "nccl-mi355x_pollara_b-alltoall-1x8.txt", "nccl-mi355x_pollara_b-alltoall-2x1.txt", "nccl-mi355x_pollara_b-alltoall-2x4.txt", "rccl-mi355x_pollara_b-all_reduce-1x2.txt", "rccl-mi355x_pollara_b-all_reduce-1x8.txt", "rccl-mi355x_pollara_b-all_reduce-2x1.txt", "rccl-mi355x_pollara_b-all_reduce-2x8.txt"]
@@ -10,7 +10,7 @@ calibration:
     ranks: [2, 16]
     nodes: [1, 2]
     degrees_of_freedom: 60
-    scatter: [{up_to: 524288, spread: 7.84%}, {up_to: 67108864, spread: 12.6%}, {up_to: 268435456, spread: 13.5%}, {up_to: 1073741824, spread: 5.79%}, {up_to: 8589934592, spread: 6.4%}]
+    scatter: [{up_to: 524288, spread: 7.99%}, {up_to: 67108864, spread: 12.6%}, {up_to: 268435456, spread: 13.5%}, {up_to: 1073741824, spread: 5.8%}, {up_to: 8589934592, spread: 9.03%}]
     shift: 0%
     parameters: {}
     rows: >-
