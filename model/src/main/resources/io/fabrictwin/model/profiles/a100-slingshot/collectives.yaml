@@ -1,5 +1,5 @@
 cluster.collectives.simple.flush_latency: {value: 57.58us, fitted: "published collectives of polaris"}
-cluster.interconnect.rate: {value: 80GB/s, assumed: "a starting value, which no published figure contradicts"}
+cluster.interconnect.rate: {value: 80GB/s, assumed: "near its starting value, since no published figure determines it"}
 cluster.collectives.network_efficiency: {value: 0.7553, fitted: "published collectives of polaris"}
 cluster.collectives.p2p.network_efficiency: {value: 0.4052, fitted: "published collectives of polaris"}
 calibration:

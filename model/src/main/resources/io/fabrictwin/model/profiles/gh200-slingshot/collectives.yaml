@@ -1,7 +1,7 @@
 cluster.collectives.simple.channel_rate: {value: 25GB/s, fitted: "published collectives of alps, polaris"}
 cluster.collectives.network_efficiency: {value: 0.96, fitted: "published collectives of alps"}
 cluster.interconnect.rate: {value: 113.6GB/s, fitted: "published collectives of alps"}
-cluster.collectives.simple.flush_latency: {value: 18.86us, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.simple.flush_latency: {value: 18.86us, assumed: "near its starting value, since no published figure determines it"}
 cluster.collectives.eager_limit: {value: 2KiB, tuned: "where the times of families alps and polaris step up"}
 cluster.collectives.ll.proxy_rate: {value: 1.052GB/s, fitted: "published collectives of alps, polaris"}
 cluster.collectives.rendezvous_latency: {value: 7.419us, fitted: "published collectives of alps, polaris"}

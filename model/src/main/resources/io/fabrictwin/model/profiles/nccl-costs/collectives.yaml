@@ -6,7 +6,7 @@ cluster.collectives.last_pass: {value: 0.35, tuned: "on MI355X logs, as for RCCL
 cluster.interconnect.rate: {value: 348.5GB/s, fitted: "published collectives of h100-ib, h100-host, p5"}
 cluster.collectives.launch_cost: {value: 4.29us, fitted: "published collectives of h100-host, p5, h200-gcp, alps, polaris"}
 cluster.collectives.host_cost: {value: 6.349us, fitted: "published collectives of h100-host"}
-cluster.collectives.p2p.peer_cost: {value: 1us, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.p2p.peer_cost: {value: 1us, assumed: "near its starting value, since no published figure determines it"}
 cluster.collectives.network_efficiency: {value: 1, fitted: "published collectives of h100-ib, h200-gcp"}
 cluster.collectives.p2p.network_efficiency: {value: 0.9163, fitted: "published collectives of h100-ib, b300"}
 cluster.collectives.ll.channel_rate: {value: 13GB/s, fitted: "published collectives of p5, alps, polaris"}
@@ -25,5 +25,5 @@ cluster.collectives.nvls.sync_cost: {value: 8.152us, fitted: "published collecti
 cluster.collectives.p2p.channel_rate: {value: 21.73GB/s, fitted: "published collectives of h100-ib"}
 cluster.collectives.p2p.network_channel_rate: {value: 19.96GB/s, fitted: "published collectives of h100-ib, polaris"}
 cluster.collectives.proxy_interval: {value: 3.126us, fitted: "published collectives of p5, h200-gcp"}
-cluster.collectives.ll.proxy_rate: {value: 2.5GB/s, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.ll.proxy_rate: {value: 2.5GB/s, assumed: "near its starting value, since no published figure determines it"}
 cluster.collectives.network_latency: {value: 2.33us, fitted: "published collectives of h100-ib, h200-gcp"}

@@ -4,7 +4,7 @@ cluster.collectives.nvls.chunk: {value: 512KiB, datasheet: aws-ofi-nccl on p5}
 cluster.collectives.simple.buffer_size: {value: 8MiB, datasheet: "aws-ofi-nccl sets NCCL_BUFFSIZE on p5 and p5en"}
 cluster.collectives.p2p.network_chunk: {value: 512KiB, datasheet: "aws-ofi-nccl sets NCCL_P2P_NET_CHUNKSIZE on p5 and p5en"}
 cluster.collectives.network_latency: {value: 3.508us, fitted: "published collectives of p5"}
-cluster.collectives.simple.flush_latency: {value: 19.83us, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.simple.flush_latency: {value: 19.83us, assumed: "near its starting value, since no published figure determines it"}
 cluster.collectives.network_efficiency: {value: 0.9798, fitted: "published collectives of p5"}
 cluster.collectives.eager_limit: {value: 8KiB, tuned: "where the times of family p5 step up"}
 cluster.collectives.rendezvous_latency: {value: 16.46us, fitted: "published collectives of p5"}

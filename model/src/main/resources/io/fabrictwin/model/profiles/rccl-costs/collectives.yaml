@@ -13,11 +13,11 @@ cluster.collectives.ll.channel_rate: {value: 4.286GB/s, fitted: "published colle
 cluster.collectives.ll.step_cost: {value: 23.69ns, fitted: "published collectives of mi300x"}
 cluster.collectives.ll.hop_cost: {value: 275.7ns, fitted: "published collectives of mi355x-a"}
 cluster.collectives.ll128.channel_rate: {value: 5.938GB/s, fitted: "published collectives of mi355x-a"}
-cluster.collectives.ll128.step_cost: {value: 1.2us, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.ll128.step_cost: {value: 1.2us, assumed: "near its starting value, since no published figure determines it"}
 cluster.collectives.ll128.hop_cost: {value: 324.8ns, fitted: "published collectives of mi355x-a"}
 cluster.collectives.simple.channel_rate: {value: 6.4GB/s, fitted: "published collectives of mi355x-a, mi355x-b, mi300x"}
 cluster.collectives.simple.step_cost: {value: 1.027us, fitted: "published collectives of mi355x-a, mi355x-b, mi300x"}
-cluster.collectives.simple.flush_latency: {value: 9.984us, assumed: "a starting value, which no published figure contradicts"}
+cluster.collectives.simple.flush_latency: {value: 9.984us, assumed: "near its starting value, since no published figure determines it"}
 cluster.collectives.proxy_interval: {value: 1.545us, fitted: "published collectives of mi355x-a"}
 cluster.collectives.ll.proxy_rate: {value: 2.495GB/s, fitted: "published collectives of mi355x-a"}
 cluster.collectives.p2p.channel_rate: {value: 7.021GB/s, fitted: "published collectives of mi355x-a, mi355x-b"}
