@@ -4,7 +4,6 @@ import io.fabrictwin.model.config.Key;
 import io.fabrictwin.model.config.ValueType;
 import io.fabrictwin.model.study.Catalog;
 import io.fabrictwin.model.workload.Workload;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,9 +79,6 @@ public final class KeyReference {
 
     /** In the order of their first members. */
     private static <T> Map<String, List<T>> groups(Collection<T> items, Function<T, String> name) {
-        Map<String, List<T>> groups = new LinkedHashMap<>();
-        items.forEach(item -> groups.computeIfAbsent(name.apply(item), unused -> new ArrayList<>())
-                .add(item));
-        return groups;
+        return items.stream().collect(Collectors.groupingBy(name, LinkedHashMap::new, Collectors.toList()));
     }
 }
